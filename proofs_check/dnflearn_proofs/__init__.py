@@ -1,0 +1,1 @@
+"""Machine checks of the papers, and tools for testing other implementations."""

@@ -1,0 +1,9 @@
+"""Fourier learning of Boolean functions: exact, verified and practical.
+
+The public names are listed in ``__init__.pyi``, and each is loaded when first used.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__version__ = "0.1.0"

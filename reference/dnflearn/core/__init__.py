@@ -1,0 +1,1 @@
+"""Oracles, formulas, coins and parameters: what every other layer is built on."""

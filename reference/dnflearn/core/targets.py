@@ -1,0 +1,88 @@
+"""What an algorithm accepts as its target: an oracle, or a known function that stands for one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TypeAlias
+
+import numpy as np
+
+from dnflearn.core.errors import ParameterError
+from dnflearn.core.function import BooleanFunction
+from dnflearn.core.oracle import BooleanOracle, MultiOracle, Oracle, RealOracle
+from dnflearn.core.polynomial import SparsePolynomial
+from dnflearn.core.types import Bits, Booleans, Floats
+
+BooleanTarget: TypeAlias = BooleanOracle | BooleanFunction
+MultiTarget: TypeAlias = MultiOracle | Sequence[BooleanFunction]
+Target: TypeAlias = (
+    "BooleanTarget | RealOracle | SparsePolynomial[float] | SparsePolynomial[Fraction]"
+)
+ScalarOracle: TypeAlias = BooleanOracle | RealOracle
+
+
+def as_boolean_oracle(target: BooleanTarget) -> BooleanOracle:
+    """Return the oracle of a Boolean target."""
+    if isinstance(target, BooleanOracle):
+        return target
+    if isinstance(target, BooleanFunction):
+        return Oracle.boolean(target.evaluate, target.n, names=target.names)
+    if isinstance(target, RealOracle | SparsePolynomial):
+        raise ParameterError(
+            "the target must be Boolean, not real; threshold it in Oracle.boolean, "
+            "or call heavy_coefficients"
+        )
+    if isinstance(target, MultiOracle | Sequence) and not isinstance(target, str):
+        raise ParameterError("the target has many outputs; choose one, or call learn_outputs")
+    raise ParameterError(
+        f"the target must be an oracle or a formula, not {type(target).__name__}; "
+        "wrap a function as Oracle.boolean(fn, n)"
+    )
+
+
+def as_oracle(target: Target) -> ScalarOracle:
+    """Return the oracle of a Boolean or real target."""
+    if isinstance(target, RealOracle):
+        return target
+    if isinstance(target, SparsePolynomial):
+        polynomial = target
+        bound = float(sum(abs(Fraction(c)) for c in polynomial.coefficients.values())) or 1.0
+        return Oracle.real(_Clipped(polynomial, bound), target.n, bound, names=target.names)
+    return as_boolean_oracle(target)
+
+
+def as_multi_oracle(target: MultiTarget) -> MultiOracle:
+    """Return the oracle of a target with many outputs."""
+    if isinstance(target, MultiOracle):
+        return target
+    if (
+        not isinstance(target, Sequence)
+        or not all(isinstance(output, BooleanFunction) for output in target)
+        or len({output.n for output in target}) != 1
+    ):
+        raise ParameterError(
+            "the target must be Oracle.multi(fn, n, outputs), "
+            "or a non-empty list of formulas over the same variables"
+        )
+    return Oracle.multi(_Row(target), target[0].n, len(target), names=target[0].names)
+
+
+class _Clipped:
+    """A polynomial whose rounding errors cannot take it past the sum of its magnitudes."""
+
+    def __init__(
+        self, polynomial: SparsePolynomial[float] | SparsePolynomial[Fraction], bound: float
+    ) -> None:
+        self._polynomial, self._bound = polynomial, bound
+
+    def __call__(self, bits: Bits) -> Floats:
+        return self._polynomial.evaluate(bits).clip(-self._bound, self._bound)
+
+
+class _Row:
+    def __init__(self, outputs: Sequence[BooleanFunction]) -> None:
+        self._outputs = tuple(outputs)
+
+    def __call__(self, bits: Bits) -> Booleans:
+        return np.stack([output.evaluate(bits) for output in self._outputs], axis=1)

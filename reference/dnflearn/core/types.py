@@ -1,0 +1,30 @@
+"""Names for the types that every layer passes around."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Frequency: TypeAlias = tuple[int, ...]
+"""The sorted variables of a parity."""
+
+Bits: TypeAlias = NDArray[np.uint8]
+"""A batch as users see it: ``(m, n)`` zeros and ones, with variable ``i`` in column ``i``."""
+
+Packed: TypeAlias = NDArray[np.uint64]
+"""A batch as ``(m, ceil(n / 64))`` words: variable ``i`` is bit ``i % 64`` of word ``i // 64``.
+
+The bits past ``n`` are zero.
+"""
+
+Booleans: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+
+Number: TypeAlias = float | Fraction
+"""A parameter. A float means the decimal that it prints as, so ``0.1`` is 1/10."""
+
+Seed: TypeAlias = "int | np.random.Generator | None"

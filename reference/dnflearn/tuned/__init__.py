@@ -1,0 +1,1 @@
+"""The practical algorithms: search cheaply, certify on fresh points, then search harder."""
