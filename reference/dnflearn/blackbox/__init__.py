@@ -1,0 +1,1 @@
+"""Adapters that turn what users have into batch functions."""

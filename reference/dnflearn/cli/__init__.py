@@ -1,0 +1,1 @@
+"""The ``dnflearn`` command. Each subcommand is a module with ``configure`` and ``run``."""

@@ -1,0 +1,65 @@
+"""Spreads independent tasks over any `concurrent.futures.Executor`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+def worker_count(executor: Executor) -> int:
+    """Return the size of a standard pool, or 8 for an executor that does not tell."""
+    return int(getattr(executor, "_max_workers", 8))
+
+
+def as_finished(
+    fn: Callable[[_Item], _Result], items: Iterable[_Item], executor: Executor | None
+) -> Iterator[tuple[int, _Result]]:
+    """Yield each item's position and result as it is ready, with few tasks in flight.
+
+    After a failure nothing new starts, and the tasks under way are yielded before it is raised.
+    """
+    if executor is None:
+        yield from enumerate(map(fn, items))
+        return
+    from concurrent.futures import FIRST_COMPLETED, wait
+
+    waiting = enumerate(items)
+    running: dict[Future[_Result], int] = {}
+    failure: BaseException | None = None
+    try:
+        while True:
+            room = 0 if failure else 2 * worker_count(executor) - len(running)
+            for position, item in islice(waiting, room):
+                running[executor.submit(fn, item)] = position
+            if not running:
+                break
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                position = running.pop(future)
+                if future.exception() is None:
+                    yield position, future.result()
+                failure = failure or future.exception()
+    finally:
+        for future in running:
+            future.cancel()
+    if failure:
+        raise failure
+
+
+def ordered_map(
+    fn: Callable[[_Item], _Result], items: Iterable[_Item], executor: Executor | None
+) -> Iterator[_Result]:
+    """Yield the results in the items' order; with no executor, run them here one by one."""
+    early: dict[int, _Result] = {}
+    due = 0
+    for position, result in as_finished(fn, items, executor):
+        early[position] = result
+        while due in early:
+            yield early.pop(due)
+            due += 1

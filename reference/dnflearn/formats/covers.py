@@ -1,0 +1,70 @@
+"""Products and complements of lists of terms, for the formats that are not already a DNF."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TypeAlias
+
+from dnflearn.core.errors import LimitError
+
+Cover: TypeAlias = list[dict[int, int]]
+
+MAX_LITERALS = 20_000_000
+"""How many literals reading one file may produce or handle, over all its outputs."""
+
+
+class Work:
+    """The literals that are left to one reading."""
+
+    def __init__(self) -> None:
+        self._left = MAX_LITERALS
+
+    def spend(self, literals: int) -> None:
+        """Count some literals, raising if they pass the limit."""
+        self._left -= literals
+        if self._left < 0:
+            raise LimitError(
+                f"writing this as a DNF takes more than the limit of {MAX_LITERALS:,} literals; "
+                "give it to Oracle.boolean as a function instead"
+            )
+
+
+def weight(cover: Cover) -> int:
+    """Return the literals in a cover, counting a few more for each term's own storage."""
+    return sum(len(term) + 4 for term in cover)
+
+
+def product(left: Cover, right: Cover, work: Work) -> Cover:
+    """Return the AND of two covers."""
+    work.spend(weight(left) * len(right) + weight(right) * len(left))
+    terms = (
+        a | b
+        for a in left
+        for b in right
+        if all(a.get(i, value) == value for i, value in b.items())
+    )
+    return list({frozenset(term.items()): term for term in terms}.values())
+
+
+def complement(cover: Cover, work: Work) -> Cover:
+    """Return a disjoint cover of the points that a cover leaves out, by Shannon expansion."""
+    result: Cover = []
+    pending: list[tuple[dict[int, int], Cover]] = [({}, cover)]
+    while pending:
+        path, rest = pending.pop()
+        work.spend(weight([path, *rest]))
+        if not rest:
+            result.append(path)
+        elif all(rest):
+            uses = Counter(i for term in rest for i in term)
+            pivot = max(min(rest, key=len), key=uses.__getitem__)
+            pending += [(path | {pivot: v}, _cofactor(rest, pivot, v)) for v in (1, 0)]
+    return result
+
+
+def _cofactor(cover: Cover, pivot: int, value: int) -> Cover:
+    return [
+        {i: v for i, v in term.items() if i != pivot}
+        for term in cover
+        if term.get(pivot, value) == value
+    ]

@@ -1,0 +1,68 @@
+"""Text in and out of files, and errors that say where in a file the trouble is."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeAlias
+
+from dnflearn.core.errors import FormatError, LimitError, ParameterError
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+MAX_FILE_BYTES = 1 << 28
+
+
+def fault(source: FilePath, line: int | None, cause: str) -> FormatError:
+    """Return the error for a place in a file."""
+    where = os.fspath(source) if line is None else f"{os.fspath(source)}, line {line}"
+    return FormatError(f"{where}: {cause}")
+
+
+@contextmanager
+def located(source: FilePath, line: int | None = None) -> Iterator[None]:
+    """Report a bad value or a passed limit as a fault at a place in a file."""
+    try:
+        yield
+    except (ParameterError, LimitError) as error:
+        raise fault(source, line, str(error)) from None
+
+
+def read_text(path: FilePath) -> str:
+    """Return a UTF-8 file's text, without a byte-order mark and with every line ending as LF."""
+    too_large = fault(path, None, f"the file is past the limit of {MAX_FILE_BYTES >> 20} MiB")
+    if os.stat(path).st_size > MAX_FILE_BYTES:
+        raise too_large
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            text = file.read(MAX_FILE_BYTES + 1)  # A pipe has no size to check beforehand.
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise fault(path, line, "this is not UTF-8 text; save the file as UTF-8") from None
+    if len(text) > MAX_FILE_BYTES:
+        raise too_large
+    return text
+
+
+def write_text(path: FilePath, text: str) -> None:
+    """Write a file so that a failure at any moment leaves the old one whole."""
+    if os.path.exists(path) and not os.path.isfile(path):  # A pipe or device cannot be replaced.
+        Path(path).write_bytes(text.encode())
+        return
+    target = Path(path).resolve()
+    draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,194 @@
+"""Espresso's PLA format."""
+
+from __future__ import annotations
+
+import re
+
+from dnflearn.core.circuit import Circuit
+from dnflearn.core.dnf import DNF
+from dnflearn.core.errors import ParameterError
+from dnflearn.core.validation import MAX_VARIABLES
+from dnflearn.formats.covers import Cover, Work, complement
+from dnflearn.formats.files import FilePath, fault, located, read_text, write_text
+from dnflearn.formats.words import padded_names, to_word, whole_number
+from dnflearn.formats.writable import Formulas, as_dnf_circuit
+
+MAX_OUTPUTS = 100_000
+
+_TYPES = ("f", "fd", "fr", "fdr", "r", "dr")
+_SPACING = re.compile(r"[\s|]+")
+_NOT_A_SYMBOL = re.compile(r"[^-~0-4]")
+_NOT_AN_INPUT = re.compile(r"[^-012]")
+
+
+def read_pla(path: FilePath) -> Circuit[DNF]:
+    """Read a PLA file as one DNF for each output. Every don't-care is resolved to false.
+
+    An output is true where a listed ON cube covers the point. The types ``r`` and ``dr`` list no
+    ON cubes, and are true where no OFF or don't-care cube does.
+    """
+    return parse_pla(read_text(path), path)
+
+
+def parse_pla(text: str, source: FilePath = "<text>") -> Circuit[DNF]:
+    """Read the text of a PLA file.
+
+    >>> parse_pla(".i 3\\n.o 1\\n1-0 1\\n-1- 1")[0]
+    <DNF x0 & ~x2 | x1>
+    """
+    reader = _Reader(source)
+    for number, line in enumerate(text.split("\n"), 1):
+        if content := line.partition("#")[0].strip():
+            with located(source, number):
+                reader.take(number, content)
+    with located(source):
+        return reader.finish()
+
+
+class _Reader:
+    """Gathers the directives and cubes of a file, a line at a time."""
+
+    def __init__(self, source: FilePath) -> None:
+        self.source = source
+        self.numbers: dict[str, int] = {}
+        self.names: dict[str, list[str]] = {}
+        self.lines: dict[str, int] = {}
+        self.type = "fd"
+        self.last_directive = ""
+        self.titles: list[tuple[int, str]] = []
+        self.cubes: list[tuple[int, str]] = []
+        self.partial = ""
+        self.partial_line = 0
+
+    def take(self, number: int, line: str) -> None:
+        symbols = _SPACING.sub("", line)
+        stray = _NOT_A_SYMBOL.search(symbols)
+        if self.last_directive == ".e":
+            if line.lower() not in (".e", ".end") and (line[0] == "." or not stray):
+                raise ParameterError("the file goes on after .e; remove that line or what follows")
+        elif line[0] == ".":
+            self.require_whole_cube()
+            self.directive(number, *line.split())
+        elif stray and self.names_go_on():
+            self.names[self.last_directive] += line.split()
+        elif not self.lines:
+            self.titles.append((number, symbols))
+        elif ".i" not in self.numbers or ".o" not in self.numbers:
+            raise ParameterError("a cube comes before .i and .o; give both first")
+        elif stray:
+            raise ParameterError(f"{stray[0]!r} is not a symbol of a cube; start a comment with #")
+        else:
+            self.last_directive = ""
+            self.symbols(number, symbols)
+
+    def directive(self, number: int, keyword: str, *words: str) -> None:
+        key = {".end": ".e", ".olb": ".ob"}.get(keyword.lower(), keyword.lower())
+        if key in self.lines:
+            raise ParameterError(f"{key} was already given on line {self.lines[key]}")
+        self.lines[key], self.last_directive = number, key
+        if key in (".i", ".o", ".p"):
+            least, most = {".i": (1, MAX_VARIABLES), ".o": (1, MAX_OUTPUTS)}.get(key, (0, 10**18))
+            self.numbers[key] = whole_number(key, " ".join(words), least, most)
+        elif key in (".ilb", ".ob"):
+            self.names[key] = list(words)
+        elif key == ".type":
+            self.type = " ".join(words).lower()
+            if self.type not in _TYPES:
+                raise ParameterError(
+                    f".type {self.type[:30]!r} is not supported; use one of {', '.join(_TYPES)}"
+                )
+        elif key != ".e":
+            raise ParameterError(
+                f"{keyword[:30]!r} is not supported; only binary-valued files with "
+                ".i, .o, .ilb, .ob, .type, .p and .e are read"
+            )
+
+    def names_go_on(self) -> bool:
+        count = {".ilb": ".i", ".ob": ".o"}.get(self.last_directive, "")
+        return count in self.numbers and len(self.names[self.last_directive]) < self.numbers[count]
+
+    @property
+    def width(self) -> int:
+        return self.numbers[".i"] + self.numbers[".o"]
+
+    def symbols(self, number: int, symbols: str) -> None:
+        """Take whole cubes, or part of one. A wrapped cube must have its lines to itself."""
+        if not self.partial:
+            self.partial_line = number
+            if len(symbols) % self.width == 0:
+                starts = range(0, len(symbols), self.width)
+                self.cubes += [(number, symbols[i : i + self.width]) for i in starts]
+                return
+        if len(self.partial) + len(symbols) > self.width:
+            self.require_whole_cube()
+            raise ParameterError(f"the cube has {len(symbols)} symbols; .i + .o is {self.width}")
+        self.partial += symbols
+        if len(self.partial) == self.width:
+            self.cubes.append((self.partial_line, self.partial))
+            self.partial = ""
+
+    def require_whole_cube(self) -> None:
+        if self.partial:
+            cause = f"the cube is cut off after {len(self.partial)} of its {self.width} symbols"
+            raise fault(self.source, self.partial_line, cause)
+
+    def finish(self) -> Circuit[DNF]:
+        if ".i" not in self.numbers or ".o" not in self.numbers:
+            raise ParameterError("there is no .i or no .o line; is this a PLA file?")
+        self.require_whole_cube()
+        for number, symbols in self.titles:
+            if len(symbols) == self.width and not _NOT_A_SYMBOL.search(symbols):
+                raise fault(self.source, number, "a cube comes before .i and .o; give both first")
+        if ".e" not in self.lines and len(self.cubes) < self.numbers.get(".p", 0):
+            cause = f".p promises {self.numbers['.p']} cubes, but the file is cut off after"
+            raise fault(self.source, self.lines[".p"], f"{cause} {len(self.cubes)}")
+        n, names = self.numbers[".i"], self.labels(".ilb", ".i", "x")
+        outputs = [DNF(n, cover, names) for cover in self.covers()]
+        return Circuit(outputs, self.labels(".ob", ".o", "y"))
+
+    def labels(self, key: str, count: str, letter: str) -> tuple[str, ...] | None:
+        words = self.names.get(key, [])
+        with located(self.source, self.lines.get(key)):
+            if len(words) > self.numbers[count]:
+                raise ParameterError(f"{len(words)} names, but {count} is {self.numbers[count]}")
+            return padded_names(dict(enumerate(words)), self.numbers[count], letter)
+
+    def covers(self) -> list[Cover]:
+        n, work = self.numbers[".i"], Work()
+        listed = re.compile({"r": "0", "dr": "[-02]"}.get(self.type, "[14]"))
+        covers: list[Cover] = [[] for _ in range(self.numbers[".o"])]
+        for number, cube in self.cubes:
+            if stray := _NOT_AN_INPUT.search(cube, 0, n):
+                raise fault(self.source, number, f"an input is {stray[0]!r}; use 0, 1 or -")
+            if "f" not in self.type and "3" in cube:
+                cause = "Espresso's manual and source read the output 3 differently; write ~ or 0"
+                raise fault(self.source, number, cause)
+            term = {i: int(symbol) for i, symbol in enumerate(cube[:n]) if symbol in "01"}
+            for match in listed.finditer(cube, n):
+                work.spend(len(term) + 1)
+                covers[match.start() - n].append(term)
+        return covers if "f" in self.type else [complement(cover, work) for cover in covers]
+
+
+def pla_text(formulas: Formulas) -> str:
+    """Return one formula, or one for each output, as the text of a PLA file."""
+    circuit = as_dnf_circuit(formulas)
+    rows: dict[str, set[int]] = {}
+    for output, formula in enumerate(circuit):
+        for term in formula.terms:
+            cube = "".join(str(term.get(i, "-")) for i in range(circuit.n))
+            rows.setdefault(cube, set()).add(output)
+    rows = rows or {"-" * circuit.n: set()}  # Some readers refuse a file with no cube.
+    lines = [f".i {circuit.n}", f".o {len(circuit)}"]
+    for key, names in ((".ilb", circuit.names), (".ob", circuit.output_names)):
+        if names is not None:
+            lines.append(" ".join([key, *map(to_word, names)]))
+    lines.append(f".p {len(rows)}")
+    for cube, outputs in rows.items():
+        lines.append(cube + " " + "".join("01"[j in outputs] for j in range(len(circuit))))
+    return "\n".join([*lines, ".e", ""])
+
+
+def write_pla(formulas: Formulas, path: FilePath) -> None:
+    """Write one formula, or one for each output, as a PLA file."""
+    write_text(path, pla_text(formulas))

@@ -1,0 +1,39 @@
+"""What the writers of DNF formats accept."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from dnflearn.core.circuit import Circuit
+from dnflearn.core.dnf import DNF
+from dnflearn.core.errors import ParameterError
+from dnflearn.core.function import BooleanFunction
+from dnflearn.core.table import TruthTable
+from dnflearn.core.tree import DecisionTree
+from dnflearn.formats.covers import Work
+
+Formulas: TypeAlias = BooleanFunction | Sequence[BooleanFunction]
+
+
+def as_dnf_circuit(formulas: Formulas) -> Circuit[DNF]:
+    """Return one function or several as DNFs, keeping their names."""
+    outputs = formulas if isinstance(formulas, Sequence) else [formulas]
+    names = formulas.output_names if isinstance(formulas, Circuit) else None
+    return Circuit(map(_as_dnf, outputs), names)
+
+
+def _as_dnf(function: BooleanFunction) -> DNF:
+    if isinstance(function, DNF):
+        return function
+    if isinstance(function, DecisionTree):
+        return function.to_dnf()
+    if isinstance(function, TruthTable):
+        n, points = function.n, np.flatnonzero(function.values)
+        Work().spend(n * len(points))
+        return DNF(n, ({i: x >> i & 1 for i in range(n)} for x in points.tolist()), function.names)
+    raise ParameterError(
+        f"{function!r} is not a DNF; save it as JSON, or learn with the method 'terms'"
+    )
