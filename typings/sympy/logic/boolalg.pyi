@@ -1,0 +1,3 @@
+from .. import Basic
+
+class Boolean(Basic): ...
