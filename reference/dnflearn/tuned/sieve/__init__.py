@@ -1,0 +1,1 @@
+"""The tuned Harmonic Sieve: boosting over parities, on one growing design."""

@@ -1,0 +1,60 @@
+"""The Sieve's training set: one design that grows a few shifts at a time and loses no answer."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from dnflearn.core.points import random_points
+from dnflearn.core.types import Booleans, Packed
+from dnflearn.tuned.design import Design
+from dnflearn.tuned.probe import Probe
+
+FIRST_COLUMNS = 3
+_FEWEST_SHIFTS = 16
+_FEWEST_CHECKS = 8
+
+
+class TrainingSet:
+    """A design and its labels. Each point is uniform, whichever variables turn out to matter.
+
+    The first ``independent`` shifts are drawn at random. Any others are those moved by the next
+    column; when each has such a twin, the twins merge and the number of buckets doubles.
+    """
+
+    def __init__(self, probe: Probe[np.bool_], rng: np.random.Generator) -> None:
+        self.design = Design.random(rng, probe.n, FIRST_COLUMNS, 0)
+        self.labels: Booleans = np.empty((0, 1 << FIRST_COLUMNS), np.bool_)
+        self.independent = 0
+        self.n = probe.n
+        self._probe = probe
+        self._rng = rng
+        self._next_column = random_points(rng, 1, probe.n)
+
+    def missing_shifts(self, variables: int) -> int:
+        """Return how many more shifts it takes to decode and check any parity of some variables.
+
+        A bucket's index gives k bits of the parity and each shift one more; one bit is its sign.
+        """
+        needed = variables - self.design.k + 1 + max(_FEWEST_CHECKS, variables // 16)
+        return max(max(needed, _FEWEST_SHIFTS) - self.independent, 0)
+
+    def grow(self, queries: int, variables: int) -> None:
+        """Ask at most this many more points, putting the shifts that decoding lacks first."""
+        count = queries >> self.design.k
+        if fresh := min(count, self.missing_shifts(variables)):
+            self._insert(self.independent, random_points(self._rng, fresh, self.n))
+            self.independent += fresh
+        twins = len(self.labels) - self.independent
+        if (single := self.design.shifts[twins : self.independent][: count - fresh]).size:
+            self._insert(len(self.labels), single ^ self._next_column)
+        if len(self.labels) == 2 * self.independent > 0:
+            halves = Design(self.design.columns, self.design.shifts[: self.independent])
+            self.design = halves.doubled(self._next_column)
+            self.labels = np.hstack(np.split(self.labels, 2))
+            self._next_column = random_points(self._rng, 1, self.n)
+
+    def _insert(self, row: int, shifts: Packed) -> None:
+        columns, old = self.design.columns, self.design.shifts
+        labels = Design(columns, shifts).ask(self._probe)
+        self.labels = np.vstack([self.labels[:row], labels, self.labels[row:]])
+        self.design = Design(columns, np.vstack([old[:row], shifts, old[row:]]))
