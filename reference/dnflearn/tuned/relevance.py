@@ -43,33 +43,42 @@ class Relevance(Generic[Answer]):
         for _ in self.steps(pairs):
             pass
 
-    def steps(self, pairs: int) -> Iterator[int]:
-        """Do `search`, pausing before each purchase with a bound on its queries."""
+    def steps(self, pairs: int, suspects: Packed | None = None) -> Iterator[int]:
+        """Do `search`, pausing before each purchase with a bound on its queries.
+
+        Any ``suspects`` are the left sides of the pairs. A variable of small influence shows far
+        sooner at the points that a hypothesis without it gets wrong than at random ones.
+        """
         n = self._probe.n
         most = max(_WORKING_BITS // n, 1)
-        quiet, batch = 0, 2 * _FEWEST_WITNESSES
+        quiet, batch = 0, max(2 * _FEWEST_WITNESSES, len(self.variables))
         while quiet < pairs and len(self.variables) < n:
             count = min(batch, pairs - quiet, most)
             yield 2 * count
-            found = self.witnesses(count)
+            left, right, left_values, right_values = self.witnesses(count, suspects)
             # Many witnesses at once would mostly lead to the same variables.
             known = len(self.variables)
             wanted = max(_FEWEST_WITNESSES, min(known // 2, n - known))
-            if taken := min(len(found[0]), wanted):
+            if taken := min(len(left), wanted):
                 yield taken * (n - 1).bit_length()
-                self.locate(*(part[:taken] for part in found))
+                self.locate(left[:taken], right[:taken], left_values[:taken], right_values[:taken])
             quiet = 0 if taken else quiet + count
-            batch = min(4 * count, count * wanted // max(len(found[0]), 1))
+            batch = min(4 * count, count * wanted // max(len(left), 1))
             batch = max(batch, 2 * _FEWEST_WITNESSES)
 
-    def witnesses(self, pairs: int) -> tuple[Packed, Packed, NDArray[Answer], NDArray[Answer]]:
+    def witnesses(
+        self, pairs: int, suspects: Packed | None = None
+    ) -> tuple[Packed, Packed, NDArray[Answer], NDArray[Answer]]:
         """Ask random pairs that agree on the known variables; return those whose answers differ.
 
         The result is the two sides and their answers, with the largest gaps first.
         """
         n = self._probe.n
         known = from_integers([to_mask(self.variables)], n)
-        left = random_points(self._rng, pairs, n)
+        if suspects is None or not len(suspects):
+            left = random_points(self._rng, pairs, n)
+        else:
+            left = self._rng.choice(suspects, pairs)
         right = left ^ (random_points(self._rng, pairs, n) & ~known)
         values = self._probe.ask(np.concatenate([left, right]))
         gaps = np.abs(values[:pairs].astype(np.float64) - values[pairs:])

@@ -22,7 +22,8 @@ _POINTS_PER_PARITY = 6
 _LOOKUPS_PER_POINT = 256
 _MOST_ROUNDS = 30
 _MOST_ROOTS = 64
-_KEEP_SCORE = 9.0
+_KEEP_SCORE = 7.0
+_SHRINK = 0.5
 _ROUNDING_NOISE = 0.03
 
 
@@ -39,8 +40,8 @@ class Booster:
         self.weights = np.zeros(1, np.float32)
         self._is_root: Booleans = np.zeros(1, np.bool_)
 
-    def train(self, training: TrainingSet, relevant: Sequence[int], goal: float) -> None:
-        """Boost until the training error is at most ``goal`` or progress stalls."""
+    def train(self, training: TrainingSet, relevant: Sequence[int]) -> None:
+        """Boost until progress stalls."""
         design = training.design.restricted(relevant or [0], training.n)
         variables, independent, labels = (
             max(len(relevant), 1),
@@ -50,12 +51,13 @@ class Booster:
         extra = max(word_count(variables) - self.frequencies.shape[1], 0)
         self.frequencies = np.pad(self.frequencies, [(0, 0), (0, extra)])
         signs = 1 - 2 * labels.view(np.int8)
+        self.weights *= _SHRINK
         loss, size = math.inf, 0
         for rounds_left in reversed(range(_MOST_ROUNDS)):
             margins = Margins(Characters(design, self.frequencies), signs, self.weights)
             margins.descend()
             self.weights = margins.weights
-            if margins.error() <= goal or not rounds_left or not relevant:
+            if not (margins.loss and rounds_left and relevant):
                 return
             # Without a parity, its score as a candidate would be about this.
             scores = (self.weights * margins.active) ** 2 / margins.loss

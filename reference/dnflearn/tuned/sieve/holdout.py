@@ -18,10 +18,14 @@ _MOST_BITS = 1 << 31
 
 
 class Holdout:
-    """A sample that grows only while it shows too few mistakes to estimate an error."""
+    """A sample that grows only while it shows too few mistakes to estimate an error.
+
+    ``mistakes`` has the points that the latest estimate found wrong.
+    """
 
     def __init__(self, probe: Probe[np.bool_], rng: np.random.Generator) -> None:
         self.size = 0
+        self.mistakes = random_points(rng, 0, probe.n)
         self._probe = probe
         self._rng = rng
         self._parts: list[Sample] = []
@@ -40,14 +44,16 @@ class Holdout:
         """Return an estimate of the error, growing to ``most`` points if that sharpens it."""
         n = self._probe.n
         most = self.size + self.cost(most)
-        mistakes = seen = part = 0
-        while mistakes < _ENOUGH_MISTAKES and seen < most:
+        self.mistakes = self.mistakes[:0]
+        seen = part = 0
+        while len(self.mistakes) < _ENOUGH_MISTAKES and seen < most:
             if seen == self.size:
                 count = min(most - seen, 3 * seen + 8 * _FIRST_POINTS)
                 yield Need(count)
                 points = random_points(self._rng, count, n)
                 self.add(Sample(points, self._probe.ask(points)))
             sample = self._parts[part]
-            mistakes += int((hypothesis.evaluate(unpack(sample.points, n)) != sample.labels).sum())
+            wrong = hypothesis.evaluate(unpack(sample.points, n)) != sample.labels
+            self.mistakes = np.vstack([self.mistakes, sample.points[wrong]])
             seen, part = seen + len(sample.labels), part + 1
-        return mistakes / seen
+        return len(self.mistakes) / seen

@@ -2,6 +2,7 @@
 
 A point's margin is its label times the vote, and its slack is how far that falls short of 1.
 The slacks are the boosting distribution: the gradient is the spectrum of label times slack.
+A penalty on the weights' length keeps the fit from memorising a sample that it can separate.
 """
 
 from __future__ import annotations
@@ -13,7 +14,8 @@ from dnflearn.core.points import blocks
 from dnflearn.fast.transform import walsh_hadamard
 from dnflearn.tuned.sieve.characters import Characters, Singles
 
-_MOST_STEPS = 8
+_MOST_STEPS = 6
+_RIDGE = 0.15
 _SMALL_GAIN = 0.002
 
 
@@ -27,26 +29,25 @@ class Margins:
         self.characters = characters
         self.weights = weights
         self._labels = labels
+        self._ridge = _RIDGE * len(weights)
         self._slack = np.empty(labels.shape, np.float32)  # Negative past a margin of 1.
         for block in characters.blocks:
             self._slack[block] = 1 - labels[block] * characters.combine(weights, block)
         self._measure()
-
-    def error(self) -> float:
-        """Return the share of the points on which the vote is wrong or tied."""
-        return int(np.count_nonzero(self._slack >= 1)) / self._slack.size
 
     def descend(self) -> None:
         """Take a few steps along all the characters at once, while they lower the loss."""
         change = np.empty_like(self._slack)
         direction = self._gradient
         for _ in range(_MOST_STEPS):
-            loss, previous = self.loss, self._gradient
+            loss, previous = self._objective(), self._gradient
             step = self._newton_step(direction, change)
             if step * float(previous @ direction) <= _SMALL_GAIN * loss * len(previous) ** -0.5:
                 return
             self._move(step, direction, change)
-            while self.loss > loss:  # Points with no slack, which the step ignored, gained some.
+            while (
+                self._objective() > loss
+            ):  # Points with no slack, which the step ignored, gained some.
                 step /= 2
                 if not step * np.abs(direction).max() > 1e-6:
                     return
@@ -62,9 +63,12 @@ class Margins:
             spectrum[:, block] = walsh_hadamard(residual).T
         return spectrum
 
+    def _objective(self) -> float:
+        return self.loss + self._ridge * float(self.weights @ self.weights)
+
     def _newton_step(self, direction: Singles, change: Singles) -> float:
         """Return the step size, and leave in ``change`` what a unit step adds to the margins."""
-        curvature = 0.0
+        curvature = self._ridge * float(direction @ direction)
         for block in self.characters.blocks:
             change[block] = self._labels[block] * self.characters.combine(direction, block)
             curvature += float(np.vdot(change[block] * (self._slack[block] > 0), change[block]))
@@ -78,9 +82,10 @@ class Margins:
 
     def _measure(self) -> None:
         self.loss, self.active = 0.0, 0
-        self._gradient = np.zeros_like(self.weights)
+        self._gradient = -self._ridge * self.weights
         for block in self.characters.blocks:
-            slack = np.maximum(self._slack[block], 0)
+            slack: Singles = np.maximum(self._slack[block], 0)
             self.loss += float(np.vdot(slack, slack))
             self.active += int(np.count_nonzero(slack > 0))
-            self._gradient += self.characters.correlate(slack * self._labels[block], block)
+            slack *= self._labels[block]
+            self._gradient += self.characters.correlate(slack, block)

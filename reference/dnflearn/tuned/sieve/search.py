@@ -15,12 +15,11 @@ from dnflearn.tuned.sieve.booster import Booster
 from dnflearn.tuned.sieve.holdout import Holdout
 from dnflearn.tuned.sieve.training import TrainingSet
 
-_GROWTH = 0.42
-_FIRST_PURCHASE = 192
+_PAIRS = 128
+_MOST_PAIRS = 256
 _FIRST_PAIRS = 24
 _RESERVE = 10
 _READY = 0.7
-_TRAINING_GOAL = 0.15
 
 
 def sieve_search(probe: Probe[np.bool_], epsilon: float, rng: np.random.Generator) -> Search:
@@ -35,16 +34,16 @@ def sieve_search(probe: Probe[np.bool_], epsilon: float, rng: np.random.Generato
     reserve = min(math.ceil(_RESERVE / epsilon), probe.remaining // 4)
     while True:
         size = training.design.size
-        pairs = max(_FIRST_PAIRS, min(size // 64, math.ceil(16 / epsilon)))
+        pairs = max(_FIRST_PAIRS, min(size // _PAIRS, _MOST_PAIRS))
         allowance = min(max(size, 96 * probe.n.bit_length()), (probe.remaining - reserve) // 3)
-        yield from _within(relevance.steps(pairs), allowance)
+        yield from _within(relevance.steps(pairs, holdout.mistakes), allowance)
 
         held = min(size // 12, math.ceil(30 / epsilon))
         room = probe.remaining - reserve - holdout.cost(held)
-        count = max(min(max(int(_GROWTH * size), _FIRST_PURCHASE), room), 1 << training.design.k)
+        count = max(min(training.next_purchase(len(variables)), room), 1 << training.design.k)
         yield Need(count)
         training.grow(count, len(variables))
-        booster.train(training, variables, _TRAINING_GOAL * epsilon)
+        booster.train(training, variables)
 
         hypothesis = ParityThreshold(probe.n, booster.vote(variables), probe.oracle.names)
         error = yield from holdout.estimate(hypothesis, held)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from dnflearn.core.points import random_points
@@ -9,9 +11,11 @@ from dnflearn.core.types import Booleans, Packed
 from dnflearn.tuned.design import Design
 from dnflearn.tuned.probe import Probe
 
-FIRST_COLUMNS = 3
+_FIRST_COLUMNS = 3
 _FEWEST_SHIFTS = 16
 _FEWEST_CHECKS = 8
+_GROWTH = 0.42
+_SMALLEST_PURCHASE = 192
 
 
 class TrainingSet:
@@ -22,8 +26,8 @@ class TrainingSet:
     """
 
     def __init__(self, probe: Probe[np.bool_], rng: np.random.Generator) -> None:
-        self.design = Design.random(rng, probe.n, FIRST_COLUMNS, 0)
-        self.labels: Booleans = np.empty((0, 1 << FIRST_COLUMNS), np.bool_)
+        self.design = Design.random(rng, probe.n, _FIRST_COLUMNS, 0)
+        self.labels: Booleans = np.empty((0, 1 << _FIRST_COLUMNS), np.bool_)
         self.independent = 0
         self.n = probe.n
         self._probe = probe
@@ -37,6 +41,13 @@ class TrainingSet:
         """
         needed = variables - self.design.k + 1 + max(_FEWEST_CHECKS, variables // 16)
         return max(max(needed, _FEWEST_SHIFTS) - self.independent, 0)
+
+    def next_purchase(self, variables: int) -> int:
+        """Return how many points to add: two fifths more, rounded up to a merge that is near."""
+        shifts = len(self.labels)
+        count = max(math.ceil(_GROWTH * shifts), _SMALLEST_PURCHASE >> self.design.k)
+        to_merge = 2 * (self.independent + self.missing_shifts(variables)) - shifts
+        return (to_merge if 2 * to_merge <= 3 * count else count) << self.design.k
 
     def grow(self, queries: int, variables: int) -> None:
         """Ask at most this many more points, putting the shifts that decoding lacks first."""
