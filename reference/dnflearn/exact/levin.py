@@ -1,0 +1,33 @@
+"""Figure 1 of Bshouty, Jackson and Tamon. The numbers in the margin are its lines."""
+
+from __future__ import annotations
+
+from dnflearn.core.codes import span
+from dnflearn.core.draws import Matrix
+from dnflearn.core.parameters import Figure1
+from dnflearn.core.targets import ScalarOracle
+from dnflearn.exact.sampling import QUERY_LIMIT, mem, sign, vector
+from dnflearn.exact.transform import fft
+
+
+def figure1(f: ScalarOracle, parameters: Figure1, R: Matrix) -> frozenset[int]:
+    """Levin's algorithm: list at most ``2 ** (k + 1)`` frequencies, in ``n 2 ** k`` queries.
+
+    At `Figure1.at`, a given coefficient of magnitude theta or more is listed with probability at
+    least 1/2. Unlike the text, Y is a multiset indexed by p, and sign(0) is +1.
+    Claims: ``bjt.figure1``, ``bjt.lemma5``.
+
+    >>> from dnflearn import Oracle
+    >>> f = Oracle.boolean(lambda X: X[:, 0] ^ X[:, 2], n=3)
+    >>> 0b101 in figure1(f, Figure1(n=3, k=2), R=(0b011, 0b110)), f.queries
+    (True, 12)
+    """
+    parameters.admit(f, R, QUERY_LIMIT)  # 1, 2
+    n = parameters.n
+    Y = span(R)  # 3
+    signs = []
+    for i in range(n):  # 4
+        f_Ri = mem(f, Y, 1 << i)  # 5-7
+        signs.append([sign(coefficient) for coefficient in fft(f_Ri)])  # 8-11
+    a = [vector((s + 1) // 2 for s in signs_z) for signs_z in zip(*signs, strict=True)]  # 13
+    return frozenset(a) | {a_z ^ (2**n - 1) for a_z in a}  # 14

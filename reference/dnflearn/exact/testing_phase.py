@@ -1,0 +1,50 @@
+"""Figure 2 of Bshouty, Jackson and Tamon. The numbers in the margin are its lines."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from dnflearn.core.draws import Sample
+from dnflearn.core.parameters import Figure2
+from dnflearn.core.parameters.base import admit_estimate
+from dnflearn.core.points import to_integers
+from dnflearn.core.targets import ScalarOracle
+from dnflearn.exact.sampling import QUERY_LIMIT, chi, mem
+
+
+def estimate(f: ScalarOracle, T: Sample, S: Sequence[int]) -> list[Fraction]:
+    """Return the mean of ``f * chi_a`` over T for each a in S (line 3), in ``len(T)`` queries.
+
+    >>> from dnflearn import Oracle
+    >>> f = Oracle.boolean(lambda X: X[:, 0] & X[:, 1], n=2)
+    >>> estimate(f, Sample.of([0, 1, 3], n=2), S=[0b00, 0b10])
+    [Fraction(1, 3), Fraction(1, 1)]
+    """
+    admit_estimate(f, T, S, QUERY_LIMIT)
+    sums = [Fraction(0) for _ in S]
+    for X in map(to_integers, T.batches()):
+        examples = list(zip(X, mem(f, X, 0), strict=True))
+        for i, a in enumerate(S):
+            sums[i] += sum(f_x * chi(a, x) for x, f_x in examples)
+    return [total / len(T) for total in sums]
+
+
+def figure2(f: ScalarOracle, parameters: Figure2, T: Sample, S: Sequence[int]) -> int | None:
+    """The testing phase: return the first of S whose estimate passes, in ``len(T)`` queries.
+
+    At `Figure2.at`, except with probability delta, there is an answer if a coefficient in S has
+    magnitude theta or more, and any answer has magnitude at least theta/3. The text promises an
+    answer from theta/3 up, which is false, and sizes T without regard to S.
+    Claim: ``bjt.figure2.repaired``.
+
+    >>> from dnflearn import Oracle
+    >>> f = Oracle.boolean(lambda X: X[:, 1], n=2)
+    >>> figure2(f, Figure2(n=2, size=4, cutoff=Fraction(2, 3)), Sample.of(range(4), 2), [1, 2, 3])
+    2
+    """
+    parameters.admit(f, T, QUERY_LIMIT)  # 1
+    for a, f_tilde in zip(S, estimate(f, T, S), strict=True):  # 2, 3
+        if abs(f_tilde) >= parameters.cutoff:  # 4
+            return a  # 5
+    return None  # 8

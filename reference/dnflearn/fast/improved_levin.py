@@ -1,0 +1,52 @@
+"""The twin of `dnflearn.exact.improved_levin`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from dnflearn.core.draws import Round
+from dnflearn.core.parameters import Figure3
+from dnflearn.core.points import blocks, from_integers
+from dnflearn.core.targets import ScalarOracle
+from dnflearn.core.types import Indices, Packed
+from dnflearn.fast.sampling import QUERY_LIMIT, Subspace, unit_vectors, vectors
+from dnflearn.fast.sums import Sums, transform
+
+
+def figure3(f: ScalarOracle, parameters: Figure3, coins: Round) -> frozenset[int]:
+    """Return what `dnflearn.exact.figure3` does."""
+    parameters.admit(f, coins, QUERY_LIMIT)
+    ballot = Ballot(f, coins)
+    for shifts in ballot.batches():
+        ballot.add_votes(shifts, transform(ballot.Y.mem(f, shifts)))
+    return frozenset(ballot.elected(slice(None)))
+
+
+class Ballot:
+    """For each variable i and bucket z, the number of shifts at which flipping i flips the sign."""
+
+    def __init__(self, f: ScalarOracle, coins: Round) -> None:
+        R, self._T = coins
+        self._f = f
+        self.Y = Subspace(R, f.n)
+        self._flips = np.zeros((f.n, self.Y.size), np.min_scalar_type(len(self._T)))
+
+    def batches(self) -> Iterator[Packed]:
+        """Yield the shifts, as many at a time as fill a batch with their neighbours."""
+        for part in blocks(len(self._T), self.Y.rows // self._f.n):
+            yield from_integers(self._T[part], self._f.n)
+
+    def add_votes(self, shifts: Packed, F: Sums) -> None:
+        """Count the votes of some shifts, given their transforms."""
+        signs = np.sign(F)[:, None]
+        for part in blocks(self._f.n, self.Y.rows):
+            neighbours = shifts[:, None] ^ unit_vectors(part, self._f.n)
+            flipped = transform(self.Y.mem(self._f, neighbours.reshape(-1, shifts.shape[1])))
+            against = flipped.reshape(len(shifts), -1, self.Y.size) * signs < 0
+            self._flips[part] += against.view(np.uint8).sum(axis=0, dtype=self._flips.dtype)
+
+    def elected(self, buckets: slice | Indices) -> list[int]:
+        """Return a_z for some buckets z."""
+        return vectors(self._flips[:, buckets] > len(self._T) // 2)

@@ -1,0 +1,24 @@
+"""The twin of `dnflearn.exact.levin`."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from dnflearn.core.draws import Matrix
+from dnflearn.core.parameters import Figure1
+from dnflearn.core.points import blocks
+from dnflearn.core.targets import ScalarOracle
+from dnflearn.fast.sampling import QUERY_LIMIT, Subspace, unit_vectors, vectors
+from dnflearn.fast.sums import transform
+
+
+def figure1(f: ScalarOracle, parameters: Figure1, R: Matrix) -> frozenset[int]:
+    """Return what `dnflearn.exact.figure1` does."""
+    parameters.admit(f, R, QUERY_LIMIT)
+    n = parameters.n
+    Y = Subspace(R, n)
+    negative = np.empty((n, Y.size), np.bool_)
+    for part in blocks(n, Y.rows):
+        np.less(transform(Y.mem(f, unit_vectors(part, n))), 0, out=negative[part])
+    a, ones = vectors(negative), (1 << n) - 1
+    return frozenset(a + [a_z ^ ones for a_z in a])

@@ -1,0 +1,39 @@
+"""The twin of `dnflearn.exact.magnitude`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import compress
+
+import numpy as np
+
+from dnflearn.core.draws import Round
+from dnflearn.core.parameters import Figure4
+from dnflearn.core.points import from_integers
+from dnflearn.core.targets import ScalarOracle
+from dnflearn.fast.improved_levin import Ballot
+from dnflearn.fast.sampling import QUERY_LIMIT, parities
+from dnflearn.fast.sums import reaches, transform
+
+
+def figure4(f: ScalarOracle, parameters: Figure4, coins: tuple[Round, ...]) -> frozenset[int]:
+    """Return what `dnflearn.exact.figure4` does."""
+    parameters.admit(f, coins, QUERY_LIMIT)
+    L = Counter(a for drawn in coins for a in one_round(f, parameters, drawn))
+    return frozenset(a for a, count in L.items() if count >= parameters.quorum)
+
+
+def one_round(f: ScalarOracle, parameters: Figure4, coins: Round) -> list[int]:
+    """Return what one round adds to L."""
+    ballot = Ballot(f, coins)
+    threshold = (ballot.Y.size - 1) * parameters.cutoff
+    large = np.zeros(ballot.Y.size, np.intp)
+    for shifts in ballot.batches():
+        tables = ballot.Y.mem(f, shifts)
+        F = transform(tables)
+        large += reaches(tables, F, threshold).sum(axis=0)
+        ballot.add_votes(shifts, F)
+    buckets = np.flatnonzero(2 * large > parameters.t)
+    a = ballot.elected(buckets)
+    hashes = (1 << np.arange(parameters.k)) @ parities(coins[0], from_integers(a, f.n).T)
+    return list(compress(a, hashes == buckets))

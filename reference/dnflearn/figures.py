@@ -1,0 +1,251 @@
+"""The figures of Bshouty, Jackson and Tamon, and Kushilevitz-Mansour, at their proven sizes.
+
+Each function sizes its algorithm, draws the coins from a seed and calls a backend, whose
+namesake in `dnflearn.exact` has the details. The target is Boolean or real, and ``theta`` is on
+its own scale. A call past ``max_queries``, or the backend's ``QUERY_LIMIT``, is refused before
+any query. For real work, `heavy_coefficients` and `learn` need far fewer queries.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import TypeVar
+
+from dnflearn import fast
+from dnflearn.core import validation
+from dnflearn.core.backend import Backend
+from dnflearn.core.codes import LinearCode
+from dnflearn.core.coins import CoinSource, as_coins
+from dnflearn.core.draws import Coset, Round, Sample
+from dnflearn.core.errors import ParameterError
+from dnflearn.core.found import Found
+from dnflearn.core.justesen import JustesenCode
+from dnflearn.core.parameters import (
+    PAPER_CONSTANTS,
+    Constants,
+    Figure1,
+    Figure2,
+    Figure3,
+    Figure4,
+    Figure5,
+    KushilevitzMansour,
+    Parameters,
+    cheapest_constants,
+    require_affordable,
+)
+from dnflearn.core.points import to_mask
+from dnflearn.core.sample_sizes import chebyshev_size, hoeffding_size, lemma10_bound
+from dnflearn.core.small_bias import SmallBias
+from dnflearn.core.targets import Target, as_oracle
+from dnflearn.core.types import Frequency, Number
+
+__all__ = [
+    "PAPER_CONSTANTS",
+    "Constants",
+    "Coset",
+    "Figure1",
+    "Figure2",
+    "Figure3",
+    "Figure4",
+    "Figure5",
+    "Found",
+    "JustesenCode",
+    "KushilevitzMansour",
+    "LinearCode",
+    "Round",
+    "Sample",
+    "SmallBias",
+    "cheapest_constants",
+    "chebyshev_size",
+    "estimate",
+    "figure1",
+    "figure2",
+    "figure3",
+    "figure4",
+    "figure5",
+    "hoeffding_size",
+    "kushilevitz_mansour",
+    "lemma10_bound",
+]
+
+_Drawn = TypeVar("_Drawn")
+
+
+def figure1(
+    target: Target,
+    theta: Number,
+    *,
+    seed: CoinSource = None,
+    backend: Backend = fast,
+    max_queries: int | None = None,
+) -> Found:
+    """Levin's algorithm: a list that has a given theta-heavy frequency with probability 1/2.
+
+    >>> from dnflearn import DNF
+    >>> found = figure1(DNF(8, [{0: 1, 5: 1}]), theta=0.5, seed=0)
+    >>> (0, 5) in found, found.queries
+    (True, 2048)
+    """
+    f = as_oracle(target)
+    p = Figure1.at(f.n, theta, f.bound)
+    return _found(p, backend.figure1(f, p, _draw(p, seed, backend, max_queries)))
+
+
+def figure2(
+    target: Target,
+    candidates: Iterable[Iterable[int]],
+    theta: Number,
+    delta: Number = 0.01,
+    *,
+    seed: CoinSource = None,
+    backend: Backend = fast,
+    max_queries: int | None = None,
+) -> Found:
+    """The testing phase: one candidate or none.
+
+    Except with probability delta, there is one if any is theta-heavy, and it reaches theta/3.
+
+    >>> from dnflearn import DNF
+    >>> set(figure2(DNF(8, [{0: 1, 5: 1}]), [(1,), (0, 5)], theta=0.5, seed=0))
+    {(0, 5)}
+    """
+    f = as_oracle(target)
+    if isinstance(candidates, Found) and candidates.n == f.n:
+        S = sorted(candidates.masks)
+    else:
+        S = [to_mask(a) for a in _frequencies(candidates, f.n)]
+    p = Figure2.at(f.n, theta, delta, len(S), f.bound)
+    a = backend.figure2(f, p, _draw(p, seed, backend, max_queries), S)
+    return _found(p, frozenset(() if a is None else [a]))
+
+
+def figure3(
+    target: Target,
+    theta: Number,
+    *,
+    c: Number | None = None,
+    seed: CoinSource = None,
+    backend: Backend = fast,
+    max_queries: int | None = None,
+) -> Found:
+    """The improved algorithm: a list that has a given theta-heavy frequency with probability 1/4.
+
+    >>> from dnflearn import DNF
+    >>> found = figure3(DNF(8, [{0: 1, 5: 1}]), theta=0.5, seed=0)
+    >>> (0, 5) in found, found.queries
+    (True, 29952)
+    """
+    f = as_oracle(target)
+    p = Figure3.at(f.n, theta, f.bound, c)
+    return _found(p, backend.figure3(f, p, _draw(p, seed, backend, max_queries)))
+
+
+def figure4(
+    target: Target,
+    theta: Number,
+    delta: Number = 0.01,
+    *,
+    constants: Constants | None = None,
+    seed: CoinSource = None,
+    backend: Backend = fast,
+    max_queries: int | None = None,
+) -> Found:
+    """The magnitude test: except with probability delta, all from theta up and none below theta/3.
+
+    >>> from dnflearn import DNF
+    >>> set(figure4(DNF(2, [{1: 1}]), theta=1, delta=0.5, seed=0))
+    {(1,)}
+    """
+    f = as_oracle(target)
+    p = Figure4.at(f.n, theta, delta, f.bound, constants)
+    return _found(p, backend.figure4(f, p, _draw(p, seed, backend, max_queries)))
+
+
+def figure5(
+    target: Target,
+    theta: Number,
+    *,
+    code: LinearCode | None = None,
+    seed: CoinSource = None,
+    backend: Backend = fast,
+    max_queries: int | None = None,
+) -> Found:
+    """The derandomised algorithm: Figure 1's guarantee from few random bits.
+
+    >>> from dnflearn import DNF
+    >>> found = figure5(DNF(100, [{0: 1, 99: 1}]), theta=0.5, seed=0)
+    >>> (0, 99) in found, found.random_bits
+    (True, 372)
+    """
+    f = as_oracle(target)
+    p = Figure5.at(f.n, theta, f.bound, code)
+    return _found(p, backend.figure5(f, p, _draw(p, seed, backend, max_queries)))
+
+
+def kushilevitz_mansour(
+    target: Target,
+    theta: Number,
+    delta: Number = 0.01,
+    *,
+    seed: CoinSource = None,
+    backend: Backend = fast,
+    max_queries: int | None = None,
+) -> Found:
+    """Khardon's item 3: except with probability delta, all from theta up and none below theta/2.
+
+    >>> from dnflearn import DNF
+    >>> list(kushilevitz_mansour(DNF(40, [{0: 1, 39: 1}]), theta=0.5, seed=0))
+    [(), (0,), (39,), (0, 39)]
+    """
+    f = as_oracle(target)
+    p = KushilevitzMansour.at(f.n, theta, delta, f.bound)
+    return _found(p, backend.kushilevitz_mansour(f, p, _draw(p, seed, backend, max_queries)))
+
+
+def estimate(
+    target: Target,
+    frequencies: Iterable[Iterable[int]],
+    accuracy: Number,
+    delta: Number = 0.01,
+    *,
+    seed: CoinSource = None,
+    backend: Backend = fast,
+    max_queries: int | None = None,
+) -> dict[Frequency, Fraction]:
+    """Estimate coefficients from one sample: except with probability delta, all to ``accuracy``.
+
+    >>> from dnflearn import DNF
+    >>> estimate(DNF(8, [{3: 1}]), [(3,)], accuracy=0.1, seed=0)
+    {(3,): Fraction(1, 1)}
+    """
+    f = as_oracle(target)
+    keys = _frequencies(frequencies, f.n)
+    share = validation.probability("delta", delta) / max(1, len(keys))
+    size = hoeffding_size(validation.positive("accuracy", accuracy), share, 2 * f.bound)
+    require_affordable(size, _limit(backend, max_queries), "the estimate")
+    T = Sample.draw(as_coins(seed), size, f.n)
+    return dict(zip(keys, backend.estimate(f, T, [to_mask(a) for a in keys]), strict=True))
+
+
+def _frequencies(given: Iterable[Iterable[int]], n: int) -> list[Frequency]:
+    if not isinstance(given, Iterable):
+        raise ParameterError(f"give a list of frequencies such as [(0, 2), (5,)], not {given!r}")
+    return list(dict.fromkeys(validation.frequency(a, n) for a in given))
+
+
+def _limit(backend: Backend, max_queries: int | None) -> int:
+    if max_queries is None:
+        return backend.QUERY_LIMIT
+    return min(backend.QUERY_LIMIT, validation.integer("max_queries", max_queries))
+
+
+def _draw(
+    parameters: Parameters[_Drawn], seed: CoinSource, backend: Backend, max_queries: int | None
+) -> _Drawn:
+    require_affordable(parameters.queries, _limit(backend, max_queries), parameters.title)
+    return parameters.draw(as_coins(seed))
+
+
+def _found(parameters: Parameters[_Drawn], masks: frozenset[int]) -> Found:
+    return Found(parameters.n, masks, parameters.queries, parameters.random_bits)
