@@ -1,5 +1,10 @@
+from . import convert as convert
 from . import exact as exact
 from . import fast as fast
+from . import plot as plot
+from .blackbox.command import Command as Command
+from .blackbox.pointwise import pointwise as pointwise
+from .core.circuit import Circuit as Circuit
 from .core.coins import Coins as Coins
 from .core.dnf import DNF as DNF
 from .core.errors import DnflearnError as DnflearnError
@@ -17,11 +22,24 @@ from .core.table import TruthTable as TruthTable
 from .core.threshold import ParityThreshold as ParityThreshold
 from .core.tree import DecisionTree as DecisionTree
 from .core.types import Frequency as Frequency
+from .formats.dimacs import read_dimacs as read_dimacs
+from .formats.dimacs import write_dimacs as write_dimacs
+from .formats.formula import parse_formula as parse_formula
+from .formats.formula import read_formulas as read_formulas
+from .formats.formula import write_formulas as write_formulas
 from .formats.pla import read_pla as read_pla
+from .formats.pla import write_pla as write_pla
+from .formats.spectrum import write_spectrum as write_spectrum
+from .formats.stored import load as load
+from .formats.stored import save as save
+from .formats.tabular import read_truth_table as read_truth_table
 from .tuned.heavy import heavy_coefficients as heavy_coefficients
 from .tuned.learn import learn as learn
+from .tuned.outputs import learn_outputs as learn_outputs
+from .tuned.probe import Progress as Progress
 from .tuned.results import LearnResult as LearnResult
 from .tuned.results import OutOfReachError as OutOfReachError
-from .tuned.results import SpectrumResult as SpectrumResult
+from .tuned.results import OutputsResult as OutputsResult
+from .tuned.spectrum.result import SpectrumResult as SpectrumResult
 
 __version__: str

@@ -8,7 +8,13 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from numpy.typing import ArrayLike
+
+from dnflearn.blackbox.labels import with_file_digests
+from dnflearn.blackbox.pointwise import pointwise
 from dnflearn.core.errors import ParameterError
+from dnflearn.core.oracle import BatchFunction
+from dnflearn.core.types import Bits
 
 
 def load_callable(spec: str) -> Callable[..., Any]:
@@ -35,3 +41,25 @@ def load_callable(spec: str) -> Callable[..., Any]:
             f"for a model, name its method: {spec}.predict"
         )
     return found
+
+
+class NamedFunction:
+    """The batch function that ``module:function`` names. A worker process imports it by name."""
+
+    def __init__(self, spec: str, one_point: bool) -> None:
+        self._spec, self._one_point = spec, one_point
+        fn = load_callable(spec)
+        self._fn: BatchFunction = pointwise(fn) if one_point else fn
+
+    @property
+    def journal_label(self) -> str:
+        """The name, with a digest of the module's file."""
+        module = self._spec.rpartition(":")[0]
+        file = getattr(sys.modules.get(module), "__file__", None) or module
+        return with_file_digests(self._spec, [file])
+
+    def __call__(self, bits: Bits) -> ArrayLike:
+        return self._fn(bits)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return NamedFunction, (self._spec, self._one_point)

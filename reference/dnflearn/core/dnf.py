@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import reprlib
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -13,17 +12,12 @@ import numpy as np
 from dnflearn.core import validation
 from dnflearn.core.bitslice import Gates
 from dnflearn.core.errors import ParameterError
-from dnflearn.core.function import BooleanFunction, counted
+from dnflearn.core.function import BooleanFunction, counted, quoted
 from dnflearn.core.points import to_mask, unpack
 from dnflearn.core.types import Bits, Booleans
 
 Term: TypeAlias = tuple[tuple[int, int], ...]
 """The (variable, value) pairs of a conjunction, sorted by variable."""
-
-PLAIN_NAME = r"[^\W\d][\w.]*(?:\[\d+\]|<\d+>)*"
-"""The names that a typed formula may give without quotes, unless they are `RESERVED`."""
-
-RESERVED = frozenset({"and", "or", "not", "true", "false"})
 
 
 class DNF(BooleanFunction):
@@ -101,7 +95,7 @@ class DNF(BooleanFunction):
     def term_texts(self) -> list[str]:
         """Return each term as text, with the variables' names."""
         return [
-            " & ".join("~" * (1 - value) + _quoted(self.name(i)) for i, value in term) or "true"
+            " & ".join("~" * (1 - value) + quoted(self.name(i)) for i, value in term) or "true"
             for term in self._terms
         ]
 
@@ -111,9 +105,3 @@ class DNF(BooleanFunction):
     def __repr__(self) -> str:
         text = str(self)
         return f"<DNF {text}>" if len(text) <= 200 else super().__repr__()
-
-
-def _quoted(name: str) -> str:
-    if re.fullmatch(PLAIN_NAME, name) and name.lower() not in RESERVED:
-        return name
-    return '"' + name.replace('"', '""') + '"'

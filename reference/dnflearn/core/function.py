@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
 
@@ -9,6 +10,11 @@ from numpy.typing import ArrayLike
 
 from dnflearn.core import validation
 from dnflearn.core.types import Bits, Booleans
+
+PLAIN_NAME = r"[^\W\d][\w.]*(?:\[\d+\][\w.]*|<\d+>)*"
+"""The names that a typed formula may give without quotes, its keywords aside."""
+
+_KEYWORDS = frozenset({"and", "or", "xor", "not", "true", "false"})
 
 
 class Variables:
@@ -61,6 +67,17 @@ class BooleanFunction(Described):
 
     def __repr__(self) -> str:
         return f"<{self.summary()} over {counted(self.n, 'variable')}>"
+
+
+def quoted(name: str) -> str:
+    """Return a name as a typed formula must spell it.
+
+    >>> print(quoted("req[3]"), quoted("door open"))
+    req[3] "door open"
+    """
+    if re.fullmatch(PLAIN_NAME, name) and name.lower() not in _KEYWORDS:
+        return name
+    return '"' + name.replace('"', '""') + '"'
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import Generic, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypedDict, TypeVar, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,6 +25,18 @@ _WATCHED_VARIABLES = 16
 _ROUNDING = 1e-5
 
 
+class OracleOptions(TypedDict, total=False):
+    """Keywords of every oracle.
+
+    ``names`` are the variables' names, ``batch_size`` is the most rows in one call, and ``label``
+    tells a journal which function this is.
+    """
+
+    names: Iterable[str] | None
+    batch_size: int | None
+    label: str | None
+
+
 class Oracle(Variables, ABC, Generic[Answer]):
     """A black box over ``n`` bits. Make one with `boolean`, `real` or `multi`.
 
@@ -40,16 +52,17 @@ class Oracle(Variables, ABC, Generic[Answer]):
     row_shape: tuple[int, ...] = ()
     bound: Fraction = Fraction(1)
 
-    def __init__(
-        self, fn: BatchFunction, n: int, names: Iterable[str] | None, batch_size: int | None
-    ) -> None:
-        super().__init__(n, names)
+    def __init__(self, fn: BatchFunction, n: int, **options: Unpack[OracleOptions]) -> None:
+        validation.keywords(options, OracleOptions.__annotations__)
+        super().__init__(n, options.get("names"))
+        batch_size = options.get("batch_size")
         if not callable(fn):
             raise ParameterError(
                 f"an oracle needs a function, not {type(fn).__name__}; for a model, "
                 "pass its method: Oracle.boolean(model.predict, n)"
             )
         self.fn = fn
+        self.label = options.get("label")
         self.queries = 0
         self.batch_size = (
             min(MAX_BATCH_ROWS, MAX_BATCH_BYTES // self.n)
@@ -62,24 +75,20 @@ class Oracle(Variables, ABC, Generic[Answer]):
     def boolean(
         fn: BatchFunction,
         n: int,
-        *,
-        names: Iterable[str] | None = None,
-        batch_size: int | None = None,
+        **options: Unpack[OracleOptions],
     ) -> BooleanOracle:
         """Wrap a function from a batch of m points to m booleans, or m values 0/1."""
-        return BooleanOracle(fn, n, names, batch_size)
+        return BooleanOracle(fn, n, **options)
 
     @staticmethod
     def real(
         fn: BatchFunction,
         n: int,
         bound: Number = 1.0,
-        *,
-        names: Iterable[str] | None = None,
-        batch_size: int | None = None,
+        **options: Unpack[OracleOptions],
     ) -> RealOracle:
         """Wrap a function from a batch of m points to m reals in ``[-bound, bound]``."""
-        oracle = RealOracle(fn, n, names, batch_size)
+        oracle = RealOracle(fn, n, **options)
         oracle.bound = validation.positive("bound", bound)
         return oracle
 
@@ -88,13 +97,13 @@ class Oracle(Variables, ABC, Generic[Answer]):
         fn: BatchFunction,
         n: int,
         outputs: int,
-        *,
-        names: Iterable[str] | None = None,
-        batch_size: int | None = None,
+        output_names: Iterable[str] | None = None,
+        **options: Unpack[OracleOptions],
     ) -> MultiOracle:
         """Wrap a function from a batch of m points to an ``(m, outputs)`` array of booleans."""
-        oracle = MultiOracle(fn, n, names, batch_size)
+        oracle = MultiOracle(fn, n, **options)
         oracle.row_shape = (validation.integer("outputs", outputs, 1),)
+        oracle.output_names = validation.variable_names(output_names, outputs)
         return oracle
 
     @abstractmethod
@@ -183,6 +192,7 @@ class MultiOracle(Oracle[np.bool_]):
     """An oracle with a row of truth values for each point, which costs one query."""
 
     dtype = np.bool_
+    output_names: tuple[str, ...] | None = None
 
     @property
     def outputs(self) -> int:

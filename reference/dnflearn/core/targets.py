@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-import numpy as np
-
+from dnflearn.core.circuit import Circuit
 from dnflearn.core.errors import ParameterError
 from dnflearn.core.function import BooleanFunction
 from dnflearn.core.oracle import BooleanOracle, MultiOracle, Oracle, RealOracle
 from dnflearn.core.polynomial import SparsePolynomial
-from dnflearn.core.types import Bits, Booleans, Floats
+from dnflearn.core.types import Bits, Floats
 
 BooleanTarget: TypeAlias = BooleanOracle | BooleanFunction
 MultiTarget: TypeAlias = MultiOracle | Sequence[BooleanFunction]
@@ -48,7 +47,7 @@ def as_oracle(target: Target) -> ScalarOracle:
     if isinstance(target, SparsePolynomial):
         polynomial = target
         bound = float(sum(abs(Fraction(c)) for c in polynomial.coefficients.values())) or 1.0
-        return Oracle.real(_Clipped(polynomial, bound), target.n, bound, names=target.names)
+        return Oracle.real(Clipped(polynomial, bound), target.n, bound, names=target.names)
     return as_boolean_oracle(target)
 
 
@@ -56,33 +55,20 @@ def as_multi_oracle(target: MultiTarget) -> MultiOracle:
     """Return the oracle of a target with many outputs."""
     if isinstance(target, MultiOracle):
         return target
-    if (
-        not isinstance(target, Sequence)
-        or not all(isinstance(output, BooleanFunction) for output in target)
-        or len({output.n for output in target}) != 1
-    ):
-        raise ParameterError(
-            "the target must be Oracle.multi(fn, n, outputs), "
-            "or a non-empty list of formulas over the same variables"
-        )
-    return Oracle.multi(_Row(target), target[0].n, len(target), names=target[0].names)
+    outputs = target if isinstance(target, Sequence) else []
+    circuit = outputs if isinstance(outputs, Circuit) else Circuit(outputs)
+    return Oracle.multi(
+        circuit.evaluate, circuit.n, len(circuit), circuit.output_names, names=circuit.names
+    )
 
 
-class _Clipped:
+class Clipped:
     """A polynomial whose rounding errors cannot take it past the sum of its magnitudes."""
 
     def __init__(
         self, polynomial: SparsePolynomial[float] | SparsePolynomial[Fraction], bound: float
     ) -> None:
-        self._polynomial, self._bound = polynomial, bound
+        self.function, self._bound = polynomial, bound
 
     def __call__(self, bits: Bits) -> Floats:
-        return self._polynomial.evaluate(bits).clip(-self._bound, self._bound)
-
-
-class _Row:
-    def __init__(self, outputs: Sequence[BooleanFunction]) -> None:
-        self._outputs = tuple(outputs)
-
-    def __call__(self, bits: Bits) -> Booleans:
-        return np.stack([output.evaluate(bits) for output in self._outputs], axis=1)
+        return self.function.evaluate(bits).clip(-self._bound, self._bound)

@@ -113,6 +113,12 @@ def batch(points: ArrayLike, n: int) -> Bits:
     return array.astype(np.uint8)
 
 
+def keywords(given: Iterable[str], known: Iterable[str]) -> None:
+    """Refuse a keyword argument that is not among the known ones."""
+    if unknown := sorted(set(given) - set(known)):
+        raise ParameterError(f"there is no option {unknown[0]!r}; choose from {', '.join(known)}")
+
+
 def generator(seed: Seed) -> np.random.Generator:
     """Return the random generator that an int, a generator or None stands for."""
     if seed is None or isinstance(seed, np.random.Generator):

@@ -57,7 +57,8 @@ def complement(cover: Cover, work: Work) -> Cover:
             result.append(path)
         elif all(rest):
             uses = Counter(i for term in rest for i in term)
-            pivot = max(min(rest, key=len), key=uses.__getitem__)
+            shortest = min(rest, key=len)
+            pivot = max(shortest, key=uses.__getitem__)
             pending += [(path | {pivot: v}, _cofactor(rest, pivot, v)) for v in (1, 0)]
     return result
 

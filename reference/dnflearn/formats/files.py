@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import io
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
+from typing import BinaryIO, TypeAlias
 
 from dnflearn.core.errors import FormatError, LimitError, ParameterError
 
@@ -32,19 +33,26 @@ def located(source: FilePath, line: int | None = None) -> Iterator[None]:
 
 
 def read_text(path: FilePath) -> str:
-    """Return a UTF-8 file's text, without a byte-order mark and with every line ending as LF."""
-    too_large = fault(path, None, f"the file is past the limit of {MAX_FILE_BYTES >> 20} MiB")
-    if os.stat(path).st_size > MAX_FILE_BYTES:
-        raise too_large
+    """Return a file's text."""
+    _require_small(os.stat(path).st_size, path)
+    with open(path, "rb") as file:
+        return decoded(file, path)
+
+
+def decoded(stream: BinaryIO, source: FilePath) -> str:
+    """Return UTF-8 text without a byte-order mark, and with every line ending as LF."""
+    data = stream.read(MAX_FILE_BYTES + 1)
+    _require_small(len(data), source)
     try:
-        with open(path, encoding="utf-8-sig") as file:
-            text = file.read(MAX_FILE_BYTES + 1)  # A pipe has no size to check beforehand.
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise fault(path, line, "this is not UTF-8 text; save the file as UTF-8") from None
-    if len(text) > MAX_FILE_BYTES:
-        raise too_large
-    return text
+        raise fault(source, line, "this is not UTF-8 text; save the file as UTF-8") from None
+
+
+def _require_small(size: int, source: FilePath) -> None:
+    if size > MAX_FILE_BYTES:
+        raise fault(source, None, f"the file is past the limit of {MAX_FILE_BYTES >> 20} MiB")
 
 
 def write_text(path: FilePath, text: str) -> None:

@@ -22,7 +22,9 @@ def as_dnf_circuit(formulas: Formulas) -> Circuit[DNF]:
     """Return one function or several as DNFs, keeping their names."""
     outputs = formulas if isinstance(formulas, Sequence) else [formulas]
     names = formulas.output_names if isinstance(formulas, Circuit) else None
-    return Circuit(map(_as_dnf, outputs), names)
+    circuit = Circuit(map(_as_dnf, outputs), names)
+    n, inputs = circuit.n, circuit.names
+    return Circuit([d if d.names == inputs else DNF(n, d.terms, inputs) for d in circuit], names)
 
 
 def _as_dnf(function: BooleanFunction) -> DNF:

@@ -51,7 +51,8 @@ class _Run(Generic[Answer]):
 class Memory(Generic[Answer]):
     """Points and their answers, in sorted runs of doubling length. It stops growing when full."""
 
-    def __init__(self) -> None:
+    def __init__(self, capacity: float = MEMORY_BYTES) -> None:
+        self._capacity = capacity
         self._runs: list[_Run[Answer]] = []
         self._bytes = 0
         self.size = 0
@@ -71,7 +72,7 @@ class Memory(Generic[Answer]):
     def add(self, points: Packed, answers: NDArray[Answer]) -> None:
         """Keep new, distinct points with their answers, if there is room."""
         needed = points.nbytes + answers.nbytes + 8 * len(points)
-        if not len(points) or self._bytes + needed > MEMORY_BYTES:
+        if not len(points) or self._bytes + needed > self._capacity:
             return
         self._bytes += needed
         self.size += len(points)

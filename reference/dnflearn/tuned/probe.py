@@ -15,6 +15,7 @@ from dnflearn.core.points import blocks, point_range
 from dnflearn.core.table import MAX_TABLE_VARIABLES
 from dnflearn.core.types import Packed
 from dnflearn.tuned.memory import Memory, distinct
+from dnflearn.tuned.source import Source
 
 DEFAULT_QUERY_LIMIT = 1 << 26
 _SPARSE_VARIABLES = 56
@@ -39,8 +40,7 @@ class Progress:
 class Probe(Generic[Answer]):
     """Asks an oracle for at most ``limit`` points, and never for more than ``2 ** n``.
 
-    ``source`` answers in the oracle's place when a journal or an executor is in use. ``spent``
-    includes the answers that a journal replays, so a resumed run takes the same course.
+    ``spent`` includes the answers that a journal replays, so a resumed run takes the same course.
     """
 
     def __init__(
@@ -48,7 +48,7 @@ class Probe(Generic[Answer]):
         oracle: Oracle[Answer],
         max_queries: int | None = None,
         progress: Callable[[Progress], object] | None = None,
-        source: Callable[[Packed], NDArray[Answer]] | None = None,
+        source: Source[Answer] | None = None,
     ) -> None:
         limit = DEFAULT_QUERY_LIMIT if max_queries is None else max_queries
         self.oracle: Oracle[Answer] = oracle
@@ -56,7 +56,7 @@ class Probe(Generic[Answer]):
         self.limit = min(validation.integer("max_queries", limit), 1 << oracle.n)
         self.spent = 0
         self.memory: Memory[Answer] = Memory()
-        self._source: Callable[[Packed], NDArray[Answer]] = source or oracle.query
+        self._source: Source[Answer] = source or Source(oracle)
         self._progress = progress
         self._queries_before = oracle.queries
         self._stage = "starting"
@@ -123,8 +123,7 @@ class Probe(Generic[Answer]):
         if len(points) > self.remaining:
             raise BudgetSpent
         answers = self._blank(len(points))
-        for block in blocks(len(points), 16 * self.oracle.batch_size):
-            answers[block] = self._source(points[block])
-            self.spent += block.stop - block.start
+        for count in self._source.fill(points, answers):
+            self.spent += count
             self.report()
         return answers

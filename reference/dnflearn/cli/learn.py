@@ -1,0 +1,51 @@
+"""``dnflearn learn``."""
+
+from __future__ import annotations
+
+import argparse
+
+import dnflearn as dl
+from dnflearn.cli import paths
+from dnflearn.cli.running import Result, add_run_options, carry_out, number
+from dnflearn.cli.target import AnyOracle, add_target_options
+from dnflearn.core.errors import ParameterError
+from dnflearn.tuned.access import RunOptions
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's arguments."""
+    parser.add_argument(
+        "--epsilon",
+        type=number,
+        default="0.01",
+        help="the share of inputs on which the result may be wrong (default: 0.01)",
+    )
+    parser.add_argument(
+        "--method",
+        choices=("auto", "terms", "sieve"),
+        default="auto",
+        help="terms gives a DNF, sieve a vote of parities, and auto (the default) the cheaper",
+    )
+    add_target_options(parser)
+    saved_as = ".json, or as a DNF (.pla, .dnf, .txt), which implies --method terms"
+    add_run_options(parser, saved_as, "the error against the queries")
+
+
+def run(args: argparse.Namespace) -> int:
+    """Learn the target and report."""
+    saved_as = paths.format_of(args.save or "_.json", ("json", *paths.DNF_FORMATS))
+    if saved_as != "json" and args.method == "sieve":
+        raise ParameterError("the Sieve's hypothesis is not a DNF; save it as .json")
+    method = args.method if saved_as == "json" else "terms"
+    settings = args.epsilon, args.delta, method, args.seed, args.max_queries
+
+    def learn(oracle: AnyOracle, options: RunOptions) -> Result:
+        if isinstance(oracle, dl.RealOracle):
+            raise ParameterError("the target is real-valued; use dnflearn spectrum")
+        if isinstance(oracle, dl.BooleanOracle):
+            return dl.learn(oracle, *settings, **options)
+        if saved_as == "dimacs" and oracle.outputs > 1:
+            raise ParameterError("a DIMACS file holds one output; give --output, or save as .pla")
+        return dl.learn_outputs(oracle, *settings, **options)
+
+    return carry_out(args, learn)

@@ -1,0 +1,81 @@
+"""The entry point: chooses a subcommand, and turns any failure into one line."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+import dnflearn
+from dnflearn.core.errors import DnflearnError
+
+COMMANDS = {
+    "learn": "learn a formula for a black box, with a certified error",
+    "spectrum": "find a black box's heavy Fourier coefficients, with a certificate",
+    "predict": "apply a saved hypothesis or spectrum to points",
+    "convert": "write a file in another format",
+    "bounds": "print the papers' sample sizes, query counts and lower bounds",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    """A parser whose complaints take one line."""
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}; see {self.prog} --help\n")
+
+
+def build_parser(chosen: str | None) -> Parser:
+    """Return the parser, loading only the chosen subcommand."""
+    parser = Parser(
+        prog="dnflearn",
+        description="Learn Boolean functions and their Fourier spectra by asking them questions.",
+        epilog="Try: dnflearn learn --formula 'a & ~b | c'. To check the papers: dnflearn-verify.",
+    )
+    parser.add_argument("--version", action="version", version=f"dnflearn {dnflearn.__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        if name == chosen:
+            module = import_module(f"dnflearn.cli.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def describe(error: BaseException) -> str:
+    """Return one printable line for a failure, placing one that the library did not foresee."""
+    if isinstance(error, DnflearnError):
+        text = str(error)
+    elif isinstance(error, OSError) and error.filename:
+        text = f"{error.filename}: {error.strerror}"
+    else:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = "" if error.__cause__ else f" at {frame.filename}, line {frame.lineno}"
+        text = f"{type(error).__name__}{place}: {error}"
+    line = " / ".join(part.strip() for part in text.splitlines())
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in line)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command. The status is 1 for an error, 2 for bad usage and 3 for no certificate."""
+    words = sys.argv[1:] if argv is None else list(argv)
+    args = build_parser(next(iter(words), None)).parse_args(words or ["--help"])
+    try:
+        status: int = args.run(args)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        resume = "; run the same command again to resume" if getattr(args, "journal", None) else ""
+        print(f"dnflearn: interrupted{resume}", file=sys.stderr)
+        return 130
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except Exception as error:
+        print(f"dnflearn: {describe(error)}", file=sys.stderr)
+        return 1
+    return status

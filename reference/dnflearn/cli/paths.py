@@ -1,0 +1,124 @@
+"""Reads and writes the files named on a command line, by their endings."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+from fractions import Fraction
+from pathlib import Path
+from typing import TypeAlias
+
+import dnflearn as dl
+from dnflearn.core.errors import ParameterError
+from dnflearn.formats.documents import Storable
+
+Known: TypeAlias = (
+    "dl.BooleanFunction | dl.Circuit[dl.BooleanFunction]"
+    " | dl.SparsePolynomial[float] | dl.SparsePolynomial[Fraction]"
+)
+
+ENDINGS = {
+    "pla": (".pla",),
+    "dimacs": (".dnf", ".dimacs", ".cnf"),
+    "formula": (".txt", ".formula"),
+    "csv": (".csv", ".tsv"),
+    "json": (".json",),
+}
+DNF_FORMATS = ("pla", "dimacs", "formula")
+
+
+def add_file_options(parser: argparse._ActionsContainer) -> None:
+    """Add the options that say how to read a file."""
+    parser.add_argument("--format", choices=ENDINGS, help="the file's format (default: by ending)")
+    parser.add_argument(
+        "--output", metavar="J", help="take one output, by name or by number from 0 (default: all)"
+    )
+    parser.add_argument(
+        "--outputs",
+        type=int,
+        metavar="K",
+        help="how many outputs a CSV table, a function or a program has (default: one)",
+    )
+
+
+def format_of(path: str, allowed: tuple[str, ...], remedy: str = "") -> str:
+    """Return the format that a file's ending stands for."""
+    for name in allowed:
+        if Path(path).suffix.lower() in ENDINGS[name]:
+            return name
+    endings = ", ".join(ENDINGS[name][0] for name in allowed)
+    raise ParameterError(f"{path}: the name must end in one of {endings}{remedy}")
+
+
+def read(path: str, args: argparse.Namespace) -> Storable:
+    """Read a file. Of several outputs, keep the one that ``--output`` chooses."""
+    os.stat(path)
+    item: Storable
+    match args.format or format_of(path, tuple(ENDINGS), ", or give --format"):
+        case "pla":
+            item = dl.read_pla(path)
+        case "dimacs":
+            item = dl.read_dimacs(path)
+        case "formula":
+            item = dl.read_formulas(path)
+        case "csv":
+            item = dl.read_truth_table(path, 1 if args.outputs is None else args.outputs)
+        case _:
+            item = dl.load(path)
+    return chosen_output(item, args.output)
+
+
+def chosen_output(item: Storable, choice: str | None) -> Storable:
+    """Return the part of an item that ``--output`` chooses."""
+    if choice is None:
+        return item
+    if isinstance(item, dl.Circuit | dl.OutputsResult):
+        return item[output_index(choice, len(item), item.output_names)]
+    output_index(choice, 1, None)
+    return item
+
+
+def output_index(choice: str, count: int, names: tuple[str, ...] | None) -> int:
+    """Return the number of the output that a name or a number stands for."""
+    if re.fullmatch("[0-9]{1,18}", choice) and int(choice) < count:
+        return int(choice)
+    known = names or tuple(f"y{j}" for j in range(count))
+    if choice not in known:
+        raise ParameterError(
+            f"there is no output {choice!r}; give a number from 0 to {count - 1}, "
+            f"or a name such as {known[0]!r}"
+        )
+    return known.index(choice)
+
+
+def function_of(item: Storable) -> Known:
+    """Return the function that a result holds, or the item itself."""
+    if isinstance(item, dl.LearnResult | dl.OutputsResult):
+        return item.hypothesis
+    return item.polynomial if isinstance(item, dl.SpectrumResult) else item
+
+
+def write(item: Storable, path: str) -> None:
+    """Write a result or a function in the format of the path's ending."""
+    kind, function = format_of(path, tuple(ENDINGS)), function_of(item)
+    if kind == "json":
+        dl.save(item, path)
+    elif isinstance(function, dl.SparsePolynomial):
+        format_of(path, ("json", "csv"))
+        dl.write_spectrum(function, path)
+    else:
+        writers = {"pla": dl.write_pla, "dimacs": dl.write_dimacs, "formula": dl.write_formulas}
+        writers[format_of(path, ("json", *DNF_FORMATS))](function, path)
+
+
+def require_writable(destinations: list[str | None], source: str | None) -> None:
+    """Refuse, before any work, to write where it would fail or would replace a file in use."""
+    taken = {Path(source).resolve()} if source else set()
+    for path in filter(None, destinations):
+        place = Path(path).resolve()
+        if place in taken:
+            raise ParameterError(f"{path} is already in use by this command; name another file")
+        if place.is_dir() or not place.parent.is_dir() or not os.access(place.parent, os.W_OK):
+            raise ParameterError(f"{path} cannot be written; name a file in a writable folder")
+        taken.add(place)

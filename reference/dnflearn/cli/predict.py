@@ -1,0 +1,47 @@
+"""``dnflearn predict``."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+
+import numpy as np
+
+from dnflearn.cli import paths
+from dnflearn.formats.files import decoded, read_text
+from dnflearn.formats.tabular import parse_points
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's arguments."""
+    parser.add_argument("saved", metavar="FILE", help="a saved result, or any file of formulas")
+    parser.add_argument(
+        "points",
+        nargs="?",
+        default="-",
+        metavar="POINTS",
+        help="lines of bits with variable 0 first, or CSV whose header names the variables "
+        "(default: standard input)",
+    )
+    paths.add_file_options(parser)
+    parser.add_argument("--json", action="store_true", help="print a JSON list")
+
+
+def run(args: argparse.Namespace) -> int:
+    """Print a line for each point: a bit for each output, or a polynomial's value."""
+    function = paths.function_of(paths.read(args.saved, args))
+    if args.points == "-":
+        source, text = "<stdin>", decoded(sys.stdin.buffer, "<stdin>")
+    else:
+        source, text = args.points, read_text(args.points)
+    values = function.predict(parse_points(text, source, function))
+    if args.json:
+        print(json.dumps(values.tolist()))
+    elif values.dtype != np.bool_:
+        sys.stdout.writelines(f"{value!r}\n" for value in values.tolist())
+    else:
+        digits = np.where(values, ord("1"), ord("0"))
+        lines = np.column_stack([digits, np.full(len(values), ord("\n"))])
+        sys.stdout.write(lines.astype(np.uint8).tobytes().decode())
+    return 0

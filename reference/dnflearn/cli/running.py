@@ -1,0 +1,131 @@
+"""What ``learn`` and ``spectrum`` share: their options, progress, workers and report."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, redirect_stdout
+from fractions import Fraction
+from typing import TypeAlias
+
+import dnflearn as dl
+from dnflearn.cli import paths
+from dnflearn.cli.target import AnyOracle, open_target
+from dnflearn.core import validation
+from dnflearn.core.errors import ParameterError
+from dnflearn.formats.stored import stored_document
+from dnflearn.tuned.access import RunOptions
+
+Result: TypeAlias = "dl.LearnResult | dl.OutputsResult | dl.SpectrumResult"
+
+UNCERTIFIED = 3
+_PICTURES = (".png", ".svg", ".pdf")
+
+
+def number(text: str) -> Fraction:
+    """Read ``0.01``, ``1e-2`` or ``1/64``."""
+    top, _, bottom = text.partition("/")
+    return validation.rational("it", float(top)) / validation.positive("it", float(bottom or 1))
+
+
+def add_run_options(parser: argparse.ArgumentParser, saved_as: str, plotted: str) -> None:
+    """Add the options of a run and of its report."""
+    parser.epilog = "The exit status is 0 with a certificate, 3 without one, and 1 on an error."
+    add = parser.add_argument_group("the run").add_argument
+    add("--delta", type=number, default="0.01", help="the chance of a false claim (default: 0.01)")
+    add("--seed", type=int, default=0, help="the random seed (default: 0)")
+    add("--max-queries", type=int, metavar="Q", help="stop there, with the best result so far")
+    add("--journal", metavar="FILE", help="record every answer there, and resume from it")
+    add("--label", help="the journal's name for the target (default: a digest of its files)")
+    add("--jobs", type=int, default=1, metavar="J", help="ask on J workers at once (default: 1)")
+    add = parser.add_argument_group("the report").add_argument
+    add("--json", action="store_true", help="print the result as JSON")
+    add("--save", metavar="FILE", help=f"write the result as {saved_as}")
+    add("--plot", metavar="FILE", help=f"draw {plotted} as {', '.join(_PICTURES)}")
+
+
+def carry_out(
+    args: argparse.Namespace,
+    algorithm: Callable[[AnyOracle, RunOptions], Result],
+    bound: Fraction | None = None,
+) -> int:
+    """Run an algorithm on the command line's target, report its result and return the status."""
+    paths.require_writable([args.save, args.plot, args.journal], args.target)
+    if args.plot:
+        if not args.plot.lower().endswith(_PICTURES):
+            raise ParameterError(f"{args.plot}: the name must end in {' or '.join(_PICTURES)}")
+        dl.plot.new_axes()
+    with ExitStack() as stack:
+        stack.enter_context(redirect_stdout(sys.stderr))  # The user's function may print.
+        oracle = open_target(args, stack, bound)
+        options = RunOptions(journal=args.journal, progress=_progress(stack))
+        _add_workers(args, stack, options)
+        start, reason = time.perf_counter(), "--max-queries was reached before a certificate"
+        try:
+            result = algorithm(oracle, options)
+        except dl.OutOfReachError as error:
+            result, reason = error.best, str(error)
+        seconds = time.perf_counter() - start
+    _report(args, result, seconds)
+    if not result.certified:
+        print(f"dnflearn: {reason}", file=sys.stderr)
+    return 0 if result.certified else UNCERTIFIED
+
+
+def _add_workers(args: argparse.Namespace, stack: ExitStack, options: RunOptions) -> None:
+    jobs = validation.integer("--jobs", args.jobs, 1, 1024)
+    if jobs > 1:
+        from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+        from multiprocessing import get_context
+
+        options["executor"] = stack.enter_context(
+            ThreadPoolExecutor(jobs)  # Each thread drives its own copy of the program.
+            if args.command is not None
+            else ProcessPoolExecutor(jobs, get_context("spawn"), _print_to_stderr)
+        )
+
+
+def _print_to_stderr() -> None:
+    sys.stdout = sys.stderr
+
+
+def _progress(stack: ExitStack) -> Callable[[dl.Progress], None] | None:
+    if not sys.stderr.isatty():
+        return None
+    from rich.console import Console
+
+    status = stack.enter_context(Console(stderr=True).status("starting"))
+
+    def show(progress: dl.Progress) -> None:
+        error = "" if progress.error is None else f", error about {progress.error:.2g}"
+        status.update(f"{progress.stage}: {progress.queries:,} queries{error}")
+
+    return show
+
+
+def _report(args: argparse.Namespace, result: Result, seconds: float) -> None:
+    """Save first and print regardless, so that neither's failure loses the result."""
+    try:
+        if args.save:
+            paths.write(result, args.save)
+        if args.plot:
+            _draw(result, args.plot)
+    finally:
+        if args.json:
+            print(json.dumps(stored_document(result) | {"seconds": seconds}))
+        else:
+            print(f"{result.text(None)}\ntime: {seconds:.2f} s")
+
+
+def _draw(result: Result, path: str) -> None:
+    from matplotlib import pyplot
+
+    if isinstance(result, dl.SpectrumResult):
+        dl.plot.spectrum(result)
+    else:
+        dl.plot.error_curve(result)
+    pyplot.savefig(path)
+    pyplot.close("all")

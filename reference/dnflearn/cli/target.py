@@ -1,0 +1,124 @@
+"""The black box that a command line names."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from contextlib import ExitStack
+from fractions import Fraction
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+import dnflearn as dl
+from dnflearn.blackbox.loading import NamedFunction
+from dnflearn.cli import paths
+from dnflearn.core import answers, validation
+from dnflearn.core.errors import ParameterError
+from dnflearn.core.oracle import BatchFunction, OracleOptions
+from dnflearn.core.targets import as_multi_oracle, as_oracle
+from dnflearn.core.types import Bits
+
+AnyOracle: TypeAlias = "dl.BooleanOracle | dl.RealOracle | dl.MultiOracle"
+
+
+def add_target_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options that name and describe a black box."""
+    group = parser.add_argument_group("the black box")
+    source = group.add_mutually_exclusive_group(required=True)
+    source.add_argument(
+        "target",
+        nargs="?",
+        metavar="FILE | MODULE:FUNCTION",
+        help="a .pla, .dnf, .txt, .csv or .json file, or a Python function of a batch of points",
+    )
+    source.add_argument("--formula", metavar="TEXT", help="a formula such as 'a & ~b | c'")
+    source.add_argument(
+        "--command",
+        metavar="PROGRAM",
+        help="a program that reads a line of bits for each point and prints a line for each answer",
+    )
+    paths.add_file_options(group)
+    add = group.add_argument
+    add("-n", "--inputs", type=int, metavar="N", help="how many inputs a function or program has")
+    add("--names", metavar="A,B,...", help="the inputs' names, in order")
+    add("--pointwise", action="store_true", help="the function takes one point, not a batch")
+    add("--batch-size", type=int, metavar="ROWS", help="the most points to ask for at once")
+    add(
+        "--timeout",
+        type=float,
+        default=60,
+        metavar="SECONDS",
+        help="the longest wait for a program's next answer (default: 60)",
+    )
+
+
+def open_target(args: argparse.Namespace, stack: ExitStack, bound: Fraction | None) -> AnyOracle:
+    """Return the oracle. ``bound`` makes a function or a program real-valued."""
+    names = None if args.names is None else [name.strip() for name in args.names.split(",")]
+    named = args.target and ":" in os.path.splitdrive(args.target)[1]
+    if args.command is not None or (named and not os.path.exists(args.target)):
+        oracle = _external(args, stack, names, bound)
+    else:
+        oracle = _known(args, names)
+        if bound is not None and not isinstance(oracle, dl.RealOracle):
+            raise ParameterError("--bound is for real-valued functions, and this one is Boolean")
+    if args.inputs not in (None, oracle.n):
+        raise ParameterError(f"--inputs is {args.inputs}, but the target has {oracle.n} inputs")
+    if args.batch_size is not None:
+        oracle.batch_size = validation.integer("--batch-size", args.batch_size, 1)
+    oracle.label = args.label or oracle.label
+    return oracle
+
+
+def _known(args: argparse.Namespace, names: list[str] | None) -> AnyOracle:
+    if args.formula is not None:
+        item = paths.chosen_output(dl.parse_formula(args.formula, names), args.output)
+    else:
+        item = paths.read(args.target, args)
+    function = paths.function_of(item)
+    if isinstance(function, dl.Circuit) and len(function) == 1:
+        function = function[0]
+    oracle = as_multi_oracle(function) if isinstance(function, dl.Circuit) else as_oracle(function)
+    oracle.names = validation.variable_names(names, oracle.n) or oracle.names
+    return oracle
+
+
+def _external(
+    args: argparse.Namespace, stack: ExitStack, names: list[str] | None, bound: Fraction | None
+) -> AnyOracle:
+    if args.inputs is None and names is None:
+        raise ParameterError("say how many inputs the black box has, with --inputs or --names")
+    n = len(names) if names else args.inputs
+    fn: dl.Command | NamedFunction
+    if args.command is None:
+        fn = NamedFunction(args.target, args.pointwise)
+    else:
+        fn = stack.enter_context(
+            dl.Command(args.command, outputs=args.outputs, timeout=args.timeout)
+        )
+    label = fn.journal_label if args.journal else None
+    options = OracleOptions(names=names, label=label)
+    if args.outputs is None:
+        paths.output_index(args.output or "0", 1, None)
+        if bound is not None:
+            return dl.Oracle.real(fn, n, bound, **options)
+        return dl.Oracle.boolean(fn, n, **options)
+    if bound is not None:
+        raise ParameterError("--bound is for one real value, so it cannot go with --outputs")
+    oracle = dl.Oracle.multi(fn, n, args.outputs, **options)
+    if args.output is None:
+        return oracle
+    column = paths.output_index(args.output, oracle.outputs, None)
+    options["label"] = f"{label}, output {column}"
+    return dl.Oracle.boolean(_Column(fn, oracle.outputs, column), n, **options)
+
+
+class _Column:
+    def __init__(self, fn: BatchFunction, outputs: int, column: int) -> None:
+        self._fn, self._outputs, self._column = fn, outputs, column
+
+    def __call__(self, bits: Bits) -> ArrayLike:
+        rows = answers.booleans(self._fn(bits), (len(bits), self._outputs))
+        return np.ascontiguousarray(rows[:, self._column])

@@ -1,0 +1,114 @@
+"""The DIMACS format for DNF, in which variables count from 1."""
+
+from __future__ import annotations
+
+import re
+
+from dnflearn.core.dnf import DNF
+from dnflearn.core.errors import ParameterError
+from dnflearn.core.validation import MAX_VARIABLES
+from dnflearn.formats.covers import MAX_LITERALS, Cover, Work
+from dnflearn.formats.files import FilePath, fault, located, read_text, write_text
+from dnflearn.formats.words import padded_names, to_word, whole_number
+from dnflearn.formats.writable import Formulas, as_dnf_circuit
+
+_NAME = re.compile(r"c\s+name\s+([0-9]+)\s+(\S+)", re.IGNORECASE)
+_WEIGHT = re.compile(r"(w|c\s+p\s+weight)\s+[+-]?[0-9]+\s", re.IGNORECASE)
+_TERM = re.compile(r"([+-]?[0-9]+\s+)+0")
+
+
+def read_dimacs(path: FilePath) -> DNF:
+    """Read a ``p dnf`` file. Its variable 1 becomes variable 0."""
+    return parse_dimacs(read_text(path), path)
+
+
+def parse_dimacs(text: str, source: FilePath = "<text>") -> DNF:
+    """Read the text of a ``p dnf`` file. A term that holds a variable both ways is dropped.
+
+    >>> parse_dimacs("p dnf 20 2\\n1 2 3 0\\n1 -5 0")
+    <DNF x0 & x1 & x2 | x0 & ~x4>
+    """
+    reader = _Reader()
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip() == "%" and reader.header_line:  # How SATLIB's files end.
+            break
+        with located(source, number):
+            reader.take(number, line.strip())
+    if not reader.header_line:
+        raise fault(source, None, "there is no line 'p dnf VARIABLES TERMS'; is this DIMACS?")
+    if reader.literals:
+        raise fault(source, reader.term_line, "the last term is cut off; end it with 0")
+    if reader.count != reader.promised:
+        cause = f"the header promises {reader.promised} terms, but the file has {reader.count}"
+        raise fault(source, reader.header_line, cause)
+    names = {}
+    for number, variable, word in reader.names:
+        with located(source, number):
+            names[whole_number("a named variable", variable, 1, reader.n) - 1] = word
+    with located(source):
+        return DNF(reader.n, reader.terms, padded_names(names, reader.n, "x"))
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.header_line = self.term_line = self.n = self.promised = self.count = 0
+        self.names: list[tuple[int, str, str]] = []
+        self.literals: set[int] = set()
+        self.terms: Cover = []
+        self.work = Work()
+
+    def take(self, number: int, line: str) -> None:
+        words = line.lower().split()
+        if _WEIGHT.match(line):
+            raise ParameterError("weights are not supported; the distribution is always uniform")
+        if name := _NAME.fullmatch(line):
+            self.names.append((number, name[1], name[2]))
+        elif not words or words[0][0] in "c#":
+            return
+        elif words[0] == "p" and len(words) > 1 and words[1].endswith("nf"):
+            self.header(number, words)
+        elif self.header_line:
+            for word in words:
+                self.literal(number, whole_number("a literal", word, -self.n, self.n))
+        elif _TERM.fullmatch(line):
+            raise ParameterError("a term comes before the line 'p dnf VARIABLES TERMS'")
+
+    def header(self, number: int, words: list[str]) -> None:
+        if self.header_line:
+            raise ParameterError(f"the header was already given on line {self.header_line}")
+        if words[1] != "dnf":
+            raise ParameterError(f"'p {words[1][:30]}' is not supported; only 'p dnf' is read")
+        if len(words) != 4:
+            raise ParameterError("the header must be 'p dnf VARIABLES TERMS', with no weights")
+        self.header_line = number
+        self.n = whole_number("the number of variables", words[2], 1, MAX_VARIABLES)
+        self.promised = whole_number("the number of terms", words[3], 0, MAX_LITERALS)
+
+    def literal(self, number: int, literal: int) -> None:
+        self.work.spend(1)
+        if literal:
+            self.term_line = self.term_line if self.literals else number
+            self.literals.add(literal)
+            return
+        term = {abs(literal) - 1: int(literal > 0) for literal in self.literals}
+        if len(term) == len(self.literals):
+            self.terms.append(term)
+        self.count += 1
+        self.literals = set()
+
+
+def dimacs_text(formula: Formulas) -> str:
+    """Return a formula as the text of a ``p dnf`` file, with its names in comments."""
+    dnf, *others = as_dnf_circuit(formula)
+    if others:
+        raise ParameterError("a DIMACS file holds one output; choose one, or write a PLA file")
+    lines = [f"c name {i} {to_word(name)}" for i, name in enumerate(dnf.names or (), 1)]
+    lines.append(f"p dnf {dnf.n} {dnf.size}")
+    for term in dnf.terms:
+        lines.append("".join(f"{i + 1 if value else -i - 1} " for i, value in term.items()) + "0")
+    return "\n".join([*lines, ""])
+
+
+def write_dimacs(formula: Formulas, path: FilePath) -> None:
+    """Write a formula as a ``p dnf`` file."""
+    write_text(path, dimacs_text(formula))

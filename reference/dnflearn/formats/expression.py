@@ -1,0 +1,155 @@
+"""The grammar of a typed Boolean expression, and its expansion into terms. Nothing is evaluated."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from dnflearn.core.function import PLAIN_NAME
+from dnflearn.formats.covers import Cover, Work, product, weight
+from dnflearn.formats.files import FilePath, fault
+
+MAX_NESTING = 100
+
+_SPELLINGS = {
+    "and": "and & && * \N{LOGICAL AND} \N{MIDDLE DOT}",
+    "or": "or | || + \N{LOGICAL OR}",
+    "xor": "xor ^ \N{CIRCLED PLUS}",
+    "not": "not ~ ! \N{NOT SIGN}",
+    "true": "true 1",
+    "false": "false 0",
+    **{symbol: symbol for symbol in "()=,:;'"},
+}
+_KINDS = {word: kind for kind, words in _SPELLINGS.items() for word in words.split()}
+_TOKEN = re.compile(
+    rf'(?P<comment>#.*)|"(?P<quoted>(?:[^"]|"")+)"|(?P<name>{PLAIN_NAME})|&&|\|\||\w+|\S'
+)
+_OPERATORS = ("or", "xor", "and")
+
+
+class Token(NamedTuple):
+    """A word or symbol. Its kind is "name", "unknown" or a key of the table of spellings."""
+
+    kind: str
+    text: str
+    line: int
+
+
+def tokenize(line: str, number: int) -> list[Token]:
+    """Cut one line into tokens."""
+    tokens = []
+    for match in _TOKEN.finditer(line):
+        if match["quoted"]:
+            tokens.append(Token("name", match["quoted"].replace('""', '"'), number))
+        elif not match["comment"]:
+            kind = _KINDS.get(match[0].lower(), "name" if match["name"] else "unknown")
+            tokens.append(Token(kind, match[0], number))
+    return tokens
+
+
+@dataclass
+class Node:
+    """An operator over its operands, or a name. An AND of nothing is true, and an OR false."""
+
+    kind: str
+    operands: list[Node]
+    name: str = ""
+    covers: dict[bool, Cover] = field(default_factory=dict)
+
+
+def parse(tokens: list[Token], source: FilePath) -> Node:
+    """Parse a non-empty expression. NOT binds tightest, then AND, XOR and OR."""
+    parser = _Parser(tokens, source)
+    node = parser.chain(0, 0)
+    parser.expect("end", "an operator such as & or |")
+    return node
+
+
+class _Parser:
+    def __init__(self, tokens: list[Token], source: FilePath) -> None:
+        self.ahead = [Token("end", "", tokens[-1].line), *reversed(tokens)]
+        self.source = source
+
+    def accept(self, kind: str) -> Token | None:
+        return self.ahead.pop() if self.ahead[-1].kind == kind else None
+
+    def expect(self, kind: str, wanted: str) -> Token:
+        token = self.ahead.pop()
+        if token.kind != kind:
+            found = "the end of the formula" if token.kind == "end" else repr(token.text[:30])
+            raise fault(self.source, token.line, f"expected {wanted}, but found {found}")
+        return token
+
+    def chain(self, level: int, depth: int) -> Node:
+        if level == len(_OPERATORS):
+            return self.operand(depth)
+        operands = [self.chain(level + 1, depth)]
+        while self.accept(_OPERATORS[level]):
+            operands.append(self.chain(level + 1, depth))
+        return operands[0] if len(operands) == 1 else Node(_OPERATORS[level], operands)
+
+    def operand(self, depth: int) -> Node:
+        negated = False
+        while self.accept("not"):
+            negated = not negated
+        if bracket := self.accept("("):
+            if depth == MAX_NESTING:
+                cause = f"brackets are nested past the limit of {MAX_NESTING}"
+                raise fault(self.source, bracket.line, cause)
+            node = self.chain(0, depth + 1)
+            self.expect(")", "an operator or ')'")
+        elif constant := self.accept("true") or self.accept("false"):
+            node = Node("and" if constant.kind == "true" else "or", [])
+        else:
+            node = Node("name", [], self.expect("name", "a variable, a constant or '('").text)
+        while self.accept("'"):
+            negated = not negated
+        return Node("not", [node]) if negated else node
+
+
+def expand(node: Node, value: bool, index: dict[str, int], work: Work) -> Cover:
+    """Return terms that cover exactly the points where the expression has a given value."""
+    if value in node.covers:  # An XOR asks for both values, which would double at each level.
+        return node.covers[value]
+    if node.kind == "name":
+        return [{index[node.name]: int(value)}]
+    if node.kind == "not":
+        return expand(node.operands[0], not value, index, work)
+    parts = []
+    for operand in node.operands:
+        parts.append(expand(operand, value, index, work))
+    if node.kind == "xor":
+        others = [expand(operand, not value, index, work) for operand in node.operands]
+        pairs = zip(others, parts, strict=True) if value else zip(parts, others, strict=True)
+        cover = _parity(list(pairs), value, work)
+    elif (node.kind == "or") == value:
+        cover = [term for part in parts for term in part]
+        work.spend(len(cover))
+    else:
+        cover = _conjunction(parts, work)
+    node.covers[value] = cover
+    return cover
+
+
+def _conjunction(parts: list[Cover], work: Work) -> Cover:
+    """Multiply in halves, so that a long term is not copied once for each literal."""
+    if all(len(part) == 1 for part in parts):
+        work.spend(sum(map(weight, parts)) // 4)
+        literals = {literal for part in parts for literal in part[0].items()}
+        return [dict(literals)] if len(dict(literals)) == len(literals) else []
+    if len(parts) == 1:
+        return parts[0]
+    half = len(parts) // 2
+    return product(_conjunction(parts[:half], work), _conjunction(parts[half:], work), work)
+
+
+def _parity(pairs: list[tuple[Cover, Cover]], value: bool, work: Work) -> Cover:
+    """Return where the XOR has a value, given each operand's false and true covers."""
+    even, odd = pairs[0]
+    for false, true in pairs[1:]:
+        even, odd = (
+            product(even, false, work) + product(odd, true, work),
+            product(odd, false, work) + product(even, true, work),
+        )
+    return odd if value else even

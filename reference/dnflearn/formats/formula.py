@@ -1,0 +1,154 @@
+"""Formulas as people type them, singly or in a file of named outputs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from dnflearn.core import validation
+from dnflearn.core.circuit import Circuit
+from dnflearn.core.dnf import DNF
+from dnflearn.core.errors import ParameterError
+from dnflearn.core.function import quoted
+from dnflearn.formats.covers import Work
+from dnflearn.formats.expression import Token, expand, parse, tokenize
+from dnflearn.formats.files import FilePath, fault, located, read_text, write_text
+from dnflearn.formats.writable import Formulas, as_dnf_circuit
+
+_NUMBERED = re.compile(r"x(0|[1-9][0-9]{0,17})")
+
+
+def parse_formula(text: str, names: Sequence[str] | None = None) -> DNF:
+    """Read a typed formula as a DNF.
+
+    ``names`` gives the variables in order. Without it they count in order of first appearance,
+    unless all are of the form ``x0``, ``x1``, ..., when ``x7`` is variable 7.
+
+    >>> d = parse_formula("req[3] and not (busy or !ready)")
+    >>> d, d.names
+    (<DNF req[3] & ~busy & ready>, ('req[3]', 'busy', 'ready'))
+    """
+    if not isinstance(text, str):
+        raise ParameterError("a formula is a string; for a file, call read_formulas")
+    formula, *others = parse_formulas(text, "<formula>", names)
+    if others:
+        raise ParameterError("the text defines several outputs; read it with read_formulas")
+    return formula
+
+
+def read_formulas(path: FilePath) -> Circuit[DNF]:
+    """Read a file that holds one formula, or lines ``name = formula``, one for each output.
+
+    A first line ``inputs: a, b, c`` fixes the variables and their order.
+    """
+    return parse_formulas(read_text(path), path)
+
+
+def parse_formulas(
+    text: str, source: FilePath = "<text>", names: Sequence[str] | None = None
+) -> Circuit[DNF]:
+    """Read the text of a file of formulas."""
+    numbered = enumerate(text.removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}").split("\n"), 1)
+    lines = [tokens for number, line in numbered if (tokens := tokenize(line, number))]
+    if len(lines) > 1 and _is_title(lines[0], lines[1]):
+        del lines[0]
+    if lines and _declares(lines[0]):
+        declared = _declared(lines.pop(0)[2:], source)
+        names = declared if names is None else names
+    if not lines:
+        raise fault(source, None, "there is no formula; type one such as a & ~b | c")
+    outputs = _definitions(lines, source)
+    used = {t.text: t.line for body in outputs.values() for t in body if t.kind == "name"}
+    if names is None and (both := [name for name in outputs if name in used]):
+        cause = f"{both[0]!r} is an output; write its formula out, or list it after 'inputs:'"
+        raise fault(source, used[both[0]], cause)
+    with located(source):
+        n, names, index = _variables(used, names, source)
+        work = Work()
+        formulas = [
+            DNF(n, expand(parse(body, source), True, index, work), names)
+            for body in outputs.values()
+        ]
+        return Circuit(formulas, None if "" in outputs else outputs)
+
+
+def _declares(line: list[Token]) -> bool:
+    return [token.text.lower() for token in line[:2]] == ["inputs", ":"]
+
+
+def _defines(line: list[Token]) -> bool:
+    return [token.kind for token in line[:2]] == ["name", "="]
+
+
+def _is_title(line: list[Token], following: list[Token]) -> bool:
+    """Say whether a first line is prose: no formula, nor the start of one, even with a slip."""
+    if _declares(line) or any(token.text[0] in "&|~^=" for token in line):
+        return False
+    if _declares(following) or _defines(following):
+        return True
+    prose = any(a.kind == b.kind == "name" or b.kind in (":", "unknown") for a, b in pairwise(line))
+    return prose and not any(token.kind in ("and", "or", "xor", "not") for token in line)
+
+
+def _declared(tokens: list[Token], source: FilePath) -> list[str]:
+    for token in tokens:
+        if token.kind not in ("name", ","):
+            raise fault(source, token.line, f"{token.text[:30]!r} is not a name; put it in quotes")
+    return [token.text for token in tokens if token.kind == "name"]
+
+
+def _definitions(lines: list[list[Token]], source: FilePath) -> dict[str, list[Token]]:
+    """Gather each output's tokens under its name; a lone formula's name is empty."""
+    outputs: dict[str, list[Token]] = {}
+    starts: dict[str, int] = {}
+    name = ""
+    for line in lines:
+        if _defines(line):
+            name, number = line[0].text, line[0].line
+            if name in outputs:
+                raise fault(source, number, f"{name!r} was already defined on line {starts[name]}")
+            if "" in outputs:
+                raise fault(source, starts[""], "this formula has no name; write name = formula")
+        starts.setdefault(name, line[0].line)
+        body = line[2:] if _defines(line) else line
+        outputs.setdefault(name, []).extend(body[:-1] if line[-1].kind == ";" else body)
+    for name, body in outputs.items():
+        if not body:
+            raise fault(source, starts[name], "there is no formula here")
+    return outputs
+
+
+def _variables(
+    used: dict[str, int], names: Iterable[str] | None, source: FilePath
+) -> tuple[int, tuple[str, ...] | None, dict[str, int]]:
+    """Return the number of variables, their names, and the variable that each name stands for."""
+    if names is None and all(map(_NUMBERED.fullmatch, used)):
+        index = {name: int(name[1:]) for name in used}
+        return max(index.values(), default=0) + 1, None, index
+    listed = used if names is None else names if isinstance(names, str) else list(names)
+    checked = validation.variable_names(listed, len(listed)) or ()
+    index = {name: i for i, name in enumerate(checked)}
+    for name, line in used.items():
+        if name not in index:
+            raise fault(source, line, f"{name!r} is not among the inputs; add it, or mend it")
+    plain = all(name == f"x{i}" for i, name in enumerate(checked))
+    return len(checked), None if plain else checked, index
+
+
+def formulas_text(formulas: Formulas) -> str:
+    """Return one formula, or one for each output, as text that `read_formulas` reads back."""
+    circuit = as_dnf_circuit(formulas)
+    inputs = [circuit.name(i) for i in range(circuit.n)]
+    lines = ["inputs: " + ", ".join(map(quoted, inputs))]
+    for j, formula in enumerate(circuit):
+        lone = len(circuit) == 1 and circuit.output_names is None
+        head = "  " if lone else f"{quoted(circuit.output_name(j))} = "
+        joint = "\n" + "| ".rjust(len(head))
+        lines.append(head + (joint.join(formula.term_texts()) or "false"))
+    return "\n".join([*lines, ""])
+
+
+def write_formulas(formulas: Formulas, path: FilePath) -> None:
+    """Write one formula, or one for each output, as text."""
+    write_text(path, formulas_text(formulas))

@@ -1,0 +1,60 @@
+"""Spectra as CSV."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import TypeAlias
+
+from dnflearn.core.errors import ParameterError
+from dnflearn.core.function import quoted
+from dnflearn.core.polynomial import SparsePolynomial
+from dnflearn.core.types import Frequency, Number
+from dnflearn.formats.files import FilePath, write_text
+from dnflearn.tuned.spectrum.result import SpectrumResult
+
+Spectrum: TypeAlias = (
+    "SpectrumResult | SparsePolynomial[float] | SparsePolynomial[Fraction]"
+    " | Mapping[Frequency, Number]"
+)
+
+
+def labelled_coefficients(spectrum: Spectrum) -> list[tuple[Frequency, list[str], float]]:
+    """Return each frequency with its variables' names and its value, largest magnitude first."""
+    names = None
+    if isinstance(spectrum, SpectrumResult):
+        spectrum = spectrum.polynomial
+    if isinstance(spectrum, SparsePolynomial):
+        spectrum, names = spectrum.coefficients, spectrum.names
+    if not isinstance(spectrum, Mapping):
+        raise ParameterError(
+            f"a {type(spectrum).__name__} is not a spectrum; "
+            "give what heavy_coefficients or exact.spectrum returns"
+        )
+    return [
+        (key, [quoted(names[i]) if names else f"x{i}" for i in key], float(value))
+        for key, value in sorted(spectrum.items(), key=lambda item: -abs(item[1]))
+    ]
+
+
+def spectrum_text(spectrum: Spectrum) -> str:
+    """Return coefficients as CSV. A name such as ``=A1`` is quoted, so it stays text in a sheet.
+
+    >>> print(spectrum_text({(): 0.25, (0, 2): -0.5}), end="")
+    coefficient,degree,indices,variables
+    -0.5,2,0 2,x0 x2
+    0.25,0,,
+    """
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["coefficient", "degree", "indices", "variables"])
+    for key, names, value in labelled_coefficients(spectrum):
+        writer.writerow([value, len(key), " ".join(map(str, key)), " ".join(names)])
+    return text.getvalue()
+
+
+def write_spectrum(spectrum: Spectrum, path: FilePath) -> None:
+    """Write coefficients as a CSV file, largest magnitude first."""
+    write_text(path, spectrum_text(spectrum))

@@ -1,0 +1,53 @@
+"""Saving and loading as versioned JSON."""
+
+from __future__ import annotations
+
+import json
+from typing import TypeVar, overload
+
+from dnflearn.core.errors import LimitError
+from dnflearn.formats.documents import Document, Storable, from_document, to_document
+from dnflearn.formats.files import FilePath, fault, read_text, write_text
+
+VERSION = 1
+
+_Item = TypeVar("_Item", bound=Storable)
+
+
+def stored_document(item: Storable) -> Document:
+    """Return an item's JSON data under the format's name and version."""
+    return {"format": "dnflearn", "version": VERSION} | to_document(item)
+
+
+def save(item: Storable, path: FilePath) -> None:
+    """Save a result, hypothesis, circuit or polynomial so that `load` gives back an equal one."""
+    write_text(path, json.dumps(stored_document(item), allow_nan=False) + "\n")
+
+
+@overload
+def load(path: FilePath) -> Storable: ...
+@overload
+def load(path: FilePath, kind: type[_Item]) -> _Item: ...
+def load(path: FilePath, kind: type[object] = object) -> object:
+    """Load what `save` wrote. With ``kind``, such as `LearnResult`, anything else is refused."""
+    text = read_text(path)
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise fault(path, error.lineno, f"this is not JSON, or is cut off: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise fault(path, None, "the JSON is nested too deeply or has too long a number") from None
+    if not isinstance(document, dict) or document.get("format") != "dnflearn":
+        raise fault(path, None, "this JSON was not saved by dnflearn")
+    if document.get("version") != VERSION:
+        cause = f"format version {document.get('version')!r} is not {VERSION}; upgrade dnflearn"
+        raise fault(path, None, cause)
+    try:
+        item = from_document(document)
+    except KeyError as error:
+        raise fault(path, None, f"the field {error} is missing") from None
+    except (ArithmeticError, LimitError, RecursionError, TypeError, ValueError) as error:
+        raise fault(path, None, f"the contents are damaged: {error}") from None
+    if not isinstance(item, kind):
+        raise fault(path, None, f"it holds a {type(item).__name__}, not a {kind.__name__}")
+    return item

@@ -1,0 +1,175 @@
+"""Truth tables and lists of points, from CSV."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import numpy as np
+
+from dnflearn.core import validation
+from dnflearn.core.circuit import Circuit
+from dnflearn.core.function import Variables
+from dnflearn.core.points import pack
+from dnflearn.core.table import TruthTable, table_size
+from dnflearn.core.types import Bits
+from dnflearn.formats.files import FilePath, fault, located, read_text
+
+_BITS = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "false": 0, "true": 1, "f": 0, "t": 1}
+_BITS |= {spell(word): bit for word, bit in _BITS.items() for spell in (str.upper, str.title)}
+_MOST_HEADING_ROWS = 10
+_NUMERIC = re.compile(r"[-+.0-9]+$|[01]\S*[01]$")
+
+
+@dataclass
+class _Sheet:
+    """The bits in a file, the line of each row, and the columns' names if a header gives them."""
+
+    bits: Bits
+    lines: list[int]
+    header: list[str] | None
+    header_line: int | None
+
+
+def _rows(text: str, source: FilePath) -> Iterator[tuple[int, list[str]]]:
+    """Yield the rows that are not empty, with their lines. The data's delimiter is the file's."""
+    sample = [line for line in text[-1 << 22 :].split("\n") if line.strip(" \t,;")][-1:] or [""]
+    delimiter = next((mark for mark in ",;\t " if mark in sample[0].strip()), ",")
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            if any(cells) and not cells[0].startswith("#"):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise fault(source, reader.line_num, str(error)) from None
+
+
+def _is_data(cells: list[str], letters: bool) -> bool:
+    """Say whether a row is data, even with a slip in it, rather than a title or a header.
+
+    F and T are common names too, so they count only if the table is written in ``letters``.
+    """
+    values = sum(
+        bool(_NUMERIC.match(cell)) or (cell in _BITS and (letters or len(cell) > 1))
+        for cell in cells
+    )
+    return 2 * values >= len(cells) and (values == len(cells) or not letters)
+
+
+def _read_sheet(text: str, source: FilePath) -> _Sheet:
+    rows = _rows(text, source)
+    top = list(islice(rows, _MOST_HEADING_ROWS + 1))
+    if not top:
+        raise fault(source, None, "the file holds no rows")
+    letters = set(top[-1][1]) <= set("ftFT")
+    data_rows = (i for i, (_, cells) in enumerate(top) if _is_data(cells, letters))
+    start = next(data_rows, min(1, len(top) - 1))
+    width = Counter(len(cells) for _, cells in top[start:]).most_common(1)[0][0]
+    header_line, header = top[start - 1] if start else (None, None)
+    if header is not None and len(header) != width:
+        if len(header) > 1:
+            raise fault(source, header_line, f"{len(header)} names head {width} columns")
+        header = None
+    data, lines = bytearray(), []
+    for line, cells in chain(top[start:], rows):
+        if len(cells) != width:
+            raise fault(source, line, f"this row has {len(cells)} values and the others {width}")
+        data += _row_bits(cells, source, line)
+        lines.append(line)
+    return _Sheet(np.frombuffer(data, np.uint8).reshape(len(lines), -1), lines, header, header_line)
+
+
+def _row_bits(cells: list[str], source: FilePath, line: int) -> bytes:
+    try:
+        return bytes(map(_BITS.__getitem__, cells))
+    except KeyError as error:
+        cell = error.args[0][:30]
+        remedy = (
+            "+1/-1 leaves open which one is true, so write 0/1 or true/false"
+            if cell in ("-1", "+1", "-1.0")
+            else "each cell holds one of 0, 1, true and false"
+        )
+        raise fault(source, line, f"the value {cell!r} is not a bit; {remedy}") from None
+
+
+def read_truth_table(path: FilePath, outputs: int = 1) -> Circuit[TruthTable]:
+    """Read a CSV file with a column for each input, then ``outputs`` columns of values.
+
+    Every point needs a row, in any order. A file with only the columns of values lists them by
+    index, variable ``i`` being bit ``i``. A header row gives the names.
+    """
+    return parse_truth_table(read_text(path), path, outputs)
+
+
+def parse_truth_table(
+    text: str, source: FilePath = "<text>", outputs: int = 1
+) -> Circuit[TruthTable]:
+    """Read the text of a truth table.
+
+    >>> parse_truth_table("a,b,y\\n0,0,0\\n0,1,1\\n1,0,0\\n1,1,0")["y"].values.tolist()
+    [False, False, True, False]
+    """
+    sheet = _read_sheet(text, source)
+    n = sheet.bits.shape[1] - validation.integer("outputs", outputs, 1, sheet.bits.shape[1])
+    values = _by_point(sheet, n, source) if n else sheet.bits
+    with located(source):
+        tables = [TruthTable(column) for column in values.T]
+    if sheet.header is None:
+        return Circuit(tables)
+    with located(source, sheet.header_line):
+        names = sheet.header[:n] or None
+        return Circuit([TruthTable(table.values, names) for table in tables], sheet.header[n:])
+
+
+def _by_point(sheet: _Sheet, n: int, source: FilePath) -> Bits:
+    with located(source):
+        size = table_size(n)
+    index = pack(sheet.bits[:, :n])[:, 0].astype(np.intp)
+    points, first, place = np.unique(index, return_index=True, return_inverse=True)
+    values = sheet.bits[first, n:]
+    for row in np.flatnonzero((values[place] != sheet.bits[:, n:]).any(axis=1))[:1]:
+        cause = f"line {sheet.lines[first[place[row]]]} gives the same inputs another value"
+        raise fault(source, sheet.lines[row], cause)
+    if len(points) < size:
+        gap = int(np.argmax(np.append(points, size) != np.arange(len(points) + 1)))
+        missing = ",".join(str(gap >> i & 1) for i in range(n))
+        raise fault(
+            source,
+            None,
+            f"only {len(points):,} of the {size:,} points of {n} inputs are listed, and {missing} "
+            "is not; list them all, or say how many columns are outputs",
+        )
+    return values
+
+
+def parse_points(text: str, source: FilePath, over: Variables) -> Bits:
+    """Read points, as lines of bits or as CSV, where a header says which column is which."""
+    lines = [(i, line.strip()) for i, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if not lines:
+        return np.empty((0, over.n), np.uint8)
+    if len(lines[-1][1]) > 1 and not lines[-1][1].strip("01"):  # Lines of bits: one to a column.
+        text = "\n".join(
+            line if line.strip().strip("01") else ",".join(line.strip())
+            for line in text.split("\n")
+        )
+    sheet = _read_sheet(text, source)
+    names = [over.name(i) for i in range(over.n)]
+    column = {name: i for i, name in enumerate(sheet.header or ())}
+    if sheet.header and (over.names or any(name in column for name in names)):
+        uses = Counter(sheet.header)
+        for name in names:
+            if uses[name] != 1:
+                raise fault(source, sheet.header_line, f"exactly one column must be named {name!r}")
+        return sheet.bits[:, [column[name] for name in names]]
+    if sheet.bits.shape[1] != over.n:
+        cause = f"a point has {sheet.bits.shape[1]} values, but there are {over.n} variables"
+        raise fault(source, sheet.lines[0], cause)
+    return sheet.bits
