@@ -9,21 +9,20 @@ import numpy as np
 
 from dnflearn.core.points import from_integers, to_frequency, to_integers, word_count
 from dnflearn.core.types import Booleans, Frequency, Packed
-from dnflearn.tuned.design import Design
 from dnflearn.tuned.memory import distinct
-from dnflearn.tuned.sieve.characters import Characters, Singles
+from dnflearn.tuned.sieve.characters import Characters
 from dnflearn.tuned.sieve.margins import Margins
 from dnflearn.tuned.sieve.training import TrainingSet
-from dnflearn.tuned.sieve.weak import decode, neighbours
+from dnflearn.tuned.sieve.weak import Residual
 
-MAX_PARITIES = 1 << 17
+MAX_PARITIES = 1 << 18
 _MAX_SIGNS = 1 << 26
 _POINTS_PER_PARITY = 6
 _LOOKUPS_PER_POINT = 256
+_FEWEST_ROUNDS = 3
 _MOST_ROUNDS = 30
 _MOST_ROOTS = 64
 _KEEP_SCORE = 7.0
-_SHRINK = 0.5
 _ROUNDING_NOISE = 0.03
 
 
@@ -36,81 +35,76 @@ class Booster:
     """
 
     def __init__(self) -> None:
-        self.frequencies: Packed = np.zeros((1, 1), np.uint64)
-        self.weights = np.zeros(1, np.float32)
+        self._frequencies: Packed = np.zeros((1, 1), np.uint64)
+        self._weights = np.zeros(1, np.float32)
         self._is_root: Booleans = np.zeros(1, np.bool_)
 
-    def train(self, training: TrainingSet, relevant: Sequence[int]) -> None:
-        """Boost until progress stalls."""
-        design = training.design.restricted(relevant or [0], training.n)
-        variables, independent, labels = (
-            max(len(relevant), 1),
-            training.independent,
-            training.labels,
-        )
-        extra = max(word_count(variables) - self.frequencies.shape[1], 0)
-        self.frequencies = np.pad(self.frequencies, [(0, 0), (0, extra)])
-        signs = 1 - 2 * labels.view(np.int8)
-        self.weights *= _SHRINK
+    def train(self, training: TrainingSet, variables: Sequence[int], goal: float) -> None:
+        """Boost until the training error is at most ``goal`` or progress stalls."""
+        design = training.design.restricted(variables or [0], training.n)
+        extra = word_count(len(variables) or 1) - self._frequencies.shape[1]
+        self._frequencies = np.pad(self._frequencies, [(0, 0), (0, extra)])
+        self._weights /= 2  # More points then have slack, and show what the vote still lacks.
+        labels = 1 - 2 * training.labels.view(np.int8)
         loss, size = math.inf, 0
-        for rounds_left in reversed(range(_MOST_ROUNDS)):
-            margins = Margins(Characters(design, self.frequencies), signs, self.weights)
+        for rounds in range(_MOST_ROUNDS + 1):
+            margins = Margins(Characters(design, self._frequencies), labels, self._weights)
             margins.descend()
-            self.weights = margins.weights
-            if not (margins.loss and rounds_left and relevant):
+            self._weights = margins.weights
+            fitted = not margins.loss or (rounds >= _FEWEST_ROUNDS and margins.error() <= goal)
+            if fitted or rounds == _MOST_ROUNDS or not variables:
                 return
-            # Without a parity, its score as a candidate would be about this.
-            scores = (self.weights * margins.active) ** 2 / margins.loss
-            useful = scores > _KEEP_SCORE
+            useful = margins.scores() > _KEEP_SCORE
             useful[0] = True
             if margins.loss > 0.95 * loss and useful.sum() < 1.1 * size:
                 return
             loss, size = margins.loss, int(useful.sum())
-            spectrum = margins.residual_spectrum()
-            del margins
-            new, is_root = self._candidates(design, spectrum, independent, variables, size)
-            del spectrum
-            if useful.all() and not len(new):
+            residual = Residual(design, margins.residual_spectrum())
+            del margins  # This and the residual each take four bytes a point.
+            if not self._revise(useful, residual, training.independent, len(variables)):
                 return
-            self.frequencies = np.vstack([self.frequencies[useful], new])
-            self.weights = np.pad(self.weights[useful], (0, len(new)))
-            self._is_root = np.concatenate([self._is_root[useful], is_root])
+            del residual
 
-    def _candidates(
-        self, design: Design, spectrum: Singles, independent: int, variables: int, size: int
-    ) -> tuple[Packed, Booleans]:
-        """Return the best new frequencies that there is room for, and which are roots."""
+    def vote(self, variables: Sequence[int]) -> dict[Frequency, int]:
+        """Return the vote over the target's variables, in integers too fine to move it much."""
+        noise = _ROUNDING_NOISE * min(1.0, float(np.linalg.norm(self._weights))) or 1.0
+        scale = math.sqrt(len(self._weights) / 12) / noise
+        weights = np.rint(self._weights * scale).astype(np.int64)
+        kept = np.flatnonzero(weights)
+        masks = to_integers(self._frequencies[kept])
+        return {
+            tuple(sorted([variables[i] for i in to_frequency(mask)])): weight
+            for mask, weight in zip(masks, weights[kept].tolist(), strict=True)
+        }
+
+    def _revise(self, useful: Booleans, residual: Residual, independent: int, n: int) -> bool:
+        """Keep the useful parities and add the best new ones; say whether anything changed."""
+        design, size = residual.design, int(useful.sum())
         most = min(
             MAX_PARITIES, _MAX_SIGNS // len(design.shifts), design.size // _POINTS_PER_PARITY
         )
-        energies = np.einsum("bs,bs->b", spectrum, spectrum)
-        order = np.argsort(-np.abs(self.weights[1:])) + 1
-        roots = self.frequencies[order[self._is_root[order]][:_MOST_ROOTS]]
-        steps = np.vstack([from_integers((1 << i for i in range(variables)), variables), roots])
-        parents = np.append(0, order[: (_LOOKUPS_PER_POINT << design.k) // len(steps)])
-        near, near_scores = neighbours(design, spectrum, energies, self.frequencies[parents], steps)
-        decodable = Design(design.columns, design.shifts[:independent])
-        far, far_scores = decode(decodable, spectrum, energies, variables)
-        known = len(self.frequencies)
-        found = np.vstack([self.frequencies, near, far])
+        new, is_root = self._candidates(residual, independent, n)
+        count = max(min(len(new), 2 * size + 32, most - size), 0)
+        self._frequencies = np.vstack([self._frequencies[useful], new[:count]])
+        self._weights = np.pad(self._weights[useful], (0, count))
+        self._is_root = np.concatenate([self._is_root[useful], is_root[:count]])
+        return count > 0 or size < len(useful)
+
+    def _candidates(self, residual: Residual, independent: int, n: int) -> tuple[Packed, Booleans]:
+        """Return the new frequencies that either weak learner finds, best first, and the roots."""
+        order = np.argsort(-np.abs(self._weights[1:])) + 1
+        roots = self._frequencies[order[self._is_root[order]][:_MOST_ROOTS]]
+        steps = np.vstack([from_integers((1 << i for i in range(n)), n), roots])
+        parents = np.append(0, order[: (_LOOKUPS_PER_POINT << residual.design.k) // len(steps)])
+        near, near_scores = residual.neighbours(self._frequencies[parents], steps)
+        far, far_scores = residual.decode(independent, n)
+        known = len(self._frequencies)
+        found = np.vstack([self._frequencies, near, far])
         rows, place = distinct(found)
         scores = np.zeros(len(rows), np.float32)
         scores[place[known:]] = np.concatenate([near_scores, far_scores])
         scores[place[:known]] = 0
         is_root = np.ones(len(rows), np.bool_)
         is_root[place[: known + len(near)]] = False
-        count = max(min(int(np.count_nonzero(scores)), 2 * size + 32, most - size), 0)
-        best = np.argsort(-scores)[:count]
+        best = np.argsort(-scores)[: np.count_nonzero(scores)]
         return found[rows[best]], is_root[best]
-
-    def vote(self, variables: Sequence[int]) -> dict[Frequency, int]:
-        """Return the vote over the target's variables, in integers too fine to move it much."""
-        unit = _ROUNDING_NOISE * min(1.0, float(np.linalg.norm(self.weights))) or 1.0
-        weights = np.rint(self.weights / unit * math.sqrt(len(self.weights) / 12)).astype(np.int64)
-        kept = np.flatnonzero(weights)
-        return {
-            tuple(sorted(variables[i] for i in to_frequency(mask))): weight
-            for mask, weight in zip(
-                to_integers(self.frequencies[kept]), weights[kept].tolist(), strict=True
-            )
-        }

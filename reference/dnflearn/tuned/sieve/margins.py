@@ -22,7 +22,7 @@ _SMALL_GAIN = 0.002
 class Margins:
     """A vote of characters on a labelled design.
 
-    ``loss`` is the sum of the squared slacks, and ``active`` counts the points with any slack.
+    ``loss`` is the sum of the squared slacks.
     """
 
     def __init__(self, characters: Characters, labels: NDArray[np.int8], weights: Singles) -> None:
@@ -34,6 +34,14 @@ class Margins:
         for block in characters.blocks:
             self._slack[block] = 1 - labels[block] * characters.combine(weights, block)
         self._measure()
+
+    def error(self) -> float:
+        """Return the share of the points on which the vote is wrong or tied."""
+        return int(np.count_nonzero(self._slack >= 1)) / self._slack.size
+
+    def scores(self) -> Singles:
+        """Return about the score that each character would have as a candidate, if left out."""
+        return np.square(self.weights * (self._active + self._ridge)) / np.float32(self.loss)
 
     def descend(self) -> None:
         """Take a few steps along all the characters at once, while they lower the loss."""
@@ -81,11 +89,11 @@ class Margins:
         self._measure()
 
     def _measure(self) -> None:
-        self.loss, self.active = 0.0, 0
+        self.loss, self._active = 0.0, 0
         self._gradient = -self._ridge * self.weights
         for block in self.characters.blocks:
             slack: Singles = np.maximum(self._slack[block], 0)
             self.loss += float(np.vdot(slack, slack))
-            self.active += int(np.count_nonzero(slack > 0))
+            self._active += int(np.count_nonzero(slack > 0))
             slack *= self._labels[block]
             self._gradient += self.characters.correlate(slack, block)

@@ -18,8 +18,9 @@ from dnflearn.tuned.sieve.training import TrainingSet
 _PAIRS = 128
 _MOST_PAIRS = 256
 _FIRST_PAIRS = 24
-_RESERVE = 10
+_RESERVE = 12
 _READY = 0.7
+_TRAINING_GOAL = 0.05
 
 
 def sieve_search(probe: Probe[np.bool_], epsilon: float, rng: np.random.Generator) -> Search:
@@ -31,7 +32,7 @@ def sieve_search(probe: Probe[np.bool_], epsilon: float, rng: np.random.Generato
     relevance, training = Relevance(probe, rng), TrainingSet(probe, rng)
     booster, holdout = Booster(), Holdout(probe, rng)
     variables = relevance.variables
-    reserve = min(math.ceil(_RESERVE / epsilon), probe.remaining // 4)
+    reserve = min(math.ceil(_RESERVE / epsilon) + probe.remaining // 64, probe.remaining // 3)
     while True:
         size = training.design.size
         pairs = max(_FIRST_PAIRS, min(size // _PAIRS, _MOST_PAIRS))
@@ -40,10 +41,12 @@ def sieve_search(probe: Probe[np.bool_], epsilon: float, rng: np.random.Generato
 
         held = min(size // 12, math.ceil(30 / epsilon))
         room = probe.remaining - reserve - holdout.cost(held)
-        count = max(min(training.next_purchase(len(variables)), room), 1 << training.design.k)
+        count = max(
+            min(training.next_purchase(len(variables)), room), size // 16, 1 << training.design.k
+        )
         yield Need(count)
         training.grow(count, len(variables))
-        booster.train(training, variables)
+        booster.train(training, variables, _TRAINING_GOAL * epsilon)
 
         hypothesis = ParityThreshold(probe.n, booster.vote(variables), probe.oracle.names)
         error = yield from holdout.estimate(hypothesis, held)

@@ -1,8 +1,4 @@
-"""Two weak parity learners, which read the transform of the weighted labels on a design.
-
-That ``spectrum`` has a row per bucket and a column per shift. A frequency's correlation is the
-sum of its bucket's row times its signs, and its score is that in standard deviations, squared.
-"""
+"""Two weak parity learners, which share one transform of the weighted labels."""
 
 from __future__ import annotations
 
@@ -21,63 +17,72 @@ _CHECK_DEVIATIONS = 2.2
 _MOST_DECODED = 1 << 12
 
 
-def neighbours(
-    design: Design, spectrum: Singles, energies: Singles, parents: Packed, steps: Packed
-) -> tuple[Packed, Singles]:
-    """Return the sums of a parent and a step that correlate, with their scores.
+class Residual:
+    """The transform of the weighted labels on a design: a row per bucket, a column per shift.
 
-    A term's frequencies are all the subsets of its variables, so most heavy frequencies are one
-    variable away from another. Trying so few needs far less signal than decoding does.
+    A frequency's correlation is the sum of its bucket's row times its signs. Its score is that
+    in standard deviations, squared.
     """
-    threshold = NormalDist().inv_cdf(_FALSE_PER_PARENT / 2 / len(steps)) ** 2
-    floor = float(energies.mean())
-    step_buckets, step_signs = design.buckets(steps), design.signs(steps).T.copy()
-    found, scores = [], []
-    for block in blocks(len(parents), (1 << 16) // len(design.shifts)):
-        buckets = design.buckets(parents[block]) ^ step_buckets[:, None]
-        signs = design.signs(parents[block]).T.copy()
-        squares = np.empty(buckets.shape, np.float32)
-        for i, step in enumerate(step_signs):
-            rows = spectrum.take(buckets[i], axis=0)
-            rows *= signs
-            squares[i] = rows @ step
-        squares *= squares
-        # What else is in the bucket is noise too, so a heavy frequency lends others no score.
-        score = squares / np.maximum(energies[buckets] - squares / len(design.shifts), floor)
-        which_step, which_parent = np.nonzero(score > threshold)
-        found.append(steps[which_step] ^ parents[block][which_parent])
-        scores.append(score[which_step, which_parent])
-    return np.concatenate(found), np.concatenate(scores)
 
+    def __init__(self, design: Design, spectrum: Singles) -> None:
+        self.design = design
+        self._spectrum = spectrum
+        self._energies: Singles = np.einsum("bs,bs->b", spectrum, spectrum)
+        self._noise = float(self._energies.mean())
 
-def decode(
-    design: Design, spectrum: Singles, energies: Singles, variables: int
-) -> tuple[Packed, Singles]:
-    """Return the frequencies, of any degree, that dominate their buckets, with their scores.
+    def neighbours(self, parents: Packed, steps: Packed) -> tuple[Packed, Singles]:
+        """Return the sums of a parent and a step that correlate, with their scores.
 
-    This is Levin's algorithm with random shifts for the unit vectors. A bucket's index and its
-    signs are linear equations in the frequency; the equations to spare check the solution.
-    ``design`` has the independent shifts only, which are the first columns of ``spectrum``.
-    """
-    count, floor = len(design.shifts), float(energies.mean())
-    # Noise alone gives the best of 2 ** v frequencies a score of about 2 ln(2 ** v).
-    threshold = 2 * math.log(2) * min(variables, count)
-    loud = np.flatnonzero(energies * count > threshold * floor)
-    loud = loud[np.argsort(-energies[loud])[:_MOST_DECODED]]
-    if not len(loud):
-        return design.shifts[:0], energies[:0]
-    values = spectrum[loud, :count].T
-    left = unpack(np.vstack([design.columns, design.shifts]), variables)
-    has_sign = np.arange(len(left)) >= design.k
-    right = np.vstack([loud >> np.arange(design.k)[:, None] & 1 == 1, values < 0])
-    solutions, spare = solve(np.column_stack([has_sign, left]), right.view(np.uint8))
-    frequencies = pack(solutions[1:].T)
-    agreement = values * design.signs(frequencies) * (1 - 2 * solutions[0].view(np.int8))
-    checks = agreement[spare[design.k :]]
-    scores = agreement.sum(axis=0) ** 2 / floor
-    checked = checks.sum(axis=0) > _CHECK_DEVIATIONS * np.linalg.norm(checks, axis=0)
-    good = checked & (scores > threshold)
-    return frequencies[good], scores[good]
+        A term's frequencies are the subsets of its variables, so most heavy frequencies are one
+        variable away from another. Trying so few needs far less signal than decoding does.
+        """
+        threshold = NormalDist().inv_cdf(_FALSE_PER_PARENT / 2 / len(steps)) ** 2
+        design = self.design
+        step_buckets, step_signs = design.buckets(steps), design.signs(steps).T.copy()
+        found, scores = [], []
+        for block in blocks(len(parents), (1 << 16) // len(design.shifts)):
+            buckets = design.buckets(parents[block]) ^ step_buckets[:, None]
+            signs = design.signs(parents[block]).T.copy()
+            squares = np.empty(buckets.shape, np.float32)
+            for i, step in enumerate(step_signs):
+                rows = self._spectrum.take(buckets[i], axis=0)
+                rows *= signs
+                squares[i] = rows @ step
+            squares *= squares
+            # The rest of the bucket is noise too, so a heavy frequency lends others no score.
+            others = self._energies[buckets] - squares / len(design.shifts)
+            score = squares / np.maximum(others, self._noise)
+            which_step, which_parent = np.nonzero(score > threshold)
+            found.append(steps[which_step] ^ parents[block][which_parent])
+            scores.append(score[which_step, which_parent])
+        return np.concatenate(found), np.concatenate(scores)
+
+    def decode(self, independent: int, variables: int) -> tuple[Packed, Singles]:
+        """Return the frequencies, of any degree, that dominate their buckets, with their scores.
+
+        This is Levin's algorithm with random shifts for the unit vectors. A bucket's index and its
+        signs are linear equations in the frequency; the equations to spare check the solution.
+        Only the first shifts, which are ``independent``, give equations.
+        """
+        design = Design(self.design.columns, self.design.shifts[:independent])
+        # Noise alone gives the best of 2 ** v frequencies a score of about 2 ln(2 ** v).
+        threshold = 2 * math.log(2) * min(variables, independent)
+        loud = np.flatnonzero(self._energies * independent > threshold * self._noise)
+        loud = loud[np.argsort(-self._energies[loud])[:_MOST_DECODED]]
+        if not len(loud):
+            return design.shifts[:0], self._energies[:0]
+        values = self._spectrum[loud, :independent].T
+        left = unpack(np.vstack([design.columns, design.shifts]), variables)
+        has_sign = np.arange(len(left)) >= design.k
+        right = np.vstack([loud >> np.arange(design.k)[:, None] & 1 == 1, values < 0])
+        solutions, spare = solve(np.column_stack([has_sign, left]), right.view(np.uint8))
+        frequencies = pack(solutions[1:].T)
+        agreement = values * design.signs(frequencies) * (1 - 2 * solutions[0].view(np.int8))
+        checks = agreement[spare[design.k :]]
+        scores = agreement.sum(axis=0) ** 2 / self._noise
+        checked = checks.sum(axis=0) > _CHECK_DEVIATIONS * np.linalg.norm(checks, axis=0)
+        good = checked & (scores > threshold)
+        return frequencies[good], scores[good]
 
 
 def solve(left: Bits, right: Bits) -> tuple[Bits, Booleans]:
