@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from types import MappingProxyType
 from typing import Generic, TypeVar, cast
 
@@ -15,9 +16,9 @@ from numpy.typing import ArrayLike, NDArray
 from dnflearn.core import validation
 from dnflearn.core.bitslice import Gates
 from dnflearn.core.errors import ParameterError
-from dnflearn.core.function import Described, counted
+from dnflearn.core.function import Described, counted, quoted
 from dnflearn.core.points import unpack
-from dnflearn.core.types import Bits, Floats, Frequency
+from dnflearn.core.types import Bits, Floats, Frequency, Indices
 
 Value = TypeVar("Value", float, Fraction)
 _Item = TypeVar("_Item")
@@ -91,6 +92,57 @@ class SparsePolynomial(Described, Generic[Value]):
     def predict(self, X: ArrayLike) -> Floats:
         """Return its value on each row of an ``(m, n)`` array of zeros and ones."""
         return self.evaluate(validation.batch(X, self.n))
+
+    def influences(self) -> Floats:
+        """Return for each variable the sum of the squared coefficients that involve it.
+
+        For a function with values +1 and -1, this is the chance that flipping it changes the value.
+
+        >>> SparsePolynomial(3, {(0,): 0.5, (0, 1): -0.5}).influences().tolist()
+        [0.5, 0.25, 0.0]
+        """
+        return self._by_variable(self._weights**2)
+
+    def shapley_values(self, x: ArrayLike | None = None) -> Floats:
+        """Return each variable's Shapley value, in one of two games.
+
+        Without ``x``, a coalition is worth the value at the point whose ones are its members, and
+        the results sum to p(all ones) - p(all zeros). With a point ``x``, it is worth the mean over
+        the points that agree with ``x`` on its members, and they sum to p(x) less the mean.
+
+        >>> p = SparsePolynomial(3, {(0,): 0.5, (0, 1): -0.5})
+        >>> p.shapley_values().tolist(), p.shapley_values([1, 0, 0]).tolist()
+        ([-1.0, 0.0, 0.0], [-0.25, 0.25, 0.0])
+        """
+        if x is None:
+            totals = -2 * self._weights * (self._degrees % 2)
+        else:
+            if np.shape(x) != (self.n,):
+                raise ParameterError(f"x has shape {np.shape(x)}; give one point of {self.n} bits")
+            ones = set(np.flatnonzero(validation.batch(np.asarray(x)[None], self.n)).tolist())
+            signs = [(-1) ** len(ones.intersection(key)) for key in self._coefficients]
+            totals = self._weights * signs
+        return self._by_variable(totals / np.maximum(self._degrees, 1))
+
+    @cached_property
+    def _degrees(self) -> Indices:
+        return np.array([len(key) for key in self._coefficients], np.intp)
+
+    def _by_variable(self, amounts: Floats) -> Floats:
+        """Give each frequency's amount to every one of its variables."""
+        variables = np.fromiter(chain.from_iterable(self._coefficients), np.intp)
+        return np.bincount(variables, amounts.repeat(self._degrees), self.n).astype(np.float64)
+
+    def label(self, frequency: Frequency, most: int | None = None) -> str:
+        """Return a frequency as an XOR of at most ``most`` names; the empty one is "(mean)".
+
+        >>> SparsePolynomial(4, {}, names=["a", "b", "c", "d"]).label((0, 1, 3), most=2)
+        'a ^ b ^ ... (3 variables)'
+        """
+        names = [quoted(self.name(i)) for i in frequency[:most]]
+        if len(names) < len(frequency):
+            names.append(f"... ({counted(len(frequency), 'variable')})")
+        return " ^ ".join(names) or "(mean)"
 
     def description(self) -> tuple[tuple[Frequency, Value], ...]:
         return tuple(self._coefficients.items())

@@ -1,0 +1,70 @@
+"""The three inequalities behind a certified spectrum. They hold for every real function.
+
+Write r for the residual, the target less the model, and v for a bound on its mean square. On the
+K points of a random coset, the mean of r times a character has the residual's coefficient for its
+expectation and a variance of at most v / K, because the points are pairwise independent.
+
+Given fractions, these functions compute in fractions, which is how the claims ``tuned.spectrum.*``
+check them.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dnflearn.core import rigorous
+from dnflearn.core.types import Booleans, Floats
+
+Real = TypeVar("Real", float, Fraction)
+
+
+def mean_bound(total: Fraction, count: int, stake: Fraction, delta: Fraction) -> Fraction:
+    """Bound the mean of a variable in [0, 1], given the total of ``count`` independent draws.
+
+    This is Chernoff's bound, and it fails with probability at most ``delta``. The ``stake``, in
+    (0, 1), is fixed before the draws: near 1 is best for a small total, near 0 for a large one.
+
+    >>> round(float(mean_bound(Fraction(0), 1000, Fraction(99, 100), Fraction(1, 100))), 5)
+    0.00465
+    """
+    _, most = rigorous.enclose(
+        lambda: -rigorous.ball(total) * rigorous.ball(1 - stake).log() - rigorous.ball(delta).log()
+    )
+    return min(most / (count * stake), Fraction(1))
+
+
+def miss_probability(peak: Fraction, theta: Fraction, variance: Fraction) -> Fraction:
+    """Bound the chance that no bucket exceeds ``peak`` although a coefficient reaches ``theta``.
+
+    This is Cantelli's inequality for that coefficient's bucket, whose ``variance`` is v / K.
+
+    >>> miss_probability(Fraction(1, 10), Fraction(3, 10), Fraction(1, 100))
+    Fraction(1, 5)
+    """
+    return variance / (variance + (theta - peak) ** 2) if peak < theta else Fraction(1)
+
+
+def gains(steps: Floats) -> Floats:
+    """Return Catoni's increasing, positive function of y, which is at most 1 + y + y ** 2 / 2."""
+    growth = 1 + np.abs(steps) + steps * steps / 2
+    return np.where(steps < 0, 1 / growth, growth)
+
+
+def pinned(offsets: Floats, width: Real, variance: Real, delta: Fraction) -> Booleans:
+    """Say for each row whether its mean is shown to be within ``width`` of the value claimed.
+
+    A row holds independent estimates, of at most that ``variance``, less the claimed value. The
+    value may depend on them. For each row, a wrong yes has probability at most ``delta``.
+    """
+    rate = width / variance
+    fair = 1 + rate * width / 2
+    shown = np.ones(len(offsets), np.bool_)
+    for side in (offsets, -offsets):
+        with np.errstate(over="ignore", under="ignore"):
+            wealth: NDArray[np.float64] = np.prod(gains(rate * (side + width)) / fair, axis=1)
+        shown &= np.array([one >= 2 / delta for one in wealth.tolist()], np.bool_)
+    return shown

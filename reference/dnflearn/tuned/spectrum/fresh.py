@@ -1,0 +1,81 @@
+"""The residual on points that are drawn after the model is fixed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from dnflearn.core.points import (
+    blocks,
+    random_points,
+    to_frequency,
+    to_integers,
+    unpack,
+    word_count,
+)
+from dnflearn.core.polynomial import character_sum, parity_gates
+from dnflearn.core.types import Floats, Packed
+from dnflearn.fast import walsh_hadamard
+from dnflearn.tuned.design import inner_products, span
+from dnflearn.tuned.spectrum.model import Model
+from dnflearn.tuned.spectrum.plan import Cosets
+from dnflearn.tuned.spectrum.signal import Signal
+
+_BLOCK_WORDS = 1 << 18
+_FIRST_BLOCK = 256
+
+
+def residuals(
+    signal: Signal, model: Model, count: int, rng: np.random.Generator
+) -> Iterator[Floats]:
+    """Yield the residual at ``count`` independent uniform points, in growing blocks."""
+    gates = parity_gates(map(to_frequency, to_integers(model.frequencies)))
+    size = _FIRST_BLOCK
+    while size := min(size, count, _BLOCK_WORDS // word_count(signal.n)):
+        points = random_points(rng, size, signal.n)
+        predicted = character_sum(gates, model.values, unpack(points, signal.n))
+        yield signal.values(points, keep=False) - predicted
+        count, size = count - size, 4 * size
+
+
+def hashed(
+    signal: Signal, model: Model, cosets: Cosets, rng: np.random.Generator, *, singly: bool = False
+) -> Iterator[tuple[Floats, Floats]]:
+    """Yield `coset_means` for groups of independent uniform cosets, or for one at a time."""
+    words = word_count(signal.n)
+    group = min(_BLOCK_WORDS // (words << cosets.k), 4 * _BLOCK_WORDS // (len(model) + 1))
+    for block in blocks(cosets.count, 1 if singly else group):
+        count = block.stop - block.start
+        points = random_points(rng, (cosets.k + 1) * count, signal.n).reshape(-1, count, words)
+        values = _values(signal, points[1:], points[0])
+        yield coset_means(values, points[1:], points[0], model)
+
+
+def _values(signal: Signal, columns: Packed, shifts: Packed) -> Floats:
+    """Return a row of values for each coset, whose columns are ``columns[:, coset]``."""
+    flat = columns.reshape(len(columns), shifts.size)
+    low = max(_BLOCK_WORDS // shifts.size, 1).bit_length() - 1
+    inner = span(flat[:low])
+    parts = [
+        signal.values((inner ^ start).reshape(-1, shifts.shape[1]), keep=False)
+        for start in span(flat[low:]) ^ shifts.reshape(-1)
+    ]
+    return np.concatenate(parts).reshape(-1, len(shifts)).T
+
+
+def coset_means(
+    values: Floats, columns: Packed, shifts: Packed, model: Model
+) -> tuple[Floats, Floats]:
+    """Return the residual's buckets, and its estimates at the model's frequencies.
+
+    Each has a row for each coset. An estimate is the mean of the residual times the character.
+    """
+    places = np.zeros((len(shifts), len(model)), np.intp)
+    for bit, column in enumerate(columns):
+        places |= inner_products(column, model.frequencies).astype(np.intp) << bit
+    signs = 1 - 2 * inner_products(shifts, model.frequencies).view(np.int8)
+    buckets = walsh_hadamard(values) / values.shape[1]
+    rows = np.arange(len(shifts))[:, None]
+    np.subtract.at(buckets, (rows, places), signs * model.values)
+    return buckets, signs * buckets[rows, places]

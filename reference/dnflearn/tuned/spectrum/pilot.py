@@ -1,0 +1,54 @@
+"""A first look at a target, from a few pairs of neighbouring points."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dnflearn.core.points import from_integers, random_points
+from dnflearn.core.types import Floats
+from dnflearn.tuned.spectrum.model import Model
+from dnflearn.tuned.spectrum.signal import Signal
+
+_FIRST_PAIRS = 16
+_MORE_PAIRS = 32
+MOST_QUERIES = 2 * (_FIRST_PAIRS + _MORE_PAIRS)
+_DENSE_SHARE = 1 / 6
+_DENSE_SENSITIVITY = 12
+
+
+@dataclass(frozen=True)
+class Pilot:
+    """The mean, if it stands out, and the mean square of the rest.
+
+    In a ``dense`` target many variables matter at a typical point. That rules out a short
+    formula, and the search for the variables that matter would not pay.
+    """
+
+    model: Model
+    energy: float
+    dense: bool
+
+
+def pilot(signal: Signal, theta: float, rng: np.random.Generator) -> Pilot:
+    """Take the first look."""
+    values = _neighbours(signal, _FIRST_PAIRS, rng)
+    if _changes(values, theta) > 1:
+        values = np.hstack([values, _neighbours(signal, _MORE_PAIRS, rng)])
+    share = _changes(values, theta) / values.shape[1]
+    dense = share >= _DENSE_SHARE and share * signal.n >= _DENSE_SENSITIVITY
+    model, mean = Model.empty(signal.n), values.mean()
+    if abs(mean) > 3 * values.std() / np.sqrt(values.shape[1]):
+        model, values = Model(from_integers([0], signal.n), np.array([mean])), values - mean
+    return Pilot(model, float((values**2).mean()), dense)
+
+
+def _neighbours(signal: Signal, pairs: int, rng: np.random.Generator) -> Floats:
+    points = random_points(rng, pairs, signal.n)
+    flips = from_integers([1 << i for i in rng.integers(signal.n, size=pairs).tolist()], signal.n)
+    return signal.values(np.concatenate([points, points ^ flips])).reshape(2, pairs)
+
+
+def _changes(values: Floats, theta: float) -> int:
+    return int(np.count_nonzero(np.abs(values[0] - values[1]) > theta / 64))

@@ -1,0 +1,91 @@
+"""The sizes of a certificate's samples. They decide its cost and its chance, not its validity."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+_HIGHEST_STAKE = 0.97
+_COSET_STRENGTH = 0.125
+"""The most that a value's allowed error, squared, may be of its variance on one coset."""
+
+
+def nats(delta: Fraction) -> float:
+    """Return ``ln(1 / delta)``, however small ``delta`` is."""
+    return math.log(delta.denominator) - math.log(delta.numerator)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A number of independent points, with the stake of `bounds.mean_bound`."""
+
+    count: int
+    stake: float
+
+
+@dataclass(frozen=True)
+class Cosets:
+    """A number of independent cosets of ``2 ** k`` points."""
+
+    count: int
+    k: int
+
+    @property
+    def size(self) -> int:
+        """The number of points."""
+        return self.count << self.k
+
+
+def _foreseen(count: int, mean: float, delta: Fraction) -> tuple[Sample, float]:
+    """Return a sample of a variable in [0, 1], and the bound that it should give."""
+    total, risk = count * mean, nats(delta)
+    stake = min(1 - total / (total + math.sqrt(2 * risk * total) + risk), _HIGHEST_STAKE)
+    return Sample(count, stake), (risk - total * math.log1p(-stake)) / (count * stake)
+
+
+def closeness(energy: float, reach: float, theta: float, delta: Fraction) -> Sample:
+    """Plan to show that a nearly exact model's mean absolute residual is within ``theta / 4``."""
+    mean = min(math.sqrt(energy), theta / 16) / reach
+    count = math.ceil(4.4 * nats(delta) * reach / theta)
+    while _foreseen(count, 1.5 * mean, delta)[1] * reach > theta / 4.05:
+        count += count // 8 + 1
+    return _foreseen(count, mean, delta)[0]
+
+
+def survey(variance: float, theta: float, delta: Fraction) -> Cosets:
+    """Plan to show that no coefficient outside the model reaches ``theta``."""
+    count = math.ceil(nats(delta) / 1.7)
+    margin = math.sqrt(math.expm1(nats(delta) / count))
+    k = 0
+    while variance * (math.sqrt(2 * math.log(count << k)) + margin) ** 2 > 0.85 * theta**2 * 2**k:
+        k += 1
+    return Cosets(count, k)
+
+
+def pinning(variance: float, theta: float, size: int, delta: Fraction) -> tuple[Cosets, float]:
+    """Plan to pin ``size`` values to within ``theta / 4``; return also one coset's variance."""
+    least = (theta / 4) ** 2 / _COSET_STRENGTH
+    k = math.floor(math.log2(max(variance / least, 1)))
+    spread = max(variance / 2**k, least)
+    strength = (theta / 4) ** 2 / spread
+    count = 2 * nats(delta / (2 * size)) / (strength * (1 - 1.4 * strength)) if size else 0
+    return Cosets(math.ceil(count), k), spread
+
+
+def spread(
+    energy: float, reach: float, theta: float, size: int, delta: Fraction
+) -> tuple[Sample, int]:
+    """Plan the bound on the mean square that makes a whole certificate cheapest, and its cost."""
+
+    def cost(variance: float) -> int:
+        late = delta * 3 / 4
+        return survey(variance, theta, late).size + pinning(variance, theta, size, late)[0].size
+
+    best, count = (Sample(0, 0.5), cost(reach**2)), 64
+    while count < best[1]:
+        sample, share = _foreseen(count, energy / reach**2, delta / 4)
+        if (total := count + cost(share * reach**2)) < best[1]:
+            best = sample, total
+        count *= 2
+    return best

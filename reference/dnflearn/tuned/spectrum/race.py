@@ -1,0 +1,93 @@
+"""The choice between the three routes: the table, a learned formula and the spectral search."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import cast
+
+import numpy as np
+
+from dnflearn.core.types import Frequency
+from dnflearn.tuned.probe import BudgetSpent, Probe
+from dnflearn.tuned.spectrum import plan, table
+from dnflearn.tuned.spectrum.finder import Finder
+from dnflearn.tuned.spectrum.pilot import MOST_QUERIES, pilot
+from dnflearn.tuned.spectrum.signal import Signal
+from dnflearn.tuned.spectrum.surrogate import Surrogate, listing_threshold
+
+_FORMULA_SHARE = Fraction(7, 8)
+_FINEST = 1e-30
+"""Finer thresholds are planned for as this one, whose certificate no budget can pay for."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The coefficients to list. ``least_cost`` is a certificate's if the search were perfect."""
+
+    coefficients: dict[Frequency, float]
+    certified: bool
+    least_cost: int = 0
+
+
+class Race:
+    """One run. The formula is tried only if ``formulas`` is true and the target is Boolean."""
+
+    def __init__(
+        self,
+        probe: Probe[np.bool_] | Probe[np.float64],
+        theta: Fraction,
+        delta: Fraction,
+        rng: np.random.Generator,
+        *,
+        formulas: bool = True,
+    ) -> None:
+        self._probe, self._theta, self._delta, self._rng = probe, theta, delta, rng
+        self._relative = max(float(min(theta / probe.oracle.bound, 1)), _FINEST)
+        self._formulas = formulas and probe.oracle.dtype is np.bool_
+        self._finder: Finder | None = None
+        self._surrogate: Surrogate | None = None
+
+    def run(self) -> Outcome:
+        """Go on until a certificate or a limit."""
+        if self._theta > self._probe.oracle.bound:
+            return Outcome({}, True)
+        least = plan.closeness(0, 1, self._relative, self._delta).count
+        with suppress(BudgetSpent):
+            if not table.is_cheaper(self._probe, MOST_QUERIES + least):
+                if (found := self._search()) is not None:
+                    return Outcome(found, True)
+        if self._probe.table_cost() is not None:
+            return Outcome(table.read(self._probe, self._theta), True)
+        return Outcome(self._best(), False, self._finder.least_cost if self._finder else least)
+
+    def _search(self) -> dict[Frequency, float] | None:
+        """Return certified coefficients, or None if the table has become the cheaper way."""
+        signal, delta = Signal(self._probe), self._delta
+        first = pilot(signal, self._relative, self._rng)
+        if self._formulas and not first.dense:
+            probe = cast("Probe[np.bool_]", self._probe)
+            self._surrogate = Surrogate(probe, self._theta, delta * _FORMULA_SHARE, self._rng)
+            delta *= 1 - _FORMULA_SHARE
+        finder = self._finder = Finder(signal, self._relative, delta, first, self._rng)
+        while not finder.certified:
+            if self._surrogate and (found := self._surrogate.run()) is not None:
+                return found
+            if table.is_cheaper(self._probe, finder.price()):
+                return None
+            finder.step()
+        return self._listed(finder)
+
+    def _listed(self, finder: Finder) -> dict[Frequency, float]:
+        bound = self._probe.oracle.bound
+        found = finder.model.above(float(listing_threshold(self._theta) / bound))
+        return {key: value * float(bound) for key, value in found.items()}
+
+    def _best(self) -> dict[Frequency, float]:
+        finder, surrogate = self._finder, self._surrogate
+        if finder is None:
+            return {}
+        if surrogate and surrogate.energy < finder.energy:
+            return surrogate.coefficients() or self._listed(finder)
+        return self._listed(finder)

@@ -1,0 +1,38 @@
+"""The heavy coefficients of a whole truth table."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+import numpy as np
+
+from dnflearn.core.points import to_frequency
+from dnflearn.core.types import Frequency
+from dnflearn.fast import table_spectrum, walsh_hadamard
+from dnflearn.tuned.probe import Probe
+
+_PATIENCE = 1 << 23  # The probe remembers this many answers, so none is bought twice.
+_ROUNDING = 2.0**-44
+"""A bound on the transform's rounding error, relative to the largest value, for n <= 26."""
+
+
+def is_cheaper(probe: Probe[np.bool_] | Probe[np.float64], price: int) -> bool:
+    """Say whether the table is affordable, and ``price`` more queries would pass half of it."""
+    if probe.table_cost() is None:
+        return False
+    return probe.spent + price >= min(1 << (probe.n - 1), _PATIENCE)
+
+
+def read(probe: Probe[np.bool_] | Probe[np.float64], theta: Fraction) -> dict[Frequency, float]:
+    """Return the coefficients that reach ``theta``, or for reals come within rounding of it."""
+    probe.report("reading the table")
+    values = probe.table()
+    if values.dtype == np.bool_:
+        exact = table_spectrum(1 - 2 * values.view(np.int8), theta)
+    elif (rounding := _ROUNDING * float(np.abs(values).max())) > theta / 1024:
+        exact = table_spectrum(values, theta * Fraction(1023, 1024))
+    else:
+        means = walsh_hadamard(values / len(values))
+        kept = np.flatnonzero(np.abs(means) >= float(theta) - 2 * rounding)
+        return dict(zip(map(to_frequency, kept.tolist()), means[kept].tolist(), strict=True))
+    return {key: float(value) for key, value in exact.items()}
