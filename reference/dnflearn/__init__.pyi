@@ -33,6 +33,7 @@ from .formats.spectrum import write_spectrum as write_spectrum
 from .formats.stored import load as load
 from .formats.stored import save as save
 from .formats.tabular import read_truth_table as read_truth_table
+from .tuned.driver import Method as Method
 from .tuned.heavy import heavy_coefficients as heavy_coefficients
 from .tuned.learn import learn as learn
 from .tuned.outputs import learn_outputs as learn_outputs

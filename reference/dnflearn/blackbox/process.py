@@ -17,6 +17,7 @@ from dnflearn.core.errors import OracleError
 MAX_LINE_BYTES = 1 << 20
 _STDERR_BYTES = 2000
 _GRACE_SECONDS = 2
+_SURPLUS = "printed more lines than it was asked for; send anything else to stderr"
 
 
 class Process:
@@ -37,7 +38,7 @@ class Process:
         self._requests: SimpleQueue[bytes] = SimpleQueue()
         self._replies: SimpleQueue[list[bytes] | None] = SimpleQueue()
         self._owed = 0
-        self._surplus = b""
+        self._fault = ""
         self._stderr = b""
         self._start(self._write)
         self._readers = [self._start(self._read), self._start(self._read_stderr)]
@@ -58,13 +59,15 @@ class Process:
     def _read(self) -> None:
         rest, received = b"", 0
         with cast("BufferedReader", self._child.stdout) as stdout:
-            while not self._surplus and len(rest) <= MAX_LINE_BYTES:
+            while not self._fault:
                 chunk = stdout.read1()
                 *ended, rest = (rest + (chunk or b"\n")).split(b"\n")
                 if lines := [line for line in ended if line.strip()]:
                     received += len(lines)
-                    self._surplus = lines[-1] if received > self._owed else b""
+                    self._fault = _SURPLUS if received > self._owed else ""
                     self._replies.put(lines)
+                if len(rest) > MAX_LINE_BYTES:
+                    self._fault = "printed an endless line; end each answer with a newline"
                 if not chunk:
                     break
         self._replies.put(None)
@@ -79,7 +82,7 @@ class Process:
         self._owed += count
         self._requests.put(request)
         lines: list[bytes] = []
-        while len(lines) < count and not self._surplus:
+        while len(lines) < count:
             try:
                 reply = self._replies.get(timeout=self._timeout)
             except Empty:
@@ -87,24 +90,22 @@ class Process:
                     f"gave no answer within {self._timeout:g} s; it must print and flush "
                     "one line for each line that it reads, or be given a longer timeout"
                 ) from None
+            self._require_no_fault()
             if reply is None:
                 raise self.failure(
                     f"{self._ending()} after answering {len(lines)} of {count} lines"
                 )
             lines += reply
-        self._require_no_surplus()
         return lines
 
     def _ending(self) -> str:
         with suppress(subprocess.TimeoutExpired):
             return f"ended with status {self._child.wait(_GRACE_SECONDS)}"
-        return "closed its output or printed an endless line"
+        return "closed its output"
 
-    def _require_no_surplus(self) -> None:
-        if self._surplus:
-            raise self.failure(
-                "printed more lines than it was asked for; send anything else to stderr"
-            )
+    def _require_no_fault(self) -> None:
+        if self._fault:
+            raise self.failure(self._fault)
 
     def failure(self, cause: str) -> OracleError:
         """Stop the program, and return an error that ends with the tail of its stderr."""
@@ -118,7 +119,7 @@ class Process:
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(_GRACE_SECONDS)
         self.kill()
-        self._require_no_surplus()
+        self._require_no_fault()
 
     def kill(self) -> None:
         """Stop the program, and whatever it started if it is still running."""
