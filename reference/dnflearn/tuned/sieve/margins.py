@@ -41,7 +41,8 @@ class Margins:
 
     def scores(self) -> Singles:
         """Return about the score that each character would have as a candidate, if left out."""
-        return np.square(self.weights * (self._active + self._ridge)) / np.float32(self.loss)
+        scores: Singles = np.square(self.weights * (self._active + self._ridge)) / self.loss
+        return scores
 
     def descend(self) -> None:
         """Take a few steps along all the characters at once, while they lower the loss."""

@@ -10,7 +10,7 @@ import numpy as np
 from dnflearn.core.threshold import ParityThreshold
 from dnflearn.tuned.probe import Probe
 from dnflearn.tuned.relevance import Relevance
-from dnflearn.tuned.search import Candidate, Need, Search
+from dnflearn.tuned.search import Need, Search
 from dnflearn.tuned.sieve.booster import Booster
 from dnflearn.tuned.sieve.holdout import Holdout
 from dnflearn.tuned.sieve.training import TrainingSet
@@ -19,7 +19,6 @@ _PAIRS = 128
 _MOST_PAIRS = 256
 _FIRST_PAIRS = 24
 _RESERVE = 12
-_READY = 0.7
 _TRAINING_GOAL = 0.05
 
 
@@ -30,7 +29,7 @@ def sieve_search(probe: Probe[np.bool_], epsilon: float, rng: np.random.Generato
     relevant variables found first (5.4). It has no guarantee of its own: the certificate does.
     """
     relevance, training = Relevance(probe, rng), TrainingSet(probe, rng)
-    booster, holdout = Booster(), Holdout(probe, rng)
+    booster, holdout = Booster(), Holdout(probe, epsilon, rng)
     variables = relevance.variables
     reserve = min(math.ceil(_RESERVE / epsilon) + probe.remaining // 64, probe.remaining // 3)
     while True:
@@ -39,8 +38,7 @@ def sieve_search(probe: Probe[np.bool_], epsilon: float, rng: np.random.Generato
         allowance = min(max(size, 96 * probe.n.bit_length()), (probe.remaining - reserve) // 3)
         yield from _within(relevance.steps(pairs, holdout.mistakes), allowance)
 
-        held = min(size // 12, math.ceil(30 / epsilon))
-        room = probe.remaining - reserve - holdout.cost(held)
+        room = probe.remaining - reserve
         count = max(
             min(training.next_purchase(len(variables)), room), size // 16, 1 << training.design.k
         )
@@ -49,8 +47,9 @@ def sieve_search(probe: Probe[np.bool_], epsilon: float, rng: np.random.Generato
         booster.train(training, variables, _TRAINING_GOAL * epsilon)
 
         hypothesis = ParityThreshold(probe.n, booster.vote(variables), probe.oracle.names)
-        error = yield from holdout.estimate(hypothesis, held)
-        failure = yield Candidate(hypothesis, error, error <= _READY * epsilon)
+        spare = max(probe.remaining - reserve // 2, 0) // 4
+        candidate = yield from holdout.judge(hypothesis, holdout.shortfall(min(size // 12, spare)))
+        failure = yield candidate
         if failure is not None:
             holdout.add(failure)
 

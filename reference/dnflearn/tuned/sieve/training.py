@@ -12,7 +12,8 @@ from dnflearn.tuned.design import Design
 from dnflearn.tuned.probe import Probe
 
 _FIRST_COLUMNS = 3
-_FEWEST_SHIFTS = 16
+_SHIFTS_PER_COLUMN = 5
+_AMPLE_SHIFTS = 48
 _FEWEST_CHECKS = 8
 _GROWTH = 0.42
 _SMALLEST_PURCHASE = 192
@@ -40,7 +41,10 @@ class TrainingSet:
         A bucket's index gives k bits of the parity and each shift one more; one bit is its sign.
         """
         needed = variables - self.design.k + 1 + max(_FEWEST_CHECKS, variables // 16)
-        return max(max(needed, _FEWEST_SHIFTS) - self.independent, 0)
+        return max(
+            max(needed, min(_SHIFTS_PER_COLUMN * self.design.k, _AMPLE_SHIFTS)) - self.independent,
+            0,
+        )
 
     def next_purchase(self, variables: int) -> int:
         """Return how many points to add: two fifths more, rounded up to a merge that is near."""
