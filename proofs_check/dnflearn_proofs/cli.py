@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
+from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NoReturn
 
@@ -22,7 +23,7 @@ from dnflearn.core.errors import DnflearnError
 from dnflearn_proofs.ledger import Claim, Outcome, report, select, verify_all
 
 MAX_JOBS = 61  # The most that a process pool allows on every system.
-
+_STORAGE = "HYPOTHESIS_STORAGE_DIRECTORY"
 _EPILOG = """\
 examples:
   dnflearn-verify                  check every claim
@@ -89,8 +90,22 @@ def _workers(jobs: int) -> Iterator[Executor | None]:
             raise
 
 
+@contextmanager
+def _scratch() -> Iterator[None]:
+    """Keep Hypothesis's caches out of the user's folder, here and in the workers."""
+    before = os.environ.get(_STORAGE)
+    with TemporaryDirectory() as folder:
+        os.environ[_STORAGE] = before or folder
+        try:
+            yield
+        finally:
+            if before is None:
+                del os.environ[_STORAGE]
+
+
 def _check(claims: Sequence[Claim], deep: bool, jobs: int) -> list[Outcome]:
-    ids, outcomes = [claim.id for claim in claims], []
+    ids = [claim.id for claim in claims]
+    outcomes: list[Outcome] = []
     progress = Progress(
         *Progress.get_default_columns()[:2],
         MofNCompleteColumn(),
@@ -100,7 +115,11 @@ def _check(claims: Sequence[Claim], deep: bool, jobs: int) -> list[Outcome]:
         disable=not sys.stderr.isatty(),
     )
     width = max(map(len, ids))
-    with _workers(min(jobs, (len(ids) + 3) // 4)) as pool, progress:
+    with (
+        _scratch(),
+        _workers(min(jobs, len(ids) if deep else (len(ids) + 7) // 8)) as pool,
+        progress,
+    ):
         task, results = progress.add_task("", total=len(ids)), verify_all(ids, deep, pool)
         for id in ids:
             progress.update(task, description=id.ljust(width), completed=len(outcomes))

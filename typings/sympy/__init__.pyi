@@ -3,7 +3,16 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Literal, Self, TypeAlias, TypeVar, overload, type_check_only
 
+from .logic.boolalg import ITE as ITE
+from .logic.boolalg import And as And
 from .logic.boolalg import Boolean as _Boolean
+from .logic.boolalg import Equivalent as Equivalent
+from .logic.boolalg import Implies as Implies
+from .logic.boolalg import Not as Not
+from .logic.boolalg import Or as Or
+from .logic.boolalg import Xor as Xor
+from .logic.boolalg import false as false
+from .logic.boolalg import true as true
 
 _Term: TypeAlias = Expr | Fraction | int
 _Key = TypeVar("_Key", bound=Basic)
@@ -19,6 +28,8 @@ class Basic:
     def has(self, *patterns: Basic | type[Basic]) -> bool: ...
 
 class Expr(Basic):
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
     @property
     def args(self) -> tuple[Expr, ...]: ...
     @property

@@ -1,3 +1,22 @@
-from .. import Basic
+from typing import type_check_only
+
+from .. import Basic, FunctionClass
 
 class Boolean(Basic): ...
+
+@type_check_only
+class _Connective(Boolean, metaclass=FunctionClass):
+    def __new__(cls, *args: Basic, **options: bool) -> Boolean: ...  # type: ignore[misc]
+
+class And(_Connective): ...
+class Equivalent(_Connective): ...
+class ITE(_Connective): ...
+class Implies(_Connective): ...
+class Not(_Connective): ...
+class Or(_Connective): ...
+
+class Xor(_Connective):
+    def __new__(cls, *args: Basic, remove_true: bool = ..., **options: bool) -> Boolean: ...  # type: ignore[misc]
+
+true: Boolean
+false: Boolean

@@ -1,0 +1,1 @@
+"""The claims of Bshouty, Jackson and Tamon about finding heavy Fourier coefficients."""

@@ -1,0 +1,148 @@
+"""Write the claims page and the errata page: ``python -m dnflearn_proofs.pages docs``.
+
+No check is run. The figures on the pages are the stored witnesses, which every run recomputes.
+"""
+
+from __future__ import annotations
+
+import argparse
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from dnflearn_proofs.ledger import Claim, all_claims
+
+_GENERATED = "<!-- Written by `python -m dnflearn_proofs.pages docs`. Edit the claims instead. -->"
+_FAMILIES = {
+    "fourier": "Fourier identities",
+    "bjt": "Bshouty, Jackson and Tamon",
+    "khardon": "Khardon",
+}
+_ERRATA = """\
+These are corrections to Bshouty, Jackson and Tamon (BJT), *More Efficient PAC-learning of DNF with
+Membership Queries Under the Uniform Distribution*, and to Khardon, *On Using the Fourier Transform
+to Learn Disjoint DNF*. They are offered with respect for both papers: most are slips in a constant
+or a sign, and each comes with a repair. The library runs the repaired forms, unless an entry
+says otherwise.
+
+"Printed" means in the text we have, which was extracted from the papers, so a misprint may be the
+extraction's. A **refuted** statement is false as printed. A **gap** is a false step in a proof, and
+the statement may still be true. Each witness is the smallest that we found, and
+`dnflearn-verify ID` recomputes it. A truth table such as `f = 0001` lists the values at the points
+0, 1, 2, 3, with 1 for true; true counts as -1. [Verification](verification.md) says what is not
+proved."""
+
+
+def escaped(text: str) -> str:
+    r"""Return plain text as Markdown that shows it unchanged.
+
+    >>> print(escaped("|g| <= 2*x_i"))
+    \|g\| <= 2\*x_i
+    """
+    return re.sub(r"[\\`*|\[\]$~]|<(?=[A-Za-z/!?])|&(?=\S)|(?<!\w)_|_(?!\w)", r"\\\g<0>", text)
+
+
+def _link(claim: Claim, page: str = "") -> str:
+    return f"[`{claim.id}`]({page}#{claim.id.replace('.', '')})"
+
+
+def _table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [headers, ["---"] * len(headers), *rows])
+
+
+def _facts(*facts: tuple[str, str | None]) -> str:
+    return "\n".join(f"- **{label}:** {text}" for label, text in facts if text)
+
+
+def _family(claim: Claim) -> str:
+    return _FAMILIES.get(claim.id.partition(".")[0], "The library's own guarantees")
+
+
+def _tally(names: Iterable[str]) -> str:
+    return ", ".join(f"{name}: {count}" for name, count in Counter(names).most_common())
+
+
+def _claims_blocks(claims: Sequence[Claim]) -> Iterator[str]:
+    yield "# Claims"
+    yield (
+        f"The ledger has {len(claims)} claims ({_tally(c.verdict for c in claims)}), checked by "
+        f"four methods ({_tally(c.method for c in claims)}). [Verification](verification.md) "
+        "explains the terms, and the [errata](errata.md) give each fault with its repair. "
+        '"W.p." stands for "with probability", and a probability of success is a lower bound.'
+    )
+    for family, members in groupby(claims, _family):
+        yield f"## {family}"
+        yield _table(
+            ["id", "statement", "verdict", "method"],
+            ([_link(c), escaped(c.statement), c.verdict, c.method] for c in members),
+        )
+    yield "## How each is checked"
+    for claim in claims:
+        yield f"### {claim.id}"
+        yield escaped(claim.statement)
+        yield _facts(
+            ("Source", escaped(claim.source)),
+            (
+                "Verdict",
+                claim.verdict + (f"; see {_link(claim, 'errata.md')}" * bool(claim.erratum)),
+            ),
+            ("Scope", f"{claim.method}; {escaped(claim.scope)}"),
+            ("With `--deep`", escaped(claim.deep_scope or "")),
+            ("Control, refuted", escaped(claim.control or "")),
+            ("Calls", ", ".join(f"`{name}`" for name in claim.functions)),
+        )
+        for paragraph in filter(None, claim.argument.split("\n\n")):
+            yield f"```text\n{paragraph}\n```" if "\n " in f"\n{paragraph}" else escaped(paragraph)
+
+
+def _errata_blocks(claims: Sequence[Claim]) -> Iterator[str]:
+    by_id = {claim.id: claim for claim in claims}
+    faults = [(claim, claim.erratum) for claim in claims if claim.erratum]
+    yield from ("# Errata", _ERRATA)
+    yield _table(
+        ["id", "where", "verdict", "does the main result survive?"],
+        ([_link(c), escaped(c.source), c.verdict, escaped(e.survives)] for c, e in faults),
+    )
+    for family, members in groupby(faults, lambda fault: _family(fault[0])):
+        yield f"## {family}"
+        for claim, erratum in members:
+            twin = by_id[f"{claim.id}.repaired"]
+            yield f"### {claim.id}"
+            yield f"{escaped(claim.source)} ({claim.verdict})."
+            yield _facts(
+                ("Printed", escaped(erratum.printed)),
+                ("Witness", escaped(erratum.witness)),
+                ("Repair", escaped(erratum.repair)),
+                ("The repair's check", f"{_link(twin, 'claims.md')}, {twin.method}"),
+                ("Main result", escaped(erratum.survives)),
+            )
+    yield "## Misprints and omissions that leave a statement true"
+    yield _table(
+        ["where", "remark", "checked by"],
+        ([escaped(c.source), escaped(c.remark), _link(c, "claims.md")] for c in claims if c.remark),
+    )
+
+
+def render() -> dict[str, str]:
+    """Return the text of each page by its file name."""
+    claims = list(all_claims().values())
+    pages = {"claims.md": _claims_blocks(claims), "errata.md": _errata_blocks(claims)}
+    return {name: "\n\n".join([_GENERATED, *blocks]) + "\n" for name, blocks in pages.items()}
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    """Write both pages into a folder."""
+    parser = argparse.ArgumentParser("python -m dnflearn_proofs.pages", description=main.__doc__)
+    parser.add_argument("folder", type=Path, help="an existing folder, usually docs")
+    folder = parser.parse_args(argv).folder
+    try:
+        for name, text in render().items():
+            (folder / name).write_text(text, encoding="utf-8", newline="\n")
+    except OSError as error:
+        parser.exit(2, f"cannot write {error.filename}: {error.strerror}; name a writable folder\n")
+
+
+if __name__ == "__main__":
+    main()
