@@ -6,13 +6,11 @@ from collections.abc import Iterable
 from functools import cached_property, reduce
 from operator import xor
 
-import numpy as np
-
 from dnflearn.core import validation
 from dnflearn.core.draws import require_vectors
 from dnflearn.core.errors import LimitError, ParameterError
 from dnflearn.core.points import from_integers, pack, to_frequency, to_integers, unpack
-from dnflearn.core.types import Bits, Booleans
+from dnflearn.core.types import Bits
 
 MAX_LISTED_BITS = 16
 
@@ -68,9 +66,10 @@ class LinearCode:
         near = (a for a, other in enumerate(self._words) if (word ^ other).bit_count() <= radius)
         return next(near, None)
 
-    def may_decode(self, words: Bits) -> Booleans:
-        """Say cheaply, for each row of bits, that `decode` is sure to fail (False) or may not."""
-        return np.ones(len(words), np.bool_)
+    def decode_many(self, words: Bits) -> frozenset[int]:
+        """Return the messages that `decode` finds among the rows of an array of bits."""
+        messages = map(self.decode, set(to_integers(pack(words))))
+        return frozenset(message for message in messages if message is not None)
 
     def _received(self, word: int) -> int:
         return _vector("word", word, self.length)

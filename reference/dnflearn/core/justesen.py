@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +11,23 @@ from numpy.typing import NDArray
 from dnflearn.core import validation
 from dnflearn.core.codes import LinearCode
 from dnflearn.core.errors import LimitError
-from dnflearn.core.fields import as_bits
 from dnflearn.core.points import blocks, from_integers, pack, to_integers, unpack
 from dnflearn.core.reed_solomon import ReedSolomon
-from dnflearn.core.types import Bits, Booleans, Indices
+from dnflearn.core.types import Bits, Indices
 
 MAX_DEGREE = 11
 MAX_MESSAGE_BITS = 10_000
+_BATCH_BITS = 1 << 19
+
+
+class _Blocks(NamedTuple):
+    """Some rows of a batch of words: each block's halves, its nearest symbol and how near."""
+
+    rows: Indices
+    u: Indices
+    v: Indices
+    symbols: Indices
+    flips: Indices
 
 
 class JustesenCode(LinearCode):
@@ -47,9 +58,8 @@ class JustesenCode(LinearCode):
         least = next(m for m in degrees if n <= m * (2**m - 1))
         self.m = m = validation.integer("m", m, least, MAX_DEGREE)
         self._outer = ReedSolomon(m, (n + m - 1) // m)
-        self._powers = np.array([as_bits(point) for point in self._outer.points])
-        self._places = np.arange(len(self._powers))
-        super().__init__(n, [row for j in range(len(self._powers)) for row in self._block(j, n)])
+        self._starts = np.arange(self._outer.length) << m
+        super().__init__(n, [row for j in range(self._outer.length) for row in self._block(j, n)])
 
     @staticmethod
     @lru_cache(maxsize=8)
@@ -60,22 +70,12 @@ class JustesenCode(LinearCode):
     def _block(self, j: int, n: int) -> list[int]:
         """Return the 2m generator rows of symbol j. Message bit ``m i + b`` is ``g**b x**i``."""
         i, b = np.divmod(np.arange(n), self.m)
-        pairs = self._power(b + i * j) | self._power(b + i * j + j) << self.m
+        pairs = self._outer.power(b + i * j) | self._outer.power(b + i * j + j) << self.m
         return to_integers(pack((pairs >> np.arange(2 * self.m)[:, None] & 1).astype(np.uint8)))
-
-    def _power(self, exponents: Indices) -> Indices:
-        return self._powers[exponents % len(self._powers)]
-
-    @cached_property
-    def _multiples(self) -> Indices:
-        """Entry (j, u) is ``g**j u``."""
-        table = np.zeros((len(self._powers), 1 << self.m), np.intp)
-        table[:, self._powers] = self._power(self._places[:, None] + self._places)
-        return table
 
     @cached_property
     def _inner_distances(self) -> Indices:
-        weights = np.bitwise_count(np.arange(1 << self.m) | self._multiples << self.m)
+        weights = np.bitwise_count(np.arange(1 << self.m) | self._outer.multiples << self.m)
         distances: Indices = weights[:, 1:].min(axis=1).astype(np.intp)
         return distances
 
@@ -83,12 +83,13 @@ class JustesenCode(LinearCode):
     def _leaders(self) -> tuple[NDArray[np.uint8], Indices]:
         """For block j and syndrome ``g**j u + v``: the fewest errors, and those among them in u."""
         syndromes = np.arange(1 << self.m)
-        weights = np.tile(np.bitwise_count(syndromes), (len(self._powers), 1))
+        weights = np.tile(np.bitwise_count(syndromes), (self._outer.length, 1))
         errors = np.zeros(weights.shape, np.intp)
         for b in range(self.m):
-            before = self._places[:, None], syndromes ^ self._multiples[:, 1 << b, None]
-            errors = np.where(weights[before] + 1 < weights, errors[before] | 1 << b, errors)
-            weights = np.minimum(weights, weights[before] + 1)
+            before = self._starts[:, None] + (syndromes ^ self._outer.multiples[:, 1 << b, None])
+            flipped = weights.take(before) + 1
+            errors = np.where(flipped < weights, errors.take(before) | 1 << b, errors)
+            weights = np.minimum(weights, flipped)
         return weights, errors
 
     @cached_property
@@ -96,21 +97,16 @@ class JustesenCode(LinearCode):
         """The designed distance. The true one may be larger."""
         return int(np.sort(self._inner_distances)[: self._outer.distance].sum())
 
-    def _read(self, words: Bits) -> tuple[Indices, Indices]:
-        """Return the first half of each block, and its syndrome's place in the flat tables."""
+    def _near(self, words: Bits) -> _Blocks:
+        """Decode each block, keeping the words whose blocks in all need at most `radius` flips."""
         digits = words.reshape(-1, self.m).astype(np.float32)
         halves = (digits @ 2 ** np.arange(self.m, dtype=np.float32)).astype(np.intp)
         u, v = halves.reshape(len(words), -1, 2).transpose(2, 0, 1)
-        starts = self._places << self.m
-        return u, starts + (self._multiples.take(starts + u) ^ v)
-
-    def may_decode(self, words: Bits) -> Booleans:
-        """A word is no nearer to the code than its blocks together are to the inner codes."""
-        result = np.empty(len(words), np.bool_)
-        for part in blocks(len(words), (1 << 16) // self.length):
-            errors = self._leaders[0].take(self._read(words[part])[1])
-            result[part] = errors.sum(axis=1) <= self.radius
-        return result
+        index = self._starts + (self._outer.times_points(u) ^ v)
+        flips = self._leaders[0].take(index).astype(np.intp)
+        rows = np.flatnonzero(flips.sum(axis=1) <= self.radius)
+        symbols = u[rows] ^ self._leaders[1].take(index[rows])
+        return _Blocks(rows, u[rows], v[rows], symbols, flips[rows])
 
     def decode(self, word: int) -> int | None:
         """Decode by generalised minimum distance (Forney), up to `radius` errors.
@@ -120,13 +116,39 @@ class JustesenCode(LinearCode):
         that the outer code corrects.
         """
         word = self._received(word)
-        (u,), (index,) = self._read(unpack(from_integers([word], self.length), self.length))
-        weights, errors = (table.take(index) for table in self._leaders)
-        if weights.sum() > self.radius:
+        near = self._near(unpack(from_integers([word], self.length), self.length))
+        if not near.rows.size:
             return None
-        trust = self._inner_distances - 2 * weights
+        trust = self._inner_distances - 2 * near.flips[0]
         erasures = (np.flatnonzero(trust < level).tolist() for level in np.unique(trust[trust > 0]))
-        for message in self._outer.attempts((u ^ errors).tolist(), erasures):
+        for message in self._outer.attempts(near.symbols[0].tolist(), erasures):
             if message >> self.n == 0 and (self.encode(message) ^ word).bit_count() <= self.radius:
                 return message
         return None
+
+    def decode_many(self, words: Bits) -> frozenset[int]:
+        """Return what `decode` would, which is needed only where a quick guess settles nothing."""
+        found: set[int] = set()
+        for part in blocks(len(words), _BATCH_BITS // self.length):
+            near = self._near(words[part])
+            if near.rows.size:
+                messages, unsettled = self._guess(near)
+                found.update(messages, super().decode_many(words[part][unsettled]))
+        return frozenset(found)
+
+    def _guess(self, near: _Blocks) -> tuple[list[int], Indices]:
+        """Interpolate the most trusted symbols; return the messages found and the rows in doubt.
+
+        Any other message differs from the guess in ``N - K + 1`` blocks, and in each of them its
+        word is at least ``d - (the guess's errors)`` from the one received.
+        """
+        places = np.argsort(2 * near.flips - self._inner_distances)[:, : self._outer.size]
+        guess = self._outer.interpolate(places, np.take_along_axis(near.symbols, places, axis=1))
+        u = self._outer.evaluate(guess)
+        errors = np.bitwise_count(u ^ near.u | (self._outer.times_points(u) ^ near.v) << self.m)
+        extra = np.sort((self._inner_distances - errors - near.flips).clip(0))
+        others = near.flips.sum(axis=1) + extra[:, : self._outer.distance].sum(axis=1)
+        good = guess[errors.sum(axis=1) <= self.radius]
+        bits = (good[:, :, None] >> np.arange(self.m) & 1).reshape(-1, self._outer.size * self.m)
+        messages = to_integers(pack(bits.astype(np.uint8)))
+        return [a for a in messages if a >> self.n == 0], near.rows[others <= self.radius]

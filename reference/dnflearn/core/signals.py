@@ -17,6 +17,9 @@ Numbers: TypeAlias = NDArray[np.bool_ | np.integer | np.floating]
 Table: TypeAlias = BooleanFunction | Sequence[float | Fraction] | Numbers
 """A Boolean function, read as +1 for false and -1 for true, or the ``2 ** n`` values of one."""
 
+MAX_BOUND = 10**250
+"""Sums of floats up to this magnitude cannot overflow."""
+
 
 def signal(values: object) -> NDArray[np.generic]:
     """Return real numbers as an array whose rows have a power-of-two length, losing no digit."""
@@ -31,9 +34,10 @@ def signal(values: object) -> NDArray[np.generic]:
             f"the values have shape {array.shape}; the last axis needs 1, 2, 4, 8, ... entries"
         )
     if array.dtype.kind == "f" and not isinstance(values, np.ndarray):
-        # NumPy rounds a list to floats when neither int64 nor uint64 holds all its integers.
+        # NumPy rounds a list's integers when it has a float too, or no one integer type fits.
         items = np.array(values, object)
-        if all(isinstance(item, int | np.integer) for item in items.flat):
+        whole = [int(item) for item in items.flat if isinstance(item, int | np.integer)]
+        if len(whole) == items.size or max(map(abs, whole), default=0) > 1 << 53:
             array = items
     if array.dtype.kind == "O":
         return np.array([_number(item) for item in array.flat], object).reshape(array.shape)

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from dnflearn.core.codes import LinearCode
 from dnflearn.core.draws import Coset, Matrix
 from dnflearn.core.parameters import Figure5
-from dnflearn.core.points import blocks, from_integers, pack, to_integers
+from dnflearn.core.points import blocks, from_integers
 from dnflearn.core.targets import ScalarOracle
 from dnflearn.core.types import Bits
 from dnflearn.fast.sampling import QUERY_LIMIT, Subspace
@@ -17,12 +16,12 @@ from dnflearn.fast.sums import transform
 def figure5(f: ScalarOracle, parameters: Figure5, coins: Coset) -> frozenset[int]:
     """Return what `dnflearn.exact.figure5` does."""
     words = _words(f, parameters, coins)
-    return _decoded(parameters.code, words) | _decoded(parameters.code, words ^ np.uint8(1))
+    return parameters.code.decode_many(np.concatenate([words, words ^ np.uint8(1)]))
 
 
 def figure5_as_printed(f: ScalarOracle, parameters: Figure5, R: Matrix) -> frozenset[int]:
     """Return what `dnflearn.exact.figure5_as_printed` does."""
-    a = _decoded(parameters.code, _words(f, parameters, Coset(R, shift=0)))
+    a = parameters.code.decode_many(_words(f, parameters, Coset(R, shift=0)))
     return a | {a_z ^ ((1 << parameters.n) - 1) for a_z in a}
 
 
@@ -35,8 +34,3 @@ def _words(f: ScalarOracle, parameters: Figure5, coins: Coset) -> Bits:
         shifts = from_integers((row ^ shift for row in rows[part]), f.n)
         np.greater_equal(transform(Y.mem(f, shifts)), 0, out=positive[part])
     return np.ascontiguousarray(positive.T).view(np.uint8)
-
-
-def _decoded(code: LinearCode, words: Bits) -> frozenset[int]:
-    hopeful = set(to_integers(pack(words[code.may_decode(words)])))
-    return frozenset(a for a in map(code.decode, hopeful) if a is not None)

@@ -35,5 +35,6 @@ def one_round(f: ScalarOracle, parameters: Figure4, coins: Round) -> list[int]:
         ballot.add_votes(shifts, F)
     buckets = np.flatnonzero(2 * large > parameters.t)
     a = ballot.elected(buckets)
-    hashes = (1 << np.arange(parameters.k)) @ parities(coins[0], from_integers(a, f.n).T)
+    bits = parities(from_integers(coins[0], f.n), from_integers(a, f.n).T)
+    hashes = (1 << np.arange(parameters.k)) @ bits
     return list(compress(a, hashes == buckets))

@@ -29,10 +29,10 @@ def kushilevitz_mansour(
     unit = parameters.unit if isinstance(f, RealOracle) else Fraction(1)
     live = [0]
     for window, level in zip(parameters.windows, coins, strict=True):
-        size = 1 << len(window)
+        size, alphas = 1 << len(window), from_integers(live, f.n)
         totals = np.zeros((len(live), size), object)
         for points in _points(window, level):
-            totals += _products(_in_units(f, points, unit), points, live, size)
+            totals += _products(_in_units(f, points, unit), points, alphas, size)
         least = math.ceil(parameters.cutoff * parameters.groups * (size / unit) ** 2)
         ranked = sorted(
             (-totals[i, beta], live[i] | beta << window.start)
@@ -46,7 +46,7 @@ def _points(window: range, level: Level) -> Iterator[Packed]:
     """Yield whole groups of points: for each suffix, two runs through the window's values."""
     n, size = level.suffixes.n, 2 << len(window)
     extensions = from_integers([p << window.start for p in range(size // 2)] * 2, n).ravel()
-    groups = max(1, BATCH_WORDS // (2 * size * word_count(n)))
+    groups = max(1, BATCH_WORDS // (size * max(2, word_count(n))))
     batches = level.suffixes.batches(groups), level.prefixes.batches(groups * size)
     for suffixes, prefixes in zip(*batches, strict=True):
         points = np.repeat(suffixes, size, axis=0)
@@ -67,12 +67,12 @@ def _in_units(f: ScalarOracle, points: Packed, unit: Fraction) -> NDArray[np.flo
 
 
 def _products(
-    values: NDArray[np.float32 | np.int64], points: Packed, live: list[int], size: int
+    values: NDArray[np.float32 | np.int64], points: Packed, live: Packed, size: int
 ) -> NDArray[np.object_]:
     """Add up, over the groups, the product of the two sums for each extension of each prefix."""
     words = np.ascontiguousarray(points.T)
     totals = np.empty((len(live), size), object)
-    for part in blocks(len(live), BATCH_WORDS // len(points)):
+    for part in blocks(len(live), 4 * BATCH_WORDS // len(points)):
         signs = 1 - 2 * parities(live[part], words).view(np.int8)
         sums = walsh_hadamard((signs * values).reshape(len(signs), -1, 2, size))
         # For +1 and -1, a product is at most size ** 2, and their total at most 2 ** 27.

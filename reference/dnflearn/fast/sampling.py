@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,7 +14,7 @@ from dnflearn.fast.sums import Values
 QUERY_LIMIT = 10_000_000_000
 """The most queries that one call may make."""
 
-BATCH_WORDS = 1 << 17
+BATCH_WORDS = 1 << 15
 
 
 class Subspace:
@@ -47,11 +45,10 @@ def vectors(bits: Booleans) -> list[int]:
     return to_integers(pack(np.ascontiguousarray(bits.T).view(np.uint8)))
 
 
-def parities(S: Sequence[int], words: Packed) -> NDArray[np.uint8]:
+def parities(S: Packed, words: Packed) -> NDArray[np.uint8]:
     """Return the parity of ``a & x``, a row for each a in S. ``words`` has a column for each x."""
-    masks = from_integers(S, 64 * len(words))
     counts = np.zeros((len(S), words.shape[1]), np.uint8)
-    for j in np.flatnonzero(masks.any(axis=0)):
-        counts ^= np.bitwise_count(masks[:, j, None] & words[j])
+    for j in np.flatnonzero(S.any(axis=0)):
+        counts ^= np.bitwise_count(S[:, j, None] & words[j])
     counts &= 1
     return counts

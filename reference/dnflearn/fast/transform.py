@@ -5,21 +5,25 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 from functools import cache
-from typing import TypeVar, cast, overload
+from typing import TypeAlias, TypeVar, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dnflearn.core import validation
 from dnflearn.core.points import blocks, to_frequency
-from dnflearn.core.signals import Table, signal, table_values
-from dnflearn.core.types import Frequency, Number
+from dnflearn.core.signals import MAX_BOUND, Table, signal, table_values
+from dnflearn.core.types import Floats, Frequency, Indices, Number
+from dnflearn.fast.limbs import as_integers, capped, exact_total, limbs
 
 _Float = TypeVar("_Float", bound=np.floating)
 _Scalar = TypeVar("_Scalar", bound=np.generic)
+_Sums: TypeAlias = tuple[Indices, list[Fraction]]
 
-_BLOCK_BYTES = 1 << 17
-_RADIX_BITS = 4
+DOUBT = 2.0**-40
+
+_BLOCK_BYTES = 1 << 18
+_BITS_PER_PASS = 8
 
 
 @overload
@@ -86,7 +90,7 @@ def products(
     for part in blocks(len(source), block // low):
         _middle_axis(source[part], target[part], scratch)
     while low < size:  # A row outgrows the cache: take its higher bits a few at a time.
-        high = min(size // low, 1 << 2 * _RADIX_BITS)
+        high = min(size // low, 1 << _BITS_PER_PASS)
         for matrix in out.reshape(-1, 1, high, low):
             for part in blocks(low, block // high):
                 _middle_axis(matrix[:, :, part], matrix[:, :, part], scratch)
@@ -100,7 +104,7 @@ def _middle_axis(
     """Transform the middle axis of a block that fits in the cache."""
     _, size, stride = source.shape
     now, spare = scratch[:, : source.size]
-    if source.dtype == scratch.dtype and source.flags.c_contiguous:
+    if source.dtype == scratch.dtype and (stride > 1 or source.flags.c_contiguous):
         data = source
     else:
         data = spare.reshape(source.shape)
@@ -121,11 +125,29 @@ def _middle_axis(
 
 @cache
 def _factors(size: int, kind: np.dtype[np.generic]) -> list[NDArray[np.generic]]:
-    """Return Hadamard matrices of nearly one order whose Kronecker product has order ``size``."""
+    """Return Hadamard matrices whose Kronecker product has order ``size``, lowest bits first.
+
+    Orders 8 and 16 cost BLAS the least per bit. The first is larger, since it sets the width of
+    the next one's products, and narrow products are slow.
+    """
     k = size.bit_length() - 1
-    count = max(1, (k + _RADIX_BITS - 2) // _RADIX_BITS)
-    indices = [np.arange(1 << (k + i) // count) for i in reversed(range(count))]
+    first = k if k <= 6 else min(5, k - 3)
+    count = (k - first + 2) // 4
+    bits = [first, *((k - first + i) // count for i in range(count))]
+    indices = [np.arange(1 << b) for b in bits]
     return [np.where(np.bitwise_count(i[:, None] & i) & 1, -1, 1).astype(kind) for i in indices]
+
+
+def real_sums(rows: NDArray[np.generic]) -> Floats:
+    """Transform rows of floats so that every sign is exact, and the relative error below `DOUBT`.
+
+    The limbs' exact transforms are added from the largest. A partial sum is rounded only once it
+    dwarfs all that is still to come.
+    """
+    total = np.zeros(rows.shape)
+    for part in limbs(rows, rows.shape[1]):
+        total += products(part, part.dtype, part.dtype)
+    return total
 
 
 def table_spectrum(table: Table, at_least: Number = 0) -> dict[Frequency, Fraction]:
@@ -135,23 +157,28 @@ def table_spectrum(table: Table, at_least: Number = 0) -> dict[Frequency, Fracti
     {(): Fraction(3, 8)}
     """
     threshold = validation.rational("at_least", at_least)
-    numerators, denominator = as_integers(table_values(table))
-    denominator *= len(numerators)
-    sums = walsh_hadamard(numerators)
-    kept = np.flatnonzero(np.abs(sums) >= max(1, math.ceil(threshold * denominator)))
+    values = table_values(table)
+    least = threshold * len(values)
+    floats = values.dtype.kind == "f" and values.itemsize <= 8
+    moderate = floats and float(np.abs(cast("Floats", values)).max()) <= MAX_BOUND
+    kept, sums = (_large_real_sums if moderate else _large_rational_sums)(values, least)
     return {
-        to_frequency(a): Fraction(total, denominator)
-        for a, total in zip(kept.tolist(), sums[kept].tolist(), strict=True)
+        to_frequency(a): total / len(values)
+        for a, total in zip(kept.tolist(), sums, strict=True)
+        if abs(total) >= least
     }
 
 
-def as_integers(values: NDArray[np.generic]) -> tuple[NDArray[np.int64], int]:
-    """Return integers, perhaps Python's, and the denominator that makes them the given numbers."""
-    if values.dtype.kind in "iu":
-        return cast("NDArray[np.int64]", values), 1
-    distinct, place = np.unique(values, return_inverse=True)
-    ratios = [value.as_integer_ratio() for value in distinct]
-    denominator = math.lcm(*{below for _, below in ratios})
-    numerators = [above * (denominator // below) for above, below in ratios]
-    small = max(map(abs, numerators)) < 1 << 62
-    return np.array(numerators, np.int64 if small else object)[place], denominator
+def _large_rational_sums(values: NDArray[np.generic], least: Fraction) -> _Sums:
+    numerators, denominator = as_integers(values)
+    sums, bar = walsh_hadamard(numerators), max(1, math.ceil(least * denominator))
+    kept = np.flatnonzero((sums >= bar) | (sums <= -bar))
+    return kept, [Fraction(total, denominator) for total in sums[kept].tolist()]
+
+
+def _large_real_sums(values: NDArray[np.generic], least: Fraction) -> _Sums:
+    """Find the sums that may be large in floating point, and work out only those exactly."""
+    sizes = np.abs(real_sums(values[None])[0])
+    kept = np.flatnonzero((sizes > 0) & (sizes >= capped(least) * (1 - DOUBT)))
+    parts = (walsh_hadamard(part)[kept] for part in limbs(values, len(values)))
+    return kept, exact_total(parts, len(kept))

@@ -14,6 +14,7 @@ from dnflearn.core.draws import FixedCoins, Sample, require_vectors
 from dnflearn.core.errors import LimitError, ParameterError
 from dnflearn.core.oracle import BooleanOracle, RealOracle
 from dnflearn.core.rigorous import ceil_log2
+from dnflearn.core.signals import MAX_BOUND
 from dnflearn.core.targets import ScalarOracle
 from dnflearn.core.types import Number
 
@@ -21,7 +22,6 @@ Drawn = TypeVar("Drawn")
 
 MAX_K = 22
 MAX_SIGNS = 1 << 28
-MAX_BOUND = 10**250
 MAX_ENUMERATED_BITS = 32
 
 _REMEDY = "raise theta, or call heavy_coefficients or learn, which size themselves"

@@ -76,7 +76,8 @@ class KushilevitzMansour(Parameters[tuple[Level, ...]]):
 
     @property
     def queries(self) -> int:
-        return sum(2 * self.groups << len(window) for window in self.windows)
+        later, first = divmod(self.n - 1, self.step)
+        return 2 * self.groups * ((2 << first) + (later << self.step))
 
     @property
     def random_bits(self) -> int:
