@@ -1,6 +1,7 @@
 from . import convert as convert
 from . import exact as exact
 from . import fast as fast
+from . import learners as learners
 from . import plot as plot
 from .blackbox.command import Command as Command
 from .blackbox.pointwise import pointwise as pointwise

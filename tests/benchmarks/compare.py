@@ -47,6 +47,10 @@ def examples(peer, *counts):
     return ladder(peer, "examples", *counts)
 
 
+def hashed(*sizes, **settings):
+    return peers.sparse_transform, [{"b": b, "groups": c} | settings for b, c in sizes]
+
+
 @dataclass(frozen=True)
 class Row:
     """`make(seed)` builds the target. A `goal` in queries is missing for shapes never tuned to."""
@@ -88,18 +92,13 @@ SUITES = {
         output("t481", 0, 65_536),
     ],
     "spectrum": [
-        spectral(
-            0,
-            (peers.sparse_transform, [{"b": b, "groups": 1, "noise": 0.9} for b in (6, 7, 8)]),
-        ),
-        spectral(1),
-        spectral(
-            2, (peers.sparse_transform, [{"b": b, "groups": 2, "degree": 6} for b in (8, 9, 10)])
-        ),
+        spectral(0, hashed((6, 1), (7, 1), (8, 1), noise=0.9)),
+        spectral(1, hashed((6, 1), (7, 1), (8, 1), noise=0.9)),
+        spectral(2, hashed((8, 3), (8, 4), (9, 3), degree=6)),
         spectral(
             3,
-            (peers.sparse_transform, [{"b": b, "groups": 3, "degree": 4} for b in (7, 8, 9, 10)]),
-            ladder(peers.proxyspex, "budget", 1_000, 4_000, 16_000),
+            hashed((7, 3), (8, 2), (8, 3), (9, 2), degree=4, noise=0.3, refined=True),
+            ladder(peers.proxyspex, "budget", 4_000, 16_000),
         ),
     ],
     "auto": [
@@ -132,18 +131,24 @@ def learn_once(tool, row, seed):
 
 
 def find_once(tool, row, seed):
-    """A peer's list is cut at 3 theta / 4 for it. The error is that of the worst coefficient."""
+    """The error is that of the worst coefficient, and the contract allows theta / 4.
+
+    A peer's list is cut at 3 theta / 4 for it, and is right if its frequencies are, whatever
+    their values.
+    """
     target, truth = row.make(seed)
-    signs = lambda meter: tool(lambda X: 1.0 - 2.0 * meter(X), target.n, seed)  # noqa: E731
-    ours = getattr(tool, "func", None) is our_finder
-    found, meter, seconds = timed(
-        (lambda meter: tool(meter, target.n, seed)) if ours else signs, target.fn
-    )
-    if not ours:
+    if tool.func is our_finder:
+        found, meter, seconds = timed(lambda fn: tool(fn, target.n, seed), target.fn)
+        judged = found
+    else:
+        found, meter, seconds = timed(
+            lambda fn: tool(lambda X: 1.0 - 2.0 * fn(X), target.n, seed), target.fn
+        )
         found = {key: value for key, value in found.items() if abs(value) >= 0.75 * row.theta}
+        judged = {key: truth.get(key, 0) for key in found}
     keys = set(found) | {key for key, value in truth.items() if abs(value) >= row.theta}
     error = max((abs(found.get(key, 0) - float(truth.get(key, 0))) for key in keys), default=0)
-    right = not violations(found, truth, row.theta)
+    right = not violations(judged, truth, row.theta)
     return Run(meter.queries, meter.calls, seconds, peak_megabytes(), len(found), error, right)
 
 
@@ -175,7 +180,8 @@ def show_rival(peer, rungs, row, seeds, ours):
         runs = in_new_process(over_seeds, partial(peer, **settings), module, row, seeds)
         if 2 * sum(run.right for run in runs) > seeds:
             break
-    label = " ".join([peer.__name__, *(f"{key}={value}" for key, value in settings.items())])
+    varied = [key for key in settings if any(rung[key] != settings[key] for rung in rungs)]
+    label = " ".join([peer.__name__, *(f"{key}={settings[key]}" for key in varied)])
     ratios = (median(runs, field) / median(ours, field) for field in ("queries", "seconds"))
     print(line(label, runs), "  {:.3g}x our queries, {:.3g}x our time".format(*ratios))
 

@@ -43,22 +43,21 @@ def ripper(fn, n, seed, examples):
     return dl.DNF(n, rules).predict, len(rules)
 
 
-def sparse_transform(fn, n, seed, b, groups, degree=None, repeats=1, noise=0.0):
+def sparse_transform(fn, n, seed, b, groups, degree=None, noise=0.0, **decoding):
     """Told a degree, it decodes a BCH code; otherwise it reads each variable from a shift."""
     from sparse_transform.qsft.qsft import transform
     from sparse_transform.qsft.signals.input_signal_subsampled import SubsampledSignal
     from sparse_transform.qsft.utils.query import get_bch_decoder
 
     np.random.seed(seed)  # noqa: NPY002  (It draws from the global state.)
-    channel = "nso" if noise else "identity"
     source = "coded" if degree else "identity"
     design = {
         "query_method": "complex",
         "subsampling_method": "qsft",
         "delays_method_source": "joint-coded" if degree else "identity",
-        "delays_method_channel": channel,
+        "delays_method_channel": "identity",
         "num_subsample": groups,
-        "num_repeat": repeats,
+        "num_repeat": 1,
         "b": b,
         "t": degree,
     }
@@ -66,13 +65,13 @@ def sparse_transform(fn, n, seed, b, groups, degree=None, repeats=1, noise=0.0):
     found = transform(
         signal,
         source,
-        channel,
+        "identity",
         b,
         groups,
-        repeats,
+        1,
         source_decoder=get_bch_decoder(n, degree, "hard") if degree else None,
         noise_sd=noise,
-        peeling_method="single-detect",
+        **decoding,
     )
     return {tuple(np.flatnonzero(key).tolist()): value.real for key, value in found.items()}
 
