@@ -64,6 +64,8 @@ class Holdout:
             excess = self._excess(seen)
             if excess < -3 or (excess > 3 and len(self.mistakes) >= _ENOUGH_MISTAKES):
                 break
+        if not seen:
+            return Candidate(hypothesis, 0.5, ready=False)
         error = len(self.mistakes) / seen
         ready = error <= _READY * self._epsilon or self._excess(seen) < -2
         return Candidate(hypothesis, error, ready)
