@@ -8,9 +8,9 @@ import statistics
 
 import numpy as np
 from matplotlib.figure import Figure
-from support import ROOT
 
 import dnflearn as dl
+from support import ROOT
 
 N, EPSILON, DELTA, SEEDS = 100, 0.01, 0.01, 3
 SIZES = {"auto": [2, 4, 8, 16, 32, 64, 128, 256, 512], "sieve": [2, 4, 8, 16, 32, 64]}

@@ -18,6 +18,8 @@ CLEAN = "a,b,y\n0,0,0\n0,1,0\n1,0,1\n1,1,0\n"
         "My gate\n\n" + CLEAN,
         "My gate, version 2,,\n" + CLEAN,
         CLEAN.replace("0", "FALSE").replace("1", "True"),
+        CLEAN.replace("0", "0.000e+00").replace("1", "1.000e+00"),
+        CLEAN.replace("0", "no").replace("1", "Yes"),
         CLEAN.replace("0", "F").replace("1", "T"),
         CLEAN.replace("0", '"0"').replace("1", "1.0"),
         "a,b,y\n1,1,0\n1,0,1\n0,1,0\n0,0,0\n1,0,1\n",
@@ -64,7 +66,9 @@ def test_points_are_read_in_the_variables_order(text):
     assert parse_points(text, "in", over).tolist() == [[1, 0, 0], [0, 1, 1]]
 
 
-@pytest.mark.parametrize("text", ["10\n01", "a,b,z\n0,0,0", "1x0\n100\n011", "100\n01\n011"])
+@pytest.mark.parametrize(
+    "text", ["10\n01", "a,b,z\n0,0,0", "1x0\n100\n011", "100\n01\n011", "1,0,0\n#N/A,0,0\n0,0,0"]
+)
 def test_points_that_do_not_fit_are_refused(text):
     with pytest.raises(dl.FormatError, match="line"):
         parse_points(text, "in", dl.DNF(3, [], ["a", "b", "c"]))

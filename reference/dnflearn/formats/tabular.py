@@ -8,22 +8,24 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 
 import numpy as np
 
 from dnflearn.core import validation
 from dnflearn.core.circuit import Circuit
+from dnflearn.core.errors import ParameterError
 from dnflearn.core.function import Variables
 from dnflearn.core.points import pack
 from dnflearn.core.table import TruthTable, table_size
 from dnflearn.core.types import Bits
 from dnflearn.formats.files import FilePath, fault, located, read_text
 
-_BITS = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "false": 0, "true": 1, "f": 0, "t": 1}
-_BITS |= {spell(word): bit for word, bit in _BITS.items() for spell in (str.upper, str.title)}
+_WORDS = {"false": 0, "true": 1, "no": 0, "yes": 1, "f": 0, "t": 1}
 _MOST_HEADING_ROWS = 10
-_NUMERIC = re.compile(r"[-+.0-9]+$|[01]\S*[01]$")
+_BIT = re.compile(r"([01])(?:[.,]0*)?(?:[eE][-+]?0+)?")
+_NUMERIC = re.compile(r"[-+.,0-9]+(?:[eE][-+]?[0-9]+)?$|[01]\S*[01]$")
 
 
 @dataclass
@@ -46,7 +48,7 @@ def _rows(text: str, source: FilePath) -> Iterator[tuple[int, list[str]]]:
             cells = [cell.strip() for cell in row]
             while cells and not cells[-1]:
                 cells.pop()
-            if any(cells) and not cells[0].startswith("#"):
+            if any(cells) and cells[0].partition(" ")[0] != "#":
                 yield reader.line_num, cells
     except csv.Error as error:
         raise fault(source, reader.line_num, str(error)) from None
@@ -58,7 +60,7 @@ def _is_data(cells: list[str], letters: bool) -> bool:
     F and T are common names too, so they count only if the table is written in ``letters``.
     """
     values = sum(
-        bool(_NUMERIC.match(cell)) or (cell in _BITS and (letters or len(cell) > 1))
+        bool(_NUMERIC.match(cell)) or (cell.lower() in _WORDS and (letters or len(cell) > 1))
         for cell in cells
     )
     return 2 * values >= len(cells) and (values == len(cells) or not letters)
@@ -82,22 +84,26 @@ def _read_sheet(text: str, source: FilePath) -> _Sheet:
     for line, cells in chain(top[start:], rows):
         if len(cells) != width:
             raise fault(source, line, f"this row has {len(cells)} values and the others {width}")
-        data += _row_bits(cells, source, line)
+        try:
+            data.extend(map(_bit, cells))
+        except ParameterError as error:
+            raise fault(source, line, str(error)) from None
         lines.append(line)
     return _Sheet(np.frombuffer(data, np.uint8).reshape(len(lines), -1), lines, header, header_line)
 
 
-def _row_bits(cells: list[str], source: FilePath, line: int) -> bytes:
-    try:
-        return bytes(map(_BITS.__getitem__, cells))
-    except KeyError as error:
-        cell = error.args[0][:30]
-        remedy = (
-            "+1/-1 leaves open which one is true, so write 0/1 or true/false"
-            if cell in ("-1", "+1", "-1.0")
-            else "each cell holds one of 0, 1, true and false"
-        )
-        raise fault(source, line, f"the value {cell!r} is not a bit; {remedy}") from None
+@lru_cache(maxsize=64)
+def _bit(cell: str) -> int:
+    if cell.lower() in _WORDS:
+        return _WORDS[cell.lower()]
+    if spelled := _BIT.fullmatch(cell):
+        return int(spelled[1])
+    remedy = (
+        "+1/-1 leaves open which one is true, so write 0/1 or true/false"
+        if cell.startswith(("-1", "+1"))
+        else "each cell holds one of 0, 1, true and false"
+    )
+    raise ParameterError(f"the value {cell[:30]!r} is not a bit; {remedy}")
 
 
 def read_truth_table(path: FilePath, outputs: int = 1) -> Circuit[TruthTable]:
@@ -137,7 +143,7 @@ def _by_point(sheet: _Sheet, n: int, source: FilePath) -> Bits:
     values = sheet.bits[first, n:]
     for row in np.flatnonzero((values[place] != sheet.bits[:, n:]).any(axis=1))[:1]:
         cause = f"line {sheet.lines[first[place[row]]]} gives the same inputs another value"
-        raise fault(source, sheet.lines[row], cause)
+        raise fault(source, sheet.lines[row], f"{cause}; the outputs must be the last columns")
     if len(points) < size:
         gap = int(np.argmax(np.append(points, size) != np.arange(len(points) + 1)))
         missing = ",".join(str(gap >> i & 1) for i in range(n))
