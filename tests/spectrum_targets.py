@@ -12,10 +12,10 @@ from itertools import combinations
 from math import comb
 
 import numpy as np
-from support import random_dnf, random_tree
 
 import dnflearn as dl
 from dnflearn.core.points import pack
+from support import random_dnf, random_tree
 
 
 def violations(found, truth, theta):
@@ -88,12 +88,13 @@ def polynomial(n, size, degree, seed, spread=0.0, scale=1.0, looseness=1.0):
 
 
 def majority(n, voters, seed):
-    """The majority of an odd number of variables; the truth stops at degree 3."""
+    """The majority of an odd number of variables; the truth is right for theta above 0.02."""
     chosen = random_frequency(np.random.default_rng([seed, 3]), n, voters)
-    first = Fraction(comb(voters - 1, voters // 2), 2 ** (voters - 1))
-    truth = {(i,): first for i in chosen}
-    if voters < 32:
-        truth |= dict.fromkeys(combinations(chosen, 3), -first / (voters - 2))
+    half, truth = voters // 2, {}
+    for j in range(half + 1):
+        size = Fraction(comb(half, j) * comb(2 * half, half), comb(2 * half, 2 * j) * 4**half)
+        if size >= 0.01:
+            truth |= dict.fromkeys(combinations(chosen, 2 * j + 1), (-1) ** j * size)
     return dl.Oracle.boolean(lambda X: X[:, chosen].sum(axis=1) > voters // 2, n), truth
 
 
@@ -108,9 +109,37 @@ def bent(n, pairs, seed):
     return dl.Oracle.boolean(lambda X: (X[:, left] & X[:, right]).sum(axis=1) % 2, n), truth
 
 
+def as_real(case):
+    """The same Boolean target as a real oracle, for which no formula is tried."""
+    f, truth = case
+    return dl.Oracle.real(lambda X: 1.0 - 2 * f.fn(X), f.n), truth
+
+
+def subspace(n, seed):
+    """Four equal coefficients in noise, at frequencies that sum to zero: they collide in pairs."""
+    rng = np.random.default_rng([seed, 5])
+    a, b, c = (set(random_frequency(rng, n, n // 2)) for _ in range(3))
+    sizes = zip((a, b, c, a ^ b ^ c), (0.25, 0.25, 0.25, -0.25), strict=True)
+    return rounded(n, {tuple(sorted(key)): size for key, size in sizes}, seed)
+
+
+def spike(n, width, seed):
+    """A real function that is 1 on one small cube and 0 elsewhere."""
+    chosen = random_frequency(np.random.default_rng([seed, 6]), n, width)
+    keys = [key for size in range(width + 1) for key in combinations(chosen, size)]
+    f = dl.Oracle.real(lambda X: ~X[:, chosen].any(axis=1) * 1.0, n)
+    return f, dict.fromkeys(keys, Fraction(1, 2**width))
+
+
+def terms(n, widths, theta, seed):
+    """A DNF whose terms have the given widths and no variable in common."""
+    order = iter(np.random.default_rng([seed, 7]).permutation(n).tolist())
+    return known(dl.DNF(n, [{next(order): 1 for _ in range(width)} for width in widths]), theta)
+
+
 @dataclass(frozen=True)
 class Case:
-    """``make(seed)`` gives a target and its truth; ``required`` bounds the median of the queries."""
+    """``make(seed)`` gives a target and its truth; ``required`` bounds the median queries."""
 
     name: str
     theta: float

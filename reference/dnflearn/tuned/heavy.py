@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Unpack
+from typing import Any, Unpack
 
 from dnflearn.core import validation
-from dnflearn.core.oracle import BooleanOracle
+from dnflearn.core.oracle import BooleanOracle, Oracle
 from dnflearn.core.polynomial import SparsePolynomial
 from dnflearn.core.targets import Target, as_oracle
 from dnflearn.core.types import Number, Seed
@@ -41,15 +41,10 @@ def heavy_coefficients(
     >>> result.certified, result.coefficients
     (True, {(): 0.5, (3,): 0.5, (70,): 0.5, (3, 70): -0.5})
     """
-    oracle = as_oracle(f)
+    oracle: Oracle[Any] = as_oracle(f)
     threshold, risk = validation.positive("theta", theta), validation.probability("delta", delta)
     rng = validation.generator(seed)
-    access = (
-        open_probe(oracle, max_queries, options)
-        if isinstance(oracle, BooleanOracle)
-        else open_probe(oracle, max_queries, options)
-    )
-    with access as probe:
+    with open_probe(oracle, max_queries, options) as probe:
         outcome = Race(probe, threshold, risk, rng).run()
     polynomial = SparsePolynomial(oracle.n, outcome.coefficients, oracle.names)
     result = SpectrumResult(

@@ -1,4 +1,4 @@
-"""The three inequalities behind a certified spectrum. They hold for every real function.
+"""The inequalities behind a certified spectrum. They hold for every real function.
 
 Write r for the residual, the target less the model, and v for a bound on its mean square. On the
 K points of a random coset, the mean of r times a character has the residual's coefficient for its
@@ -11,15 +11,30 @@ check them.
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dnflearn.core import rigorous
 from dnflearn.core.types import Booleans, Floats
 
-Real = TypeVar("Real", float, Fraction)
+
+def shares(delta: Fraction) -> tuple[Fraction, Fraction]:
+    """Split an attempt's delta between the bound v and each of the two tests that rest on it.
+
+    A given model either lacks a heavy frequency or does not, so only one of those tests can be
+    to blame for a wrong pass, and both may use the same part.
+    """
+    return delta / 4, delta * 3 / 4
+
+
+def tolerated_error(theta: Fraction) -> Fraction:
+    """Return how often a formula may differ from a Boolean target whose place it takes."""
+    return theta / 8
+
+
+def listing_threshold(theta: Fraction) -> Fraction:
+    """Return the least magnitude to list, of values that are within ``theta / 4``."""
+    return theta * 3 / 4
 
 
 def mean_bound(total: Fraction, count: int, stake: Fraction, delta: Fraction) -> Fraction:
@@ -51,10 +66,11 @@ def miss_probability(peak: Fraction, theta: Fraction, variance: Fraction) -> Fra
 def gains(steps: Floats) -> Floats:
     """Return Catoni's increasing, positive function of y, which is at most 1 + y + y ** 2 / 2."""
     growth = 1 + np.abs(steps) + steps * steps / 2
-    return np.where(steps < 0, 1 / growth, growth)
+    result: Floats = np.where(steps < 0, 1 / growth, growth)
+    return result
 
 
-def pinned(offsets: Floats, width: Real, variance: Real, delta: Fraction) -> Booleans:
+def pinned(offsets: Floats, width: float, variance: float, delta: Fraction) -> Booleans:
     """Say for each row whether its mean is shown to be within ``width`` of the value claimed.
 
     A row holds independent estimates, of at most that ``variance``, less the claimed value. The
@@ -65,6 +81,6 @@ def pinned(offsets: Floats, width: Real, variance: Real, delta: Fraction) -> Boo
     shown = np.ones(len(offsets), np.bool_)
     for side in (offsets, -offsets):
         with np.errstate(over="ignore", under="ignore"):
-            wealth: NDArray[np.float64] = np.prod(gains(rate * (side + width)) / fair, axis=1)
+            wealth = np.prod(gains(rate * (side + width)) / fair, axis=1)
         shown &= np.array([one >= 2 / delta for one in wealth.tolist()], np.bool_)
     return shown

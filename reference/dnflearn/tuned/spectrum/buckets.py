@@ -2,52 +2,52 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from dnflearn.core.points import blocks, random_points
 from dnflearn.core.types import Booleans, Floats, Indices, Packed
-from dnflearn.fast import walsh_hadamard
 from dnflearn.tuned.design import Design
 from dnflearn.tuned.spectrum import code
 from dnflearn.tuned.spectrum.model import Model
 from dnflearn.tuned.spectrum.signal import Signal
+from dnflearn.tuned.spectrum.spelling import Spelling
 
 _BLOCK_CELLS = 1 << 16
 _EXPLAINED = 0.55
+_CLEARLY_EXPLAINED = 0.75
+"""Shares of a bucket's energy that a word must explain to be tried, and to be beyond doubt."""
+
 _CONFIRMED = 0.6
-_FEW_VIOLATIONS = 0.1
 _TWO_PEAKS = 0.845
 """The mean magnitude over the root mean square is 0.80 for Gaussian noise, and 1 for a word."""
 
+_ODDS = 3.5
+"""Half the log odds of a typical sign, in a bucket that is only just readable."""
 
-def shift_count(variables: int) -> int:
+
+def shift_count(bits: int) -> int:
     """Return the rows of a hashing: the code's, and some random ones that confirm a reading."""
-    return code.length(variables) + 10 + variables // 16
+    return code.length(bits) + 10 + bits // 16
 
 
 class Buckets:
-    """``cells[s, b]`` is the residual's bucket b at shift s; ``energies`` are their mean squares.
+    """``cells[s, b]`` is the residual's bucket b at shift s.
 
-    It reads frequencies within the given variables. The others count as noise.
+    ``misread`` is the largest coefficient that gave a clear word but not a true frequency, which
+    shows that the spelling does not cover it.
     """
 
     def __init__(
-        self,
-        signal: Signal,
-        variables: Sequence[int],
-        k: int,
-        model: Model,
-        rng: np.random.Generator,
+        self, signal: Signal, spelling: Spelling, k: int, model: Model, rng: np.random.Generator
     ) -> None:
-        self._signal, self._rng = signal, rng
-        self.code = code.Code(variables, signal.n, rng)
-        shifts = self.code.shifts(rng)
-        self._coded = len(shifts)
-        spare = random_points(rng, shift_count(len(variables)) - len(shifts), signal.n)
+        self._signal, self._rng, self.spelling = signal, rng, spelling
+        self._code = code.Code(spelling.bits, rng)
+        padding = random_points(rng, self._code.symbols - spelling.bits - 1, signal.n)
+        shifts = self._code.shifts(spelling.basis(rng), padding)
+        spare = random_points(rng, shift_count(spelling.bits) - len(shifts), signal.n)
         self.design = Design(random_points(rng, k, signal.n), np.concatenate([shifts, spare]))
         self.cells = self._residual(self.design, model)
+        self.misread = 0.0
         self._read = np.zeros(1 << k)
 
     @property
@@ -57,8 +57,7 @@ class Buckets:
         return squares / len(self.cells)
 
     def _residual(self, design: Design, model: Model) -> Floats:
-        cells = walsh_hadamard(self._signal.scaled(design.ask(self._signal.probe)))
-        cells /= cells.shape[1]
+        cells = self._signal.buckets(design)
         Placement(design, model.frequencies).add(cells, -model.values)
         return cells
 
@@ -82,7 +81,7 @@ class Buckets:
         changed = np.abs(energies - self._read) > 0.15 * self._read
         chosen = np.flatnonzero(changed & (energies > least**2))
         self._read[chosen] = energies[chosen]
-        size = min(_BLOCK_CELLS // len(self.cells), 128 * _BLOCK_CELLS // self._signal.n)
+        size = min(_BLOCK_CELLS // len(self.cells), 16 * _BLOCK_CELLS // self._signal.n)
         parts = [self._read_block(chosen[block]) for block in blocks(len(chosen), size)]
         parts.append(Model.empty(self._signal.n))
         return Model(
@@ -91,28 +90,31 @@ class Buckets:
         )
 
     def _read_block(self, chosen: Indices) -> Model:
-        cells = self.cells[:, chosen]
-        words, readable = self._words(cells[: self._coded])
-        frequencies = self.code.frequencies(words[:, readable])
-        home = self.design.buckets(frequencies) == chosen[readable]
-        frequencies = frequencies[home]
-        signed = self.design.signs(frequencies) * cells[:, readable][:, home]
-        values = signed.mean(axis=0)
-        explained = values**2 > _EXPLAINED * (signed**2).mean(axis=0)
-        confirmed = signed[self._coded :].mean(axis=0) * values > _CONFIRMED * values**2
-        return Model(frequencies[explained & confirmed], values[explained & confirmed])
+        symbols, shares = self._decoded(self.cells[: self._code.length, chosen])
+        likely = shares > _EXPLAINED
+        chosen, shares = chosen[likely], shares[likely]
+        frequencies = self.spelling.frequencies(self._code.message(symbols[:, likely]))
+        signed = self.design.signs(frequencies) * self.cells[:, chosen]
+        values, energies = signed.mean(axis=0), (signed**2).mean(axis=0)
+        spelt = values**2 > _EXPLAINED * energies
+        self.misread = np.sqrt(energies[~spelt & (shares > _CLEARLY_EXPLAINED)]).max(
+            initial=self.misread
+        )
+        confirmed = signed[self._code.length :].mean(axis=0) * values > _CONFIRMED * values**2
+        true = spelt & confirmed & (self.design.buckets(frequencies) == chosen)
+        return Model(frequencies[true], values[true])
 
-    def _words(self, cells: Floats) -> tuple[Booleans, Booleans]:
-        """Return each column's symbols, corrected if need be, and which are worth testing."""
-        words = cells < 0
-        clean = self.code.violated(words) <= _FEW_VIOLATIONS
-        size = np.sqrt((cells**2).mean(axis=0))
-        noisy = np.abs(cells).mean(axis=0) > _TWO_PEAKS * size
-        noisy &= self.code.violated(words) > 0
+    def _decoded(self, cells: Floats) -> tuple[Booleans, Floats]:
+        """Return each column's symbols, and the share of its energy that their word explains."""
+        signs = cells < 0
+        words = self._code.encoded(signs[: self._code.symbols])
+        size = np.sqrt((cells**2).mean(axis=0)) + np.finfo(np.float64).tiny
+        noisy = (np.abs(cells).mean(axis=0) > _TWO_PEAKS * size) & (words != signs).any(axis=0)
         if noisy.any():
-            odds = cells[:, noisy] * (3.5 / size[noisy])
-            words[: self.code.symbols, noisy] = self.code.corrected(odds.astype(np.float32))
-        return words[: self.code.symbols], clean | noisy
+            odds = (_ODDS * cells[:, noisy] / size[noisy]).astype(np.float32)
+            words[:, noisy] = self._code.encoded(self._code.corrected(odds))
+        shares = (np.where(words, -cells, cells).mean(axis=0) / size) ** 2
+        return words[: self._code.symbols], shares
 
 
 class Placement:

@@ -72,26 +72,23 @@ class Certifier:
         return model
 
     def _by_hashing(self, model: Model, energy: float, delta: Fraction) -> Model | Failure:
-        """Bound the residual's mean square, look for a heavy bucket, then pin the values.
-
-        A given model either lacks a heavy frequency or does not, so only one of the last two
-        tests is to blame for a wrong pass, and they share their part of delta.
-        """
+        """Bound the residual's mean square, look for a heavy bucket, then pin the values."""
+        early, late = bounds.shares(delta)
         sample, expected = plan.spread(energy, model.reach, self._theta, len(model), delta)
         variance = model.reach**2
         if sample.count:
             parts = fresh.residuals(self._signal, model, sample.count, self._rng)
             squares = sum(float(residual @ residual) for residual in parts)
             total, energy = Fraction(squares / variance), squares / sample.count
-            variance *= bounds.mean_bound(total, sample.count, Fraction(sample.stake), delta / 4)
-        late = delta * 3 / 4
+            variance *= bounds.mean_bound(total, sample.count, Fraction(sample.stake), early)
         survey = plan.survey(variance, self._theta, late)
         pinning, spread = plan.pinning(variance, self._theta, len(model), late)
         if survey.size + pinning.size > min(3 * expected, self._signal.probe.remaining):
             return Failure(energy)
         if (peak := self._unexplained(model, survey, pinning, variance, late)) is not None:
             return Failure(energy, peak >= self._theta)
-        return self._pin(model, pinning, spread, late) or Failure(energy) if len(model) else model
+        pinned = self._pin(model, pinning, spread, late) if len(model) else model
+        return Failure(energy) if pinned is None else pinned
 
     def _unexplained(
         self,

@@ -29,7 +29,7 @@ class Finder:
         self.certified = False
         self._failure: Failure | None = None
         self._retry_at = 0
-        self._widened = False
+        self._prepared = False
 
     @property
     def energy(self) -> float:
@@ -52,18 +52,18 @@ class Finder:
             return
         search, probe = self._search, self._probe
         probe.report("searching")
-        if not self._widened:
-            self._widened = True
-            search.widen(urgent=self._failure is not None)
+        if not self._prepared:
+            self._prepared = True
+            search.prepare(urgent=self._failure is not None)
             return
-        hopeless = self.least_cost > probe.remaining and probe.spent >= _LEAST_EFFORT
-        if search.full or (hopeless and search.thorough):
+        hopeless = self._certifier.cost(self.model, self.energy) > probe.remaining
+        if search.full or (hopeless and search.thorough and probe.spent >= _LEAST_EFFORT):
             raise BudgetSpent
         before = search.energy
         search.step()
         if len(search.model) > len(self.model) or search.energy < before / 2:
             self._failure, self._retry_at = None, 0
-        self.model, self._widened = search.model, False
+        self.model, self._prepared = search.model, False
 
     def _certificate_cost(self) -> int | None:
         """Return the cost of an attempt, if now is the time for one."""
@@ -73,7 +73,7 @@ class Finder:
         cost = self._certifier.cost(self.model, self.energy)
         if cost > probe.remaining:
             return None
-        cheap = cost <= 2 * (probe.spent + search.cost)
+        cheap = cost <= (8 if search.started else 1) * (probe.spent + search.cost)
         ripe = search.thorough and cost <= 8 * self.least_cost
         last_chance = search.full or cost + search.cost > probe.remaining
         return cost if cheap or ripe or last_chance else None
@@ -88,4 +88,4 @@ class Finder:
         # Until the model changes, a heavy bucket would only be seen again.
         spent = self._probe.spent
         self._retry_at = spent + 1 + (spent - before) * (16 if outcome.heavy else 1) + spent // 4
-        self._failure, self._widened = outcome, False
+        self._failure, self._prepared = outcome, False

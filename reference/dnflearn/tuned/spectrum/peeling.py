@@ -1,4 +1,4 @@
-"""Reading coefficients from several hashings at once, so that each clears the others' collisions."""
+"""Reading coefficients from several hashings at once, each clearing the others' collisions."""
 
 from __future__ import annotations
 

@@ -14,21 +14,25 @@ from dnflearn.tuned.spectrum.signal import Signal
 _FIRST_PAIRS = 16
 _MORE_PAIRS = 32
 MOST_QUERIES = 2 * (_FIRST_PAIRS + _MORE_PAIRS)
+NOTICEABLE = 1 / 64
+"""Differences between values below this share of theta are ignored."""
+
 _DENSE_SHARE = 1 / 6
-_DENSE_SENSITIVITY = 12
+_HIGH_DEGREE = 12
 
 
 @dataclass(frozen=True)
 class Pilot:
     """The mean, if it stands out, and the mean square of the rest.
 
-    In a ``dense`` target many variables matter at a typical point. That rules out a short
-    formula, and the search for the variables that matter would not pay.
+    In a ``dense`` target many variables matter at a typical point, so neither a short formula nor
+    a search for the variables that matter would pay. A ``rough`` one also has a high mean degree.
     """
 
     model: Model
     energy: float
     dense: bool
+    rough: bool
 
 
 def pilot(signal: Signal, theta: float, rng: np.random.Generator) -> Pilot:
@@ -37,11 +41,13 @@ def pilot(signal: Signal, theta: float, rng: np.random.Generator) -> Pilot:
     if _changes(values, theta) > 1:
         values = np.hstack([values, _neighbours(signal, _MORE_PAIRS, rng)])
     share = _changes(values, theta) / values.shape[1]
-    dense = share >= _DENSE_SHARE and share * signal.n >= _DENSE_SENSITIVITY
+    dense = share >= _DENSE_SHARE and share * signal.n >= _HIGH_DEGREE
+    influence = signal.n * np.mean((values[0] - values[1]) ** 2) / 4
+    rough = dense and bool(influence >= _HIGH_DEGREE * values.var())
     model, mean = Model.empty(signal.n), values.mean()
     if abs(mean) > 3 * values.std() / np.sqrt(values.shape[1]):
         model, values = Model(from_integers([0], signal.n), np.array([mean])), values - mean
-    return Pilot(model, float((values**2).mean()), dense)
+    return Pilot(model, float((values**2).mean()), dense, rough)
 
 
 def _neighbours(signal: Signal, pairs: int, rng: np.random.Generator) -> Floats:
@@ -51,4 +57,4 @@ def _neighbours(signal: Signal, pairs: int, rng: np.random.Generator) -> Floats:
 
 
 def _changes(values: Floats, theta: float) -> int:
-    return int(np.count_nonzero(np.abs(values[0] - values[1]) > theta / 64))
+    return int(np.count_nonzero(np.abs(values[0] - values[1]) > NOTICEABLE * theta))

@@ -6,6 +6,8 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
+from dnflearn.tuned.spectrum.bounds import shares
+
 _HIGHEST_STAKE = 0.97
 _COSET_STRENGTH = 0.125
 """The most that a value's allowed error, squared, may be of its variance on one coset."""
@@ -77,14 +79,14 @@ def spread(
     energy: float, reach: float, theta: float, size: int, delta: Fraction
 ) -> tuple[Sample, int]:
     """Plan the bound on the mean square that makes a whole certificate cheapest, and its cost."""
+    early, late = shares(delta)
 
     def cost(variance: float) -> int:
-        late = delta * 3 / 4
         return survey(variance, theta, late).size + pinning(variance, theta, size, late)[0].size
 
     best, count = (Sample(0, 0.5), cost(reach**2)), 64
     while count < best[1]:
-        sample, share = _foreseen(count, energy / reach**2, delta / 4)
+        sample, share = _foreseen(count, energy / reach**2, early)
         if (total := count + cost(share * reach**2)) < best[1]:
             best = sample, total
         count *= 2

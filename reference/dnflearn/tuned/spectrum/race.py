@@ -5,19 +5,20 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import cast
+from typing import Any
 
 import numpy as np
 
 from dnflearn.core.types import Frequency
 from dnflearn.tuned.probe import BudgetSpent, Probe
 from dnflearn.tuned.spectrum import plan, table
+from dnflearn.tuned.spectrum.bounds import listing_threshold
 from dnflearn.tuned.spectrum.finder import Finder
 from dnflearn.tuned.spectrum.pilot import MOST_QUERIES, pilot
 from dnflearn.tuned.spectrum.signal import Signal
-from dnflearn.tuned.spectrum.surrogate import Surrogate, listing_threshold
+from dnflearn.tuned.spectrum.surrogate import Surrogate
 
-_FORMULA_SHARE = Fraction(7, 8)
+FORMULA_SHARE = Fraction(7, 8)
 _FINEST = 1e-30
 """Finer thresholds are planned for as this one, whose certificate no budget can pay for."""
 
@@ -36,7 +37,7 @@ class Race:
 
     def __init__(
         self,
-        probe: Probe[np.bool_] | Probe[np.float64],
+        probe: Probe[Any],
         theta: Fraction,
         delta: Fraction,
         rng: np.random.Generator,
@@ -44,7 +45,7 @@ class Race:
         formulas: bool = True,
     ) -> None:
         self._probe, self._theta, self._delta, self._rng = probe, theta, delta, rng
-        self._relative = max(float(min(theta / probe.oracle.bound, 1)), _FINEST)
+        self._relative = max(float(min(theta / probe.oracle.bound, Fraction(1))), _FINEST)
         self._formulas = formulas and probe.oracle.dtype is np.bool_
         self._finder: Finder | None = None
         self._surrogate: Surrogate | None = None
@@ -54,8 +55,8 @@ class Race:
         if self._theta > self._probe.oracle.bound:
             return Outcome({}, True)
         least = plan.closeness(0, 1, self._relative, self._delta).count
-        with suppress(BudgetSpent):
-            if not table.is_cheaper(self._probe, MOST_QUERIES + least):
+        if not table.is_cheaper(self._probe, MOST_QUERIES + least):
+            with suppress(BudgetSpent):
                 if (found := self._search()) is not None:
                     return Outcome(found, True)
         if self._probe.table_cost() is not None:
@@ -67,14 +68,14 @@ class Race:
         signal, delta = Signal(self._probe), self._delta
         first = pilot(signal, self._relative, self._rng)
         if self._formulas and not first.dense:
-            probe = cast("Probe[np.bool_]", self._probe)
-            self._surrogate = Surrogate(probe, self._theta, delta * _FORMULA_SHARE, self._rng)
-            delta *= 1 - _FORMULA_SHARE
+            self._surrogate = Surrogate(self._probe, self._theta, delta * FORMULA_SHARE, self._rng)
+            delta *= 1 - FORMULA_SHARE
         finder = self._finder = Finder(signal, self._relative, delta, first, self._rng)
         while not finder.certified:
-            if self._surrogate and (found := self._surrogate.run()) is not None:
+            price = finder.price()
+            if self._surrogate and (found := self._surrogate.run(price)) is not None:
                 return found
-            if table.is_cheaper(self._probe, finder.price()):
+            if table.is_cheaper(self._probe, price):
                 return None
             finder.step()
         return self._listed(finder)

@@ -13,6 +13,7 @@ from dnflearn.core.types import Floats, Frequency
 
 _SHOWN_ROWS = 20
 _SHOWN_NAMES = 10
+_LEFT = 'style="text-align: left"'
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,8 +85,8 @@ class SpectrumResult:
     def _repr_html_(self) -> str:
         # Notebooks leave the contents of code elements alone, even a name with dollar signs.
         rows = "".join(
-            f'<tr><td>{value}</td><td style="text-align: left"><code>{escape(label)}</code></td></tr>'
+            f"<tr><td>{value}</td><td {_LEFT}><code>{escape(label)}</code></td></tr>"
             for value, label in self._table(_SHOWN_ROWS)[1:]
         )
-        head = '<tr><th>coefficient</th><th style="text-align: left">frequency</th></tr>'
+        head = f"<tr><th>coefficient</th><th {_LEFT}>frequency</th></tr>"
         return f"<p>{self.summary()}</p>" + (f"<table>{head}{rows}</table>" if rows else "")

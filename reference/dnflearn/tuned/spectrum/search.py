@@ -5,20 +5,27 @@ from __future__ import annotations
 import numpy as np
 
 from dnflearn.core.points import word_count
-from dnflearn.fast import walsh_hadamard
 from dnflearn.tuned.design import Design
-from dnflearn.tuned.relevance import Relevance
-from dnflearn.tuned.spectrum import code, peeling
+from dnflearn.tuned.spectrum import peeling
 from dnflearn.tuned.spectrum.buckets import Buckets, shift_count
 from dnflearn.tuned.spectrum.model import Model
 from dnflearn.tuned.spectrum.pilot import Pilot
+from dnflearn.tuned.spectrum.scope import Scope
 from dnflearn.tuned.spectrum.signal import Signal
+from dnflearn.tuned.spectrum.spelling import BySyndrome, ByVariable
 
-MOST_CELLS = 1 << 26
-MOST_SHIFT_WORDS = 1 << 25
+_MOST_CELLS = 1 << 26
+_MOST_SHIFT_WORDS = 1 << 25
 _KEPT_HASHINGS = 4
+_CUBE_COEFFICIENTS = 1024
 _NEGLIGIBLE = 1 / 512
-_SUBCUBE_COEFFICIENTS = 1024
+"""Coefficients below this share of theta are left in the residual."""
+
+_HEAVY = 0.7
+"""A bucket whose energy is this many times theta squared above the noise may hold a heavy one."""
+
+_LOUD = 6
+"""A lone coefficient is read long before its bucket has this many times the noise's energy."""
 
 
 class Search:
@@ -33,29 +40,16 @@ class Search:
     ) -> None:
         self.model, self.energy = pilot.model, pilot.energy
         self._signal, self._theta, self._rng = signal, theta, rng
-        tolerance = theta * float(signal.probe.oracle.bound) / 64
-        self._relevance = Relevance(signal.probe, rng, tolerance)
-        self._dense = pilot.dense
-        self._pairs = 0
+        self._scope = Scope(signal, theta, pilot, rng)
+        self._spelling = self._scope.spelling
         self._hashings: list[Buckets] = []
-        self._cube = -1
-        self._restart = True
+        self._cube_is_read = False
+        self._restart, self._fruitful = True, False
 
     @property
-    def variables(self) -> list[int]:
-        """The variables that the search works on."""
-        return list(range(self._signal.n)) if self._dense else self._relevance.variables
-
-    @property
-    def settled(self) -> bool:
-        """Whether searching on is unlikely to make a certificate cheaper."""
-        return self.energy <= (self._theta / 16) ** 2 or self._cube == len(self.variables)
-
-    @property
-    def thorough(self) -> bool:
-        """Whether the buckets are quiet enough to have shown every coefficient that matters."""
-        buckets = max((1 << one.design.k for one in self._hashings), default=0)
-        return self.settled or (buckets * self._theta**2 >= 32 * self.energy and not self.pending)
+    def started(self) -> bool:
+        """Whether there are buckets for `pending` to judge by."""
+        return bool(self._hashings)
 
     @property
     def pending(self) -> bool:
@@ -63,50 +57,61 @@ class Search:
         if not self._hashings:
             return False
         energies = max(self._hashings, key=lambda one: one.design.size).energies
-        return bool(energies.max() - np.quantile(energies, 0.4) > 0.7 * self._theta**2)
+        floor = np.quantile(energies, 0.4) if len(energies) > 1 else 0
+        return bool(energies.max() - floor > _HEAVY * self._theta**2)
+
+    @property
+    def thorough(self) -> bool:
+        """Whether every coefficient that matters should have shown itself by now."""
+        if self._cube_is_read or self.energy <= (self._theta / 16) ** 2:
+            return True
+        buckets = max((1 << one.design.k for one in self._hashings), default=0)
+        return buckets * self._theta**2 >= 32 * self.energy and not self.pending
 
     @property
     def cost(self) -> int:
         """About how many queries the next step takes."""
         if self._restart:
-            return shift_count(len(self.variables)) << self._first_k
+            return shift_count(self._spelling.bits) << self._first_k
         return self._hashings[-1].design.size
 
     @property
     def full(self) -> bool:
         """Whether the next step would pass the limits on memory."""
         cells = sum(one.design.size for one in self._hashings) + self.cost
-        words = shift_count(len(self.variables)) * word_count(self._signal.n)
-        return cells > MOST_CELLS or words > MOST_SHIFT_WORDS
+        words = shift_count(self._spelling.bits) * word_count(self._signal.n)
+        return cells > _MOST_CELLS or words > _MOST_SHIFT_WORDS
 
     @property
     def _first_k(self) -> int:
         return max(self._hashings[-1].design.k - 2, 0) if self._hashings else 0
 
-    def widen(self, *, urgent: bool) -> None:
-        """Look for more variables that matter; ``urgent`` says that a certificate has failed."""
-        pairs = max(self._signal.probe.spent // (8 if urgent else 32), 32)
-        if not self._dense and (urgent or pairs >= 2 * self._pairs):
-            self._pairs = pairs
-            for _ in self._relevance.steps(pairs):
-                if 2 * len(self._relevance.variables) > self._signal.n:
-                    self._dense = True
-                    break
-        if self._hashings and len(self._hashings[-1].code.variables) < len(self.variables):
+    def prepare(self, *, urgent: bool) -> None:
+        """Choose the next step's spelling; ``urgent`` says that a certificate has failed."""
+        latest = self._hashings[-1] if self._hashings else None
+        if latest and isinstance(latest.spelling, BySyndrome) and latest.misread > self._theta / 2:
+            self._scope.raise_degree()
+            latest.misread, self._restart = 0, True
+        self._scope.widen(urgent=urgent or self._cube_is_read)
+        spelling = self._scope.spelling
+        self._cube_is_read &= spelling.bits == self._spelling.bits
+        if latest and latest.spelling.bits != spelling.bits:
             self._restart |= urgent or self.pending
+        self._spelling = spelling
 
     def step(self) -> None:
         """Buy more points and read what they show."""
-        if self._cube == len(self.variables):
-            self.widen(urgent=True)
-        elif 1 << len(self.variables) <= min(2 * self.cost, self._signal.probe.remaining):
-            self._read_cube()
+        if self._cube_is_read:
+            return
+        spelling, most = self._spelling, min(2 * self.cost, self._signal.probe.remaining)
+        if isinstance(spelling, ByVariable) and 1 << spelling.bits <= most:
+            self._read_cube(spelling)
         else:
             self._hash()
 
     def _hash(self) -> None:
         if self._restart:
-            new = Buckets(self._signal, self.variables, self._first_k, self.model, self._rng)
+            new = Buckets(self._signal, self._spelling, self._first_k, self.model, self._rng)
             self._hashings.sort(key=lambda one: one.design.size)
             self._hashings = [*self._hashings[1 - _KEPT_HASHINGS :], new]
         else:
@@ -114,24 +119,31 @@ class Search:
         before = len(self.model)
         self.model = peeling.peel(self._hashings, self.model, self._theta * _NEGLIGIBLE)
         self.energy = peeling.energy(self._hashings)
-        energies = self._hashings[-1].energies
-        colliding = len(energies) >= 4 and np.quantile(energies, 0.25) < energies.mean() / 8
-        self._restart = bool(colliding and len(self.model) > before)
+        self._fruitful = len(self.model) > before or (self._fruitful and not self._restart)
+        self._restart = self._colliding()
 
-    def _read_cube(self) -> None:
-        n, variables = self._signal.n, self.variables
-        design = Design(
-            code.basis(variables, n, self._rng), np.zeros((1, word_count(n)), np.uint64)
-        )
-        values = (
-            walsh_hadamard(self._signal.scaled(design.ask(self._signal.probe)))[0] / design.size
-        )
+    def _colliding(self) -> bool:
+        """Say whether another hashing would read more than a doubling of the latest."""
+        *others, latest = self._hashings
+        stalled = not self._fruitful and any(o.design.size >= latest.design.size for o in others)
+        if stalled or latest.design.k < 2:
+            return False
+        energies = latest.energies
+        floor = np.quantile(energies, 0.25)
+        heavy = energies[energies > floor + _HEAVY * self._theta**2]
+        few_and_loud = 0 < len(heavy) < len(energies) / 8 and np.median(heavy) > _LOUD * floor
+        return bool(floor < energies.mean() / 8 or few_and_loud)
+
+    def _read_cube(self, spelling: ByVariable) -> None:
+        origin = np.zeros((1, word_count(self._signal.n)), np.uint64)
+        design = Design(spelling.basis(self._rng), origin)
+        values = self._signal.buckets(design)[0]
         sizes = np.abs(values)
-        count = max(np.count_nonzero(sizes > self._theta / 4), _SUBCUBE_COEFFICIENTS)
+        count = max(int(np.count_nonzero(sizes > self._theta / 4)), _CUBE_COEFFICIENTS)
         kept = np.argsort(-sizes)[: min(count, self.model.capacity)]
         kept = kept[sizes[kept] > self._theta * _NEGLIGIBLE]
-        members = (kept >> np.arange(len(variables))[:, None] & 1).astype(np.bool_)
-        self.model = Model(code.frequencies_of(members, variables, n), values[kept])
+        bits = (kept >> np.arange(spelling.bits)[:, None] & 1).astype(np.bool_)
+        self.model = Model(spelling.frequencies(bits), values[kept])
         values[kept] = 0
         self.energy = float(values @ values)
-        self._hashings, self._cube, self._restart = [], len(variables), True
+        self._hashings, self._cube_is_read, self._restart = [], True, True

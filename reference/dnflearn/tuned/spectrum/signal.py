@@ -2,26 +2,35 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from dnflearn.core.types import Floats, Packed
+from dnflearn.fast import walsh_hadamard
+from dnflearn.tuned.design import Design
 from dnflearn.tuned.probe import Probe
 
 
 class Signal:
     """A probe whose answers become numbers: +1 or -1, or a real divided by its bound."""
 
-    def __init__(self, probe: Probe[np.bool_] | Probe[np.float64]) -> None:
+    def __init__(self, probe: Probe[Any]) -> None:
         self.probe = probe
         self.n = probe.n
 
-    def scaled(self, answers: NDArray[np.bool_ | np.float64]) -> Floats:
-        """Return the numbers that some answers stand for."""
+    def _scaled(self, answers: NDArray[Any]) -> Floats:
         if answers.dtype == np.bool_:
             return np.where(answers, -1.0, 1.0)
-        return answers / float(self.probe.oracle.bound)
+        return np.divide(answers, float(self.probe.oracle.bound), dtype=np.float64)
 
     def values(self, points: Packed, *, keep: bool = True) -> Floats:
         """Ask for some points, as `Probe.ask` does."""
-        return self.scaled(self.probe.ask(points, keep=keep))
+        return self._scaled(self.probe.ask(points, keep=keep))
+
+    def buckets(self, design: Design) -> Floats:
+        """Ask for a design, and return its buckets with a row for each shift."""
+        cells = walsh_hadamard(self._scaled(design.ask(self.probe)))
+        cells /= cells.shape[1]
+        return cells

@@ -15,29 +15,28 @@ from dnflearn.core.errors import LimitError
 from dnflearn.core.types import Frequency
 from dnflearn.tuned.driver import Learner
 from dnflearn.tuned.probe import Probe
+from dnflearn.tuned.spectrum.bounds import listing_threshold, tolerated_error
 
-_HEAD_START = 2500
+_HEAD_START = 100
+"""Its first queries, times theta: about twice what its certificate takes."""
+
+_LONGEST_START = 2500
 _MOST_QUERIES = 1 << 17
-
-
-def tolerated_error(theta: Fraction) -> Fraction:
-    """Return how often a formula may differ from the target."""
-    return theta / 8
-
-
-def listing_threshold(theta: Fraction) -> Fraction:
-    """Return the least magnitude to list, of values that are within ``theta / 4``."""
-    return theta * 3 / 4
+_PROMISING_ERROR = 0.1
 
 
 class Surrogate:
-    """A term search that races the spectral one, with a head start and then an equal share."""
+    """A term search that races the spectral one.
+
+    After a head start it may spend as much as its rival if its error is small, or else a quarter.
+    """
 
     def __init__(
         self, probe: Probe[np.bool_], theta: Fraction, delta: Fraction, rng: np.random.Generator
     ) -> None:
         self._probe, self._theta = probe, theta
         self._learner = Learner(probe, tolerated_error(theta), delta, "terms", rng)
+        self._start = min(int(_HEAD_START / theta), _LONGEST_START)
         self._spent = 0
         self._too_hard = False
 
@@ -46,21 +45,19 @@ class Surrogate:
         """The estimated mean square of the target less the formula."""
         return 4 * self._learner.estimate
 
-    def run(self) -> dict[Frequency, float] | None:
-        """Spend its share of the queries, and return the coefficients if they are certified."""
+    def run(self, price: int) -> dict[Frequency, float] | None:
+        """Take its turn before the rival spends ``price``; return any certified coefficients."""
         if self._too_hard:
             return None
-        probe, before = self._probe, self._probe.spent
-        share = min(_HEAD_START + before - self._spent, _MOST_QUERIES) - self._spent
+        probe, learner, before = self._probe, self._learner, self._probe.spent
+        rival = (before + price - self._spent) // (1 if learner.estimate <= _PROMISING_ERROR else 4)
+        until = before + min(self._start + rival, _MOST_QUERIES) - self._spent
         # The caller reads the table rather than pass half of it.
         most = probe.limit if probe.table_cost() is None else 1 << (probe.n - 1)
-        certified = self._learner.run(min(before + share, most))
-        if not certified and self._learner.estimate <= tolerated_error(self._theta):
-            certified = self._learner.run(
-                min(before + share + self._learner.certificate_cost, most)
-            )
+        if not learner.run(min(until, most)) and learner.estimate <= tolerated_error(self._theta):
+            learner.run(min(until + learner.certificate_cost, most))
         self._spent += probe.spent - before
-        return self.coefficients() if certified else None
+        return self.coefficients() if learner.certified else None
 
     def coefficients(self) -> dict[Frequency, float] | None:
         """Return the best formula's large coefficients, or None if they are too hard to compute."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -16,14 +17,14 @@ _ROUNDING = 2.0**-44
 """A bound on the transform's rounding error, relative to the largest value, for n <= 26."""
 
 
-def is_cheaper(probe: Probe[np.bool_] | Probe[np.float64], price: int) -> bool:
+def is_cheaper(probe: Probe[Any], price: int) -> bool:
     """Say whether the table is affordable, and ``price`` more queries would pass half of it."""
     if probe.table_cost() is None:
         return False
     return probe.spent + price >= min(1 << (probe.n - 1), _PATIENCE)
 
 
-def read(probe: Probe[np.bool_] | Probe[np.float64], theta: Fraction) -> dict[Frequency, float]:
+def read(probe: Probe[Any], theta: Fraction) -> dict[Frequency, float]:
     """Return the coefficients that reach ``theta``, or for reals come within rounding of it."""
     probe.report("reading the table")
     values = probe.table()

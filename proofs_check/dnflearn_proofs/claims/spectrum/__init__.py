@@ -1,0 +1,1 @@
+"""The certificates of `dnflearn.heavy_coefficients`."""

@@ -1,0 +1,133 @@
+"""The inequalities of a certified spectrum, for all values of their parameters."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from dnflearn.tuned.certificate import attempt_share
+from dnflearn.tuned.spectrum import bounds, race
+from dnflearn_proofs.ledger import Run, holds
+from dnflearn_proofs.tools.symbolic import identity, nonnegative
+
+SOURCE = "heavy_coefficients"
+BOUNDS = "dnflearn.tuned.spectrum.bounds"
+
+
+def _positive(names: str) -> tuple[Any, ...]:
+    """Return positive symbols, which the shipped functions take in place of numbers."""
+    return sp.symbols(names, positive=True)
+
+
+@holds(
+    "tuned.spectrum.mean_bound",
+    "Chernoff's bound on the mean of a variable in [0, 1] fails with probability at most delta.",
+    source=SOURCE,
+    method="symbolic",
+    scope="all distributions on [0, 1], sizes, stakes and delta",
+    control="the bound with half of ln(1/delta)",
+)
+def mean_bound(run: Run) -> None:
+    """Let the stake be q = 1 - exp(-t). The function exp(-t y) is convex, and meets the line
+    1 - q y at 0 and 1, so its expectation is at most 1 - q mu <= exp(-q mu). For the total S of m
+    draws, exp(m q mu - t S) therefore has expectation at most 1. It is 1/delta when mu equals the
+    bound (t S + ln(1/delta)) / (m q), and grows with mu, so Markov's inequality ends the proof.
+    """
+    t, y, x, m, total, nats = _positive("t y x m total nats")
+    stake, curve = 1 - sp.exp(-t), sp.exp(-t * y)
+    nonnegative(run, sp.diff(curve, y, 2), "the curve is convex")
+    for end in (0, 1):
+        identity(run, curve.subs(y, end), 1 - stake * end, "the chord meets it")
+    gap = sp.exp(-x) - (1 - x)
+    identity(run, gap.subs(x, 0), 0, "1 - x touches exp(-x)")
+    identity(run, sp.diff(gap, x).subs(x, 0), 0, "as a tangent")
+    nonnegative(run, sp.diff(gap, x, 2), "and stays below")
+    bound = (t * total + run.vary(nats, nats / 2)) / (m * stake)
+    identity(run, m * stake * bound - t * total, nats, "the wealth at the bound is 1/delta")
+
+
+@holds(
+    "tuned.spectrum.survey",
+    "A heavy coefficient leaves all buckets of a coset below a peak with at most Cantelli's chance.",
+    source=SOURCE,
+    method="symbolic",
+    scope="all theta, peaks below it, variances, and coefficients from theta up",
+    control="the chance is at most half of that",
+    functions=(f"{BOUNDS}.miss_probability",),
+)
+def survey(run: Run) -> None:
+    """Fix one heavy frequency outside the model, say with a positive coefficient mu >= theta. Its
+    estimate Z on a coset is its bucket up to sign, so Z is at most the largest bucket. With
+    g = theta - peak and variance s, Z <= peak makes (mu - Z + s/g)^2 at least (g + s/g)^2, while
+    its expectation is at most s + (s/g)^2. Markov's inequality gives s / (s + g^2). The cosets
+    are independent, so their chances multiply. One frequency is enough: no union bound is needed.
+    """
+    peak, g, s = _positive("peak g s")
+    below, above = sp.symbols("below above", nonnegative=True)
+    mu, z, level = peak + g + above, peak - below, (g + s / g) ** 2
+    nonnegative(run, (mu - z + s / g) ** 2 - level, "a low estimate is far from the mean")
+    shipped = bounds.miss_probability(peak, peak + g, s)
+    nonnegative(run, run.vary(shipped, shipped / 2) - (s + (s / g) ** 2) / level, "Markov's ratio")
+
+
+@holds(
+    "tuned.spectrum.pinning",
+    "Catoni's bet against a wrong value is fair, given only a bound on the estimates' variance.",
+    source=SOURCE,
+    method="symbolic",
+    scope="all real estimates, widths and variances",
+    control="the bet is fair with half the allowance for the variance",
+    functions=(f"{BOUNDS}.gains",),
+)
+def pinning(run: Run) -> None:
+    """The gain G(y) is positive, increasing and at most 1 + y + y^2/2. Let Z estimate mu with
+    variance at most s, and let the rate be w/s for the width w. Then G(rate (Z - mu)) has
+    expectation at most 1 + w^2/(2s), so the product of the gains over that allowance reaches
+    2/delta with probability at most delta/2. If the claimed value c is mu + w or more, the product
+    at c - w is no larger than that one, however c was chosen. The other side is the mirror image.
+    """
+    u, w, s = _positive("u w s")
+    up, down, level = bounds.gains(np.array([u, -u, sp.Integer(0)], object))
+    for y, gain in ((u, up), (-u, down)):
+        nonnegative(run, gain, "a gain is positive")
+        nonnegative(run, 1 + y + y**2 / 2 - gain, "a gain is below the parabola")
+        nonnegative(run, sp.diff(gain, u) * y / u, "the gain increases")
+        identity(run, gain.subs(u, 0), level, "the gain is continuous at 0")
+    rate = w / s
+    allowance = 1 + rate * w / run.vary(2, 4)
+    identity(run, 1 + rate**2 * s / 2, allowance, "the parabola's expectation")
+
+
+@holds(
+    "tuned.spectrum.listing",
+    "Listing the values from 3 theta/4 up meets the contract, and all attempts share one delta.",
+    source=SOURCE,
+    method="symbolic",
+    scope="all theta, delta, errors up to theta/4 and numbers of attempts",
+    control="it does so with errors up to theta/3",
+    functions=(
+        f"{BOUNDS}.listing_threshold",
+        f"{BOUNDS}.tolerated_error",
+        f"{BOUNDS}.shares",
+        "dnflearn.tuned.certificate.attempt_share",
+    ),
+)
+def listing(run: Run) -> None:
+    """With every value within theta/4, a coefficient of theta shows at least 3 theta/4, and a
+    value of 3 theta/4 has a coefficient of at least theta/2 behind it. A formula within theta/8
+    is that close by tuned.spectrum.closeness. The formula has one part of delta and the spectral
+    attempts have the rest, of which the first j use j/(j + 1). An attempt passes wrongly only if
+    its bound on the mean square fails, or else the one test that its model should fail passes.
+    """
+    theta, delta, j = _positive("theta delta j")
+    error, least = theta / run.vary(4, 3), bounds.listing_threshold(theta)
+    nonnegative(run, theta - error - least, "a heavy coefficient is listed")
+    nonnegative(run, least - error - theta / 2, "a light one is not")
+    identity(run, 2 * bounds.tolerated_error(theta), theta / 4, "a formula is close enough")
+    identity(run, sum(bounds.shares(delta)), delta, "the parts of an attempt")
+    used = delta * (j - 1) / j + attempt_share(delta, j)
+    identity(run, used, delta * j / (j + 1), "the attempts so far, by induction")
+    run.case(Fraction(0) < race.FORMULA_SHARE < 1, "the formula leaves a part of delta")

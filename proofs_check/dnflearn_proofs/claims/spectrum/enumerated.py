@@ -1,0 +1,150 @@
+"""The shipped tests of a spectrum, run in fractions on every outcome of small cases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import product
+from math import comb
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dnflearn.fast import walsh_hadamard
+from dnflearn.tuned.spectrum import bounds, fresh
+from dnflearn.tuned.spectrum.model import Model
+from dnflearn_proofs.claims.spectrum.algebra import BOUNDS, SOURCE
+from dnflearn_proofs.ledger import Run, holds
+from dnflearn_proofs.tools import functions
+from dnflearn_proofs.tools.chances import Chance, bounded
+
+_DELTAS = (Fraction(1, 2), Fraction(1, 10))
+
+
+def _fractions(integers: NDArray[np.int64]) -> NDArray[Any]:
+    return integers.astype(object) * Fraction(1)
+
+
+def _every_coset(values: NDArray[np.int64], k: int, model: Model) -> tuple[Any, Any]:
+    """Return `fresh.coset_means` of a table for every choice of k columns and a shift."""
+    choices = np.array(list(product(range(len(values)), repeat=k + 1)), np.uint64).T
+    points = choices[:1]
+    for column in choices[1:]:
+        points = np.concatenate([points, points ^ column])
+    rows = _fractions(values[points.T])
+    return fresh.coset_means(rows, choices[1:, :, None], choices[0, :, None], model)
+
+
+@holds(
+    "tuned.spectrum.cosets",
+    "On a random coset of K points, a residual's estimate is unbiased with variance at most v/K.",
+    source=SOURCE,
+    method="exhaustive",
+    scope="every function up to symmetry and every coset, n = 2 or 3, K <= 4",
+    deep_scope="every function up to symmetry and every coset, n = 2 or 3, K <= 8",
+    control="the variance is at most v/(2K)",
+    functions=("dnflearn.tuned.spectrum.fresh.coset_means", f"{BOUNDS}.miss_probability"),
+)
+def cosets(run: Run) -> None:
+    """The points of a coset with uniform columns and shift are pairwise independent, which is
+    fourier.pairwise. Here the shipped code subtracts a model with a different value at each
+    frequency. Its estimates have the residual's coefficients for their means and the stated
+    variance, and the chance of each possible peak is within the shipped bound.
+    """
+    for n, k in product((2, 3), range(run.pick(3, 4))):
+        masks = np.arange(1 << n)
+        model = Model(masks.astype(np.uint64)[:, None], _fractions(masks - 2) / 32)
+        for f in functions.classes(n, "permute", "shift", "negate"):
+            truth = _fractions(functions.spectra(n)[f.number]) / 2**n - model.values
+            variance = (truth**2).sum() / 2**k
+            buckets, estimates = _every_coset(np.array(f.values), k, model)
+            where = f"{f}, K = {2**k}"
+            unbiased = np.array_equal(estimates.sum(axis=0), truth * len(estimates))
+            run.case(unbiased, f"{where}: an estimate is biased")
+            spread = ((estimates - truth) ** 2).sum(axis=0).max() / len(estimates)
+            run.case(spread <= run.vary(variance, variance / 2), f"{where}: variance {spread}")
+            peaks, theta = np.abs(buckets).max(axis=1), np.abs(truth).max()
+            for peak in sorted(set(peaks[peaks < theta])):
+                chance = Fraction(int((peaks <= peak).sum()), len(peaks))
+                run.case(chance <= bounds.miss_probability(peak, theta, variance), where)
+
+
+@holds(
+    "tuned.spectrum.closeness",
+    "No coefficient of a residual exceeds its mean absolute value.",
+    source=SOURCE,
+    method="exhaustive",
+    scope="all residuals with values in {-2, 0, 2}, n <= 3; from -4 to 4, n = 2",
+    control="every coefficient is strictly smaller",
+    functions=("dnflearn.fast.walsh_hadamard",),
+)
+def closeness(run: Run) -> None:
+    """This is the triangle inequality. The difference of two Boolean functions has the values
+    -2, 0 and 2, so their coefficients differ by at most twice their distance.
+    """
+    for n, levels in ((1, (-2, 0, 2)), (2, range(-4, 5)), (3, (-2, 0, 2))):
+        residuals = np.array(list(product(levels, repeat=1 << n)))
+        largest = np.abs(residuals @ functions.characters(n)).max(axis=1)
+        shipped = np.abs(walsh_hadamard(residuals)).max(axis=1)
+        run.require(np.array_equal(largest, shipped), "the transform is the definition's")
+        totals = np.abs(residuals).sum(axis=1) - run.vary(0, 1)
+        run.each(largest <= totals, lambda i: f"residual number {i}")
+
+
+def _binomial(m: int, p: Fraction, hits: list[int]) -> Fraction:
+    return sum((comb(m, j) * p**j * (1 - p) ** (m - j) for j in hits), Fraction(0))
+
+
+@holds(
+    "tuned.spectrum.mean_bound.exact",
+    "The shipped bound on a mean is too low with exact probability at most delta.",
+    source=SOURCE,
+    method="exhaustive",
+    scope="values 0 and 1 or 1/3, chances j/16, 8 to 48 draws, 3 stakes, 2 deltas",
+    control="it is too low with probability at most delta/4",
+    functions=(f"{BOUNDS}.mean_bound",),
+)
+def mean_bound_exact(run: Run) -> None:
+    """Every total of every sample is tried, and the binomial chances of the bad ones are added."""
+
+    def chances() -> Iterator[Chance]:
+        stakes = (Fraction(1, 4), Fraction(2, 3), Fraction(97, 100))
+        heights = (Fraction(1), Fraction(1, 3))
+        for m, stake, delta, height in product((8, 20, 48), stakes, _DELTAS, heights):
+            found = [bounds.mean_bound(j * height, m, stake, delta) for j in range(m + 1)]
+            for p in (Fraction(j, 16) for j in range(1, 16)):
+                if low := [j for j, bound in enumerate(found) if bound < p * height]:
+                    where = f"{m} draws of {height} with chance {p}, stake {stake}"
+                    yield Chance(_binomial(m, p, low), delta, where)
+
+    bounded(run, chances(), tighter=4)
+
+
+@holds(
+    "tuned.spectrum.pinning.exact",
+    "The shipped test accepts a value that is off by the width with exact chance at most delta.",
+    source=SOURCE,
+    method="exhaustive",
+    scope="two-point estimates with chances 1/8 to 7/8, 10 or 22 cosets, 2 widths, 2 deltas",
+    control="it does so with chance at most delta/40",
+    functions=(f"{BOUNDS}.pinned",),
+)
+def pinning_exact(run: Run) -> None:
+    """The estimates are 0 or 1 with the variance that the test is told. After seeing them, an
+    adversary claims the mean plus or minus the width, or one and a half widths, whichever passes.
+    """
+
+    def chances() -> Iterator[Chance]:
+        widths: tuple[Any, ...] = (Fraction(1, 5), Fraction(1, 3))
+        means: list[Any] = [Fraction(j, 8) for j in (1, 2, 4, 7)]
+        for m, p, width, delta in product((10, 22), means, widths, _DELTAS):
+            samples = _fractions(np.tri(m + 1, m, -1, np.int64))
+            passed = np.zeros(m + 1, np.bool_)
+            for off in (width, -width, width * 3 / 2, -width * 3 / 2):
+                passed |= bounds.pinned(samples - (p + off), width, p * (1 - p), delta)
+            if passed.any():
+                hits = np.flatnonzero(passed).tolist()
+                yield Chance(_binomial(m, p, hits), delta, f"{m} cosets, mean {p}, width {width}")
+
+    bounded(run, chances(), tighter=40)
