@@ -9,6 +9,7 @@ import numpy as np
 
 from dnflearn.core.points import from_integers, to_frequency, to_integers, word_count
 from dnflearn.core.types import Booleans, Frequency, Packed
+from dnflearn.tuned.design import Design
 from dnflearn.tuned.memory import distinct
 from dnflearn.tuned.sieve.characters import Characters
 from dnflearn.tuned.sieve.margins import Margins
@@ -64,6 +65,11 @@ class Booster:
             if not self._revise(useful, residual, training.independent, len(variables)):
                 return
             del residual
+
+    def crowding(self, design: Design) -> float:
+        """Return how much the vote's parities collide in a design over the relevant variables."""
+        loads = np.bincount(design.buckets(self._frequencies), np.abs(self._weights))
+        return float(loads @ loads)
 
     def vote(self, variables: Sequence[int]) -> dict[Frequency, int]:
         """Return the vote over the target's variables, in integers too fine to move it much."""

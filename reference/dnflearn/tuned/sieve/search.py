@@ -48,6 +48,7 @@ def sieve_search(probe: Probe[np.bool_], epsilon: float, rng: np.random.Generato
         yield Need(count)
         training.grow(count, len(variables))
         booster.train(training, variables, _TRAINING_GOAL * epsilon)
+        training.choose_column(booster.crowding, variables)
 
         hypothesis = ParityThreshold(probe.n, booster.vote(variables), probe.oracle.names)
         candidate = yield from holdout.judge(hypothesis, min(holdout.shortfall(size // 12), room()))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -15,6 +16,7 @@ _FIRST_COLUMNS = 3
 _SHIFTS_PER_COLUMN = 5
 _AMPLE_SHIFTS = 48
 _FEWEST_CHECKS = 8
+_COLUMN_DRAWS = 8
 _GROWTH = 0.42
 _SMALLEST_PURCHASE = 192
 
@@ -52,6 +54,19 @@ class TrainingSet:
         count = max(math.ceil(_GROWTH * shifts), _SMALLEST_PURCHASE >> self.design.k)
         to_merge = 2 * (self.independent + self.missing_shifts(variables)) - shifts
         return (to_merge if 2 * to_merge <= 3 * count else count) << self.design.k
+
+    def choose_column(self, crowding: Callable[[Design], float], variables: Sequence[int]) -> None:
+        """Take the least crowded of a few next columns, unless twins have fixed it already.
+
+        Frequencies that share a bucket cannot be decoded, and a random column leaves them together
+        half the time. One that parts the known frequencies parts their sums with unknown ones too.
+        """
+        if variables and len(self.labels) == self.independent:
+            columns = Design(self.design.columns, self.design.shifts[:0])
+            self._next_column = min(
+                np.split(random_points(self._rng, _COLUMN_DRAWS, self.n), _COLUMN_DRAWS),
+                key=lambda column: crowding(columns.doubled(column).restricted(variables, self.n)),
+            )
 
     def grow(self, queries: int, variables: int) -> None:
         """Ask at most this many more points, putting the shifts that decoding lacks first."""
