@@ -1,0 +1,117 @@
+"""Where a value stands in a table or a transform, and how the transform is scaled."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from dnflearn.convert.arguments import Array, Values, choice, numbers, table
+from dnflearn.core import validation
+from dnflearn.core.errors import ParameterError
+from dnflearn.core.points import to_frequency, to_mask
+from dnflearn.core.polynomial import Value, by_frequency
+from dnflearn.core.table import table_size
+from dnflearn.core.types import Frequency, Indices
+
+Order: TypeAlias = Literal["natural", "sequency", "dyadic"]
+"""Hadamard's order (this library's), Walsh's by the number of sign changes, or Paley's."""
+
+Scale: TypeAlias = Literal["sum", "orthonormal", "expectation"]
+"""A transform divided by 1, by the square root of its length, or by its length."""
+
+_ROOTS = {"sum": 0, "orthonormal": 1, "expectation": 2}
+
+
+def _reversal(n: int) -> Indices:
+    return np.arange(1 << n).reshape((2,) * n).T.ravel()
+
+
+def _sequency(n: int) -> Indices:
+    position = np.arange(1 << n)
+    indices: Indices = _reversal(n)[position ^ position >> 1]
+    return indices
+
+
+_NATURAL_INDICES = {
+    "natural": lambda n: np.arange(1 << n),
+    "sequency": _sequency,
+    "dyadic": _reversal,
+}
+
+
+def reverse_bits(values: Values) -> Array:
+    """Convert a table or transform to or from the order in which variable 0 is the highest bit.
+
+    That is the order of ``itertools.product((0, 1), repeat=n)``. It acts on the last axis.
+
+    >>> reverse_bits([0, 0, 1, 1]).tolist()
+    [0, 1, 0, 1]
+    """
+    return reorder(values, "dyadic", "natural")
+
+
+def reverse_variables(coefficients: Mapping[Frequency, Value], n: int) -> dict[Frequency, Value]:
+    """Do for a spectrum by frequency what `reverse_bits` does: variable i becomes n - 1 - i.
+
+    >>> reverse_variables({(0, 1): 0.5}, 4)
+    {(2, 3): 0.5}
+    """
+    given = by_frequency(coefficients, n := validation.variable_count(n))
+    return {tuple(n - 1 - i for i in reversed(key)): value for key, value in given.items()}
+
+
+def reorder(values: Values, source: Order, target: Order) -> Array:
+    """Put a transform's last axis in another order.
+
+    >>> reorder([0, 1, 2, 3], "natural", "sequency").tolist()
+    [0, 2, 3, 1]
+    """
+    array, n = table(values)
+    position = np.empty(1 << n, np.intp)
+    position[choice("source", source, _NATURAL_INDICES)(n)] = np.arange(1 << n)
+    wanted: Indices = position[choice("target", target, _NATURAL_INDICES)(n)]
+    return array[..., wanted]
+
+
+def rescale(values: Values, source: Scale, target: Scale) -> Array:
+    """Change the normalisation of a transform along its last axis.
+
+    Fractions stay exact unless the factor holds a square root of 2. Other numbers become floats.
+
+    >>> rescale([2, 2, 2, -2], "sum", "expectation").tolist()
+    [0.5, 0.5, 0.5, -0.5]
+    """
+    array, n = table(values)
+    half_bits = n * (choice("source", source, _ROOTS) - choice("target", target, _ROOTS))
+    if array.dtype == object and half_bits % 2 == 0:
+        return np.asarray(array * np.array(Fraction(2) ** (half_bits // 2), object))
+    return np.asarray(array.astype(np.float64) * 2 ** (half_bits / 2))
+
+
+def to_dense(coefficients: Mapping[Frequency, Value], n: int) -> Array:
+    """Return all ``2 ** n`` coefficients in natural order.
+
+    >>> to_dense({(1,): 0.5}, 2).tolist()
+    [0.0, 0.0, 0.5, 0.0]
+    """
+    given = by_frequency(coefficients, n := validation.variable_count(n))
+    values = numbers(list(given.values()))
+    dense = np.zeros(table_size(n), values.dtype)
+    dense[[to_mask(key) for key in given]] = values
+    return dense
+
+
+def to_sparse(values: Values) -> dict[Frequency, float | Fraction]:
+    """Return the non-zero entries of a transform in natural order, by frequency.
+
+    >>> to_sparse([0.0, 0.0, 0.5, 0.0])
+    {(1,): 0.5}
+    """
+    array, _ = table(values)
+    if array.ndim != 1:
+        raise ParameterError(f"the values have shape {array.shape}; give one flat transform")
+    indices = np.flatnonzero(array)
+    return dict(zip(map(to_frequency, indices.tolist()), array[indices].tolist(), strict=True))
