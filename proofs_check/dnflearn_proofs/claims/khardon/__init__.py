@@ -1,0 +1,1 @@
+"""Khardon, "On Using the Fourier Transform to Learn Disjoint DNF"."""
