@@ -1,0 +1,136 @@
+"""The searches for one output's hypothesis: whose turn it is, and the best result so far."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cached_property
+
+from dnflearn.core.function import BooleanFunction
+from dnflearn.tuned import certificate
+from dnflearn.tuned.attempt import Trial, planned_points
+from dnflearn.tuned.probe import BudgetSpent
+from dnflearn.tuned.search import Ask, Candidate, Need, Request, Sample, Search
+
+
+class Runner:
+    """A search, paused at its ``request``, which is None once it has ended."""
+
+    def __init__(self, method: str, search: Search) -> None:
+        self.method = method
+        self.request: Request | None = Need(0)
+        self.candidate: Candidate | None = None
+        self.cost = 0
+        self._search = search
+
+    @property
+    def price(self) -> int:
+        """The most queries that its next step takes."""
+        if isinstance(self.request, Ask):
+            return len(self.request.points)
+        return self.request.queries if isinstance(self.request, Need) else 0
+
+    def resume(self, reply: Sample | None) -> None:
+        """Run it until it wants queries or a certificate."""
+        try:
+            self.request = self._search.send(reply)
+            while isinstance(self.request, Candidate):
+                self.candidate = self.request
+                if self.candidate.ready:
+                    return
+                self.request = next(self._search)
+        except (StopIteration, BudgetSpent):
+            self.stop()
+
+    def stop(self) -> None:
+        """End it and free its memory."""
+        self._search.close()
+        self.request = None
+
+
+class Contest:
+    """One output. Except with probability ``delta``, ``hypothesis`` errs on at most ``bound``."""
+
+    def __init__(
+        self,
+        output: int,
+        searches: Mapping[str, Search],
+        fallback: BooleanFunction,
+        epsilon: Fraction,
+        delta: Fraction,
+    ) -> None:
+        self.output, self.epsilon, self.delta = output, epsilon, delta
+        self.runners = [Runner(method, search) for method, search in searches.items()]
+        self.hypothesis, self.bound, self.method = fallback, Fraction(1), self.runners[0].method
+        self.history: list[tuple[int, float]] = []
+        self._attempts = 0
+
+    @property
+    def certified(self) -> bool:
+        """Whether the bound has reached epsilon."""
+        return self.bound <= self.epsilon
+
+    @cached_property
+    def certificate_cost(self) -> int:
+        """The points that the next attempt takes for a perfect hypothesis."""
+        share = certificate.attempt_share(self.delta, self._attempts + 1)
+        return planned_points(0, self.epsilon, share)
+
+    def turn(self) -> Runner | None:
+        """Return the search that goes next, if any is left.
+
+        The second search may spend about a third of what the first expects still to need, but
+        never more than twice nor, after a head start, less than half of what the first has spent.
+        So the two together cost at most about three times the better one.
+        """
+        live = [runner for runner in self.runners if runner.request is not None]
+        for runner in live:
+            if len(live) == 1 or isinstance(runner.request, Candidate):
+                return runner
+        if not live:
+            return None
+        first, second = live
+        head_start = self.certificate_cost
+        forecast = first.candidate.forecast if first.candidate and first.cost >= head_start else 0
+        least = first.cost / 2 - 2.5 * head_start
+        allowance = min(2 * first.cost, max(least, forecast / 3 - head_start / 2))
+        return second if second.cost + second.price < allowance else first
+
+    def leader(self) -> tuple[str, BooleanFunction]:
+        """Return the hypothesis that is thought to err least, with the method that found it."""
+        offers = [(r.method, r.candidate) for r in self.runners if r.candidate is not None]
+        if not offers:
+            return self.method, self.hypothesis
+        method, candidate = min(offers, key=lambda offer: offer[1].error)
+        return method, candidate.hypothesis
+
+    def estimate(self) -> float:
+        """Return the least error that any search expects of its hypothesis."""
+        return min((r.candidate.error for r in self.runners if r.candidate), default=1.0)
+
+    def note(self, queries: int, error: float) -> None:
+        """Add a changed estimate to the history."""
+        if not self.history or self.history[-1][1] != error:
+            self.history.append((queries, error))
+
+    def trial(self, hypothesis: BooleanFunction, *, last: bool) -> Trial:
+        """Begin an attempt, with its own share of delta.
+
+        The more the searches have cost, the longer a close call is worth sampling.
+        """
+        cost = self.certificate_cost
+        del self.certificate_cost
+        self._attempts += 1
+        share = certificate.attempt_share(self.delta, self._attempts)
+        patience = cost + sum(runner.cost for runner in self.runners) // 4
+        if last:
+            return Trial(self.output, hypothesis, self.epsilon, share, 2 * cost, 4 * patience)
+        return Trial(self.output, hypothesis, self.epsilon, share, patience // 8 + 1, patience)
+
+    def offer(self, method: str, hypothesis: BooleanFunction, bound: Fraction) -> None:
+        """Keep a hypothesis if no earlier one has a lower bound."""
+        if bound <= self.bound:
+            self.hypothesis, self.bound, self.method = hypothesis, bound, method
+        if self.certified:
+            for runner in self.runners:
+                runner.stop()

@@ -1,0 +1,145 @@
+"""Finding the term of one positive point by flipping groups of its bits."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Generator
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+
+from dnflearn.tuned.terms.cover import Cover, Cube
+from dnflearn.tuned.terms.evidence import Evidence
+from dnflearn.tuned.terms.masks import from_variables, to_bits
+from dnflearn.tuned.terms.prior import Prior
+
+Result = TypeVar("Result")
+Questions: TypeAlias = Generator[int, bool, Result]
+"""Yields one point at a time, and is sent the answer once that is in the evidence."""
+
+_GROUP_WEIGHT = 0.55  # A little under ln 2, since only a negative answer is sure.
+_CROWDED = 0.1  # Above this error, unknown terms often hide a missing literal from one test.
+
+
+class Knowledge:
+    """What the searches for all terms share. ``error`` estimates the mass of the unknown terms."""
+
+    def __init__(self, n: int, seed: int) -> None:
+        self.n = n
+        self.cover, self.evidence, self.prior = Cover(n), Evidence(n), Prior(n)
+        self.rng = random.Random(seed)
+        self.error = 1.0
+
+    def free(self, cube: Cube) -> int:
+        """Return the variables that a cube does not fix."""
+        return ((1 << self.n) - 1) ^ cube.care
+
+    def private_point(self, cube: Cube, flips: int) -> int | None:
+        """Return a point near the flipped anchor that no other known term covers, if found."""
+        return self.cover.steer(cube.anchor ^ flips, (self.free(cube),), self.rng, cube)
+
+    def random_flips(self, cube: Cube) -> int:
+        """Return a random half of the variables that a cube does not fix."""
+        return self.rng.getrandbits(self.n) & self.free(cube)
+
+
+class Growth:
+    """Changes a cube until no known negative lies inside and each literal keeps one out.
+
+    A negative answer proves that a flipped variable matters. A positive one may come from another
+    term, so it only clears the flipped variables until a negative inside the cube says otherwise.
+    """
+
+    def __init__(self, cube: Cube, known: Knowledge) -> None:
+        self._cube, self._known = cube, known
+        self._cleared = 0
+        self._weights = -np.log1p(-known.prior.chances(cube.anchor).clip(max=0.9))
+        jitter = np.random.default_rng(known.rng.getrandbits(64)).uniform(1, 1.5, known.n)
+        self._order = np.argsort(self._weights * jitter)
+
+    def questions(self) -> Questions[None]:
+        """Grow the cube from nothing, or repair it if it already has literals."""
+        cube, evidence = self._cube, self._known.evidence
+        if not cube.care:
+            yield from self._sweep()
+        checked = False
+        while True:
+            if gaps := [x ^ cube.anchor for x in evidence.negatives(cube, 16) if x != cube.anchor]:
+                nearest = min(gaps, key=int.bit_count)
+                self._cleared = self._known.free(cube) & ~nearest
+                yield from self._isolate(nearest)
+                checked = False
+            elif unproved := evidence.unproved(cube):
+                dropped = yield from self._try_without(min(unproved, key=self._weights.item))
+                checked = checked and not dropped
+            elif not checked:
+                yield from self._check()
+                checked = True
+            else:
+                return
+
+    def _sweep(self) -> Questions[None]:
+        """Test every variable once, in groups that hold a literal about half of the time."""
+        while untested := self._known.free(self._cube) & ~self._cleared:
+            group = self._lightest(untested, halve=False)
+            group, positive = yield from self._flip(0, group, untested, halve=False)
+            if not positive:
+                yield from self._isolate(group)
+
+    def _isolate(self, suspects: int) -> Questions[None]:
+        """Halve a set of variables whose flip is negative, and add the last one to the cube."""
+        flipped = 0
+        while suspects.bit_count() > 1:
+            group = self._lightest(suspects, halve=True)
+            group, positive = yield from self._flip(flipped, group, suspects, halve=True)
+            flipped, suspects = (
+                (flipped | group, suspects ^ group) if positive else (flipped, group)
+            )
+        self._cube.care |= suspects
+
+    def _lightest(self, variables: int, *, halve: bool) -> int:
+        """Return the least likely variables, up to half of their weight or else a whole group."""
+        order = self._order[to_bits(variables, self._known.n).view(np.bool_)[self._order]]
+        weights = self._weights[order]
+        total = weights.cumsum()
+        count = int((total - weights / 2).searchsorted(total[-1] / 2 if halve else _GROUP_WEIGHT))
+        return from_variables(order[: max(1, min(count, len(order) - halve))], self._known.n)
+
+    def _flip(
+        self, base: int, group: int, pool: int, *, halve: bool
+    ) -> Questions[tuple[int, bool]]:
+        """Flip a group from a pool, or one like it that leads into no known term.
+
+        Give the group with the answer, which is taken to be positive if there is no such group.
+        """
+        anchor, known = self._cube.anchor, self._known
+        positive = True
+        for _ in range(2):
+            point = known.cover.steer(anchor ^ base ^ group, (self._cleared, pool), known.rng)
+            tested = 0 if point is None else (point ^ anchor) & pool
+            if point is not None and tested and not (halve and tested == pool):
+                group, positive = tested, (yield point)
+                break
+        if positive:
+            self._cleared |= group
+        return group, positive
+
+    def _check(self) -> Questions[None]:
+        """Look for a negative inside the cube, far from the anchor."""
+        free, half = self._known.free(self._cube), self._known.random_flips(self._cube)
+        for flips in (free, half, free ^ half) if self._known.error > _CROWDED else (free,):
+            point = self._known.private_point(self._cube, flips)
+            if point is not None and not (yield point):
+                return
+
+    def _try_without(self, variable: int) -> Questions[bool]:
+        """Seek a negative that only this literal keeps out; failing that, drop it and say so."""
+        for _ in range(4):
+            flips = 1 << variable | self._known.random_flips(self._cube)
+            if (point := self._known.private_point(self._cube, flips)) is not None:
+                yield point
+                break
+        if variable not in self._known.evidence.unproved(self._cube):
+            return False
+        self._cube.care ^= 1 << variable
+        return True

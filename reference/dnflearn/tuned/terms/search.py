@@ -1,0 +1,159 @@
+"""The term search: draw points, grow or repair a term at each mistake, and offer the formula."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+
+import numpy as np
+
+from dnflearn.core.function import Variables
+from dnflearn.core.points import from_integers, random_points, to_integers, word_count
+from dnflearn.core.types import Booleans, Packed
+from dnflearn.tuned.search import Ask, Candidate, Sample, Search
+from dnflearn.tuned.terms.cover import MAX_TERMS, Cube, readable
+from dnflearn.tuned.terms.grow import Knowledge
+from dnflearn.tuned.terms.jobs import MOST_WAITING, Job, Jobs
+
+MAX_QUESTIONS = 1 << 20
+_READY = 0.7
+_PATIENCE = 1 << 15
+_KEPT_DRAWS = 1 << 12
+_BATCH_WORDS = 1 << 18
+
+
+def term_search(variables: Variables, epsilon: float, rng: np.random.Generator) -> Search:
+    """Search for a DNF. In one that is ready, the answers seen prove every part necessary.
+
+    Each literal keeps out a negative point that the rest of its term lets in, and each term covers
+    a positive point that no other does.
+    """
+    yield from _TermSearch(variables, epsilon, rng).run()
+
+
+class _TermSearch:
+    def __init__(self, variables: Variables, epsilon: float, rng: np.random.Generator) -> None:
+        self._n, self._names, self._epsilon, self._rng = variables.n, variables.names, epsilon, rng
+        self._known = Knowledge(self._n, int(rng.integers(1 << 63)))
+        self._jobs = Jobs(self._known)
+        self._audited: set[Cube] = set()
+        self._asked = self._drawn = 0
+        self._offered = 0, 0
+
+    def run(self) -> Search:
+        while not self._at_limit():
+            finished, asked = self._offered
+            if self._jobs.finished - finished > finished // 32 or self._asked > 2 * asked:
+                yield self._candidate(ready=False)
+            if self._jobs.queue or not self._looks_right():
+                yield from self._round()
+                continue
+            yield from self._audit()
+            if not self._jobs.queue and (failure := (yield self._candidate(ready=True))):
+                self._absorb(failure, 0)
+        self._prune()
+        yield self._candidate(ready=False)
+
+    def _looks_right(self) -> bool:
+        enough = self._drawn >= 1024 or self._drawn * self._epsilon >= 1
+        return enough and self._known.error <= _READY * self._epsilon
+
+    def _at_limit(self) -> bool:
+        """Say if a limit is met, or if the terms have become too small ever to reach epsilon."""
+        known = self._known
+        if len(known.cover.cubes) >= MAX_TERMS or self._asked >= MAX_QUESTIONS:
+            return True
+        needed = self._jobs.terms_for(known.error - self._epsilon)
+        return known.evidence.full or (self._asked > _PATIENCE and needed > 4 * MAX_TERMS)
+
+    def _candidate(self, *, ready: bool) -> Candidate:
+        known, jobs = self._known, self._jobs
+        self._offered = jobs.finished, self._asked
+        formula = readable(self._n, (cube.term() for cube in known.cover.cubes), self._names)
+        begun = sum(job.questions is not None for job in jobs.queue)
+        price = (self._asked + self._drawn) / (jobs.finished + begun / 2 + 1)
+        return Candidate(formula, known.error, ready, price * jobs.terms_for(known.error))
+
+    def _round(self) -> Search:
+        """Ask each active job's question, with uniform draws if jobs are running short."""
+        active = self._jobs.choose()
+        questions = from_integers([job.point for job in active], self._n)
+        points = np.concatenate([questions, random_points(self._rng, self._draws(), self._n)])
+        labels = yield from self._ask(points, len(active))
+        for job, label in zip(active, labels.tolist(), strict=True):
+            self._jobs.advance(job, label)
+        self._estimate()
+
+    def _draws(self) -> int:
+        """Draw when idle, or early while many terms remain: finding them takes these anyway."""
+        waiting, left = len(self._jobs.queue), self._jobs.terms_for(self._known.error)
+        short = waiting + 1 <= 2 * left or (left > 16 and self._drawn < 3 * self._jobs.terms_for(1))
+        if waiting and not (
+            short and 2 * self._drawn < self._asked and waiting < MOST_WAITING * 0.75
+        ):
+            return 0
+        return min(max(16, self._drawn // 8), _BATCH_WORDS // word_count(self._n))
+
+    def _ask(self, points: Packed, questions: int) -> Generator[Ask, Sample | None, Booleans]:
+        sample = yield Ask(points)
+        assert sample is not None
+        self._absorb(sample, questions)
+        return sample.labels[:questions]
+
+    def _absorb(self, sample: Sample, questions: int) -> None:
+        """Keep answers and make a job of each mistake. Rows past ``questions`` are uniform."""
+        covered, broken = self._known.cover.compare(sample.points, sample.labels)
+        rows = np.arange(len(covered))
+        missed = np.flatnonzero(sample.labels & ~covered & (rows >= questions))
+        seeds, dropped = np.split(missed, [max(0, MOST_WAITING - len(self._jobs.queue))])
+        keep = rows < questions + min(_KEPT_DRAWS, _BATCH_WORDS // word_count(self._n))
+        keep[[*seeds, *broken.values()]] = True
+        self._known.evidence.add(sample.points[keep], sample.labels[keep], rows[keep] >= questions)
+        first = self._drawn - questions
+        self._repair(
+            {cube: first + row if row >= questions else None for cube, row in broken.items()}
+        )
+        for row, point in zip(seeds.tolist(), to_integers(sample.points[seeds]), strict=True):
+            self._jobs.queue.append(Job(Cube(point), first + row))
+        self._jobs.note_mistakes((first + dropped).tolist())
+        self._asked += questions
+        self._drawn += len(rows) - questions
+        self._estimate()
+
+    def _estimate(self) -> None:
+        """Estimate the error from the last third of the draws."""
+        start = self._drawn * 2 // 3
+        self._known.error = self._jobs.mistakes_since(start) / (self._drawn - start)
+
+    def _repair(self, broken: dict[Cube, int | None]) -> None:
+        """Take cubes that hold a negative out of the cover; their other positives wait behind."""
+        for cube, draw in broken.items():
+            self._known.cover.remove(cube)
+            self._audited.discard(cube)
+            self._jobs.queue.insert(0, Job(cube, draw))
+        for cube in broken:
+            for point in self._known.evidence.drawn_positives(cube, 16):
+                if len(self._jobs.queue) < MOST_WAITING and not self._known.cover.covering(point):
+                    self._jobs.queue.append(Job(Cube(point)))
+
+    def _audit(self) -> Search:
+        """Test each new or doubtful term at a point of its own, now that few terms are unknown."""
+        known = self._known
+        spare = known.evidence.dispensable(known.cover.cubes)
+        unseen = [cube for cube in known.cover.cubes if cube not in self._audited]
+        self._audited.update(unseen)
+        points = []
+        for cube in dict.fromkeys(spare + unseen):
+            flips = (known.random_flips(cube) if i else known.free(cube) for i in range(8))
+            tries = (known.private_point(cube, flip) for flip in flips)
+            if (point := next((x for x in tries if x is not None), None)) is not None:
+                points.append(point)
+            elif cube in spare:
+                known.cover.remove(cube)
+        if points:
+            yield from self._ask(from_integers(points, self._n), len(points))
+        if not self._jobs.queue:
+            self._prune()
+
+    def _prune(self) -> None:
+        for cube in self._known.evidence.dispensable(self._known.cover.cubes):
+            self._known.cover.remove(cube)
