@@ -1,0 +1,1 @@
+"""BJT section 6: the lower bounds."""

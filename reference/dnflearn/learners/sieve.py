@@ -1,0 +1,181 @@
+"""The Harmonic Sieve, at the constants that its proof needs (BJT section 5)."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from dnflearn.core import validation
+from dnflearn.core.coins import CoinSource
+from dnflearn.core.errors import LimitError, ParameterError
+from dnflearn.core.function import BooleanFunction
+from dnflearn.core.points import point_range, word_count
+from dnflearn.core.targets import BooleanTarget, as_boolean_oracle
+from dnflearn.core.types import Number
+from dnflearn.learners import schedule
+from dnflearn.learners.boosting import Jury, Stages, boost
+from dnflearn.learners.hypotheses import Majority
+from dnflearn.learners.supply import Supply
+from dnflearn.learners.votes import threshold
+from dnflearn.learners.weak_learner import WeakLearner, as_weak_learner
+from dnflearn.learners.weak_parity import WeakParity
+
+Booster: TypeAlias = Literal["majority", "comb"]
+
+MAX_WEIGHT_BITS = 52
+MAX_PRODUCT_BITS = 62
+MAX_TEST_WORDS = 1 << 25
+
+
+@dataclass(frozen=True)
+class SieveResult:
+    """A hypothesis, and what it cost.
+
+    Except with probability delta, a ``certified`` one has an error below epsilon.
+    ``stages`` counts the calls of the weak learner.
+    """
+
+    hypothesis: BooleanFunction
+    certified: bool
+    queries: int
+    random_bits: int
+    stages: int
+
+
+@dataclass(frozen=True)
+class SievePlan:
+    """The sizes of a run: its boosters, each step's share of delta, and the final test's points."""
+
+    n: int
+    weak: WeakLearner
+    outer: schedule.Schedule | None
+    inner: schedule.Schedule
+    step_delta: Fraction
+    test_size: int
+    allowed: int
+
+    @staticmethod
+    def at(
+        n: int,
+        s: int,
+        epsilon: Number,
+        delta: Number,
+        weak: WeakLearner | WeakParity,
+        booster: Booster = "majority",
+    ) -> SievePlan:
+        """Split delta: half among the steps, half among the hypotheses that two runs may test.
+
+        >>> from dnflearn.learners import ExactSearch
+        >>> plan = SievePlan.at(10, s=2, epsilon=0.1, delta=0.01, weak=ExactSearch())
+        >>> plan.stages, plan.test_size, plan.most_queries
+        (185, 1024, 190464)
+        """
+        n, learner = validation.variable_count(n), as_weak_learner(weak)
+        gamma = schedule.advantage(
+            validation.integer("s, the number of terms,", s, 1), learner.ratio
+        )
+        epsilon = validation.probability("epsilon", epsilon)
+        delta = validation.probability("delta", delta)
+        if booster == "majority":
+            outer, inner = None, schedule.majority_schedule(gamma, epsilon)
+            steps = tested = inner.stages
+        elif booster == "comb":
+            outer, inner = schedule.comb_schedules(gamma, epsilon)
+            steps, tested = outer.stages * (2 * inner.stages + 1), outer.stages
+        else:
+            raise ParameterError(f"booster is {booster!r}; give 'majority' or 'comb'")
+        size = min(schedule.final_test_size(epsilon, delta / (4 * tested)), 1 << n)
+        allowed = schedule.final_test_cut(epsilon, size)
+        return SievePlan(n, learner, outer, inner, delta / (2 * steps), size, allowed)
+
+    @property
+    def stages(self) -> int:
+        """The most calls of the weak learner."""
+        return self.inner.stages * (self.outer.stages if self.outer else 1)
+
+    @property
+    def most_queries(self) -> int:
+        """The queries of a run with fresh samples in which no stage and no search ends early."""
+        total = self.stages * self.weak.queries(self.n, self.inner.theta, self.step_delta)
+        if self.outer:
+            total += self.outer.stages * schedule.filter_sizes(self.outer.theta, self.step_delta)[1]
+        return total + self.test_size
+
+
+def harmonic_sieve(
+    f: BooleanTarget,
+    s: int,
+    epsilon: Number,
+    delta: Number = 0.01,
+    *,
+    weak: WeakLearner | WeakParity,
+    booster: Booster = "majority",
+    shared_sample: bool = False,
+    seed: CoinSource = None,
+    max_queries: int | None = None,
+) -> SieveResult:
+    """Learn a DNF of at most ``s`` terms by boosting parities (BJT 5.2 and 5.3).
+
+    Except with probability ``delta``, the result is certified and its error is below ``epsilon``;
+    for a target outside the class, a certified result still is. ``booster="majority"`` gives a
+    majority of parities, and ``"comb"`` (B_Comb) a majority of such majorities.
+
+    The run ends as soon as its majority passes a test on points that it does not learn from, so
+    it makes far fewer queries than `SievePlan.most_queries`. It is refused at once if the test and
+    the first stage may pass ``max_queries``, by default the backend's limit; after that, each
+    search that would pass it is refused before it starts.
+
+    ``shared_sample`` gives every stage the same coins, so each query is paid for once. The printed
+    proof does not cover that, so if no majority passes the test, a run on fresh samples follows.
+    Claims: ``bjt.sieve``, ``bjt.comb``, ``bjt.sample_reuse``.
+
+    >>> from dnflearn import DNF
+    >>> from dnflearn.learners import Figure1Parity
+    >>> result = harmonic_sieve(DNF(3, [{0: 1, 2: 0}]), 1, 0.1, weak=Figure1Parity(), seed=0)
+    >>> result.certified, result.hypothesis.predict([[1, 0, 0], [1, 0, 1]]).tolist()
+    (True, [True, False])
+    """
+    oracle = as_boolean_oracle(f)
+    plan = SievePlan.at(oracle.n, s, epsilon, delta, weak, booster)
+    supply = Supply(oracle, seed, max_queries, plan.weak.backend.QUERY_LIMIT)
+    first = plan.weak.queries(plan.n, Fraction(1, 2 * int(s) + 1), plan.step_delta)
+    supply.require(plan.test_size + first, "the Sieve's first stage, with its test,")
+    _require_room(plan)
+    jury, stages = _jury(plan, supply), Stages(plan.inner, plan.weak, plan.step_delta, supply)
+    for supply.sharing in (True, False) if shared_sample else (False,):
+        hypothesis, passed = _run(plan, stages, jury, oracle.names)
+        if passed:
+            break
+    return SieveResult(hypothesis, passed, supply.queries, supply.random_bits, stages.calls)
+
+
+def _require_room(plan: SievePlan) -> None:
+    units = [part.unit for part in (plan.outer, plan.inner) if part]
+    if (
+        plan.inner.unit > 1 << MAX_WEIGHT_BITS
+        or math.prod(units) > 1 << MAX_PRODUCT_BITS
+        or plan.test_size * word_count(plan.n) > MAX_TEST_WORDS
+    ):
+        raise LimitError(
+            "at this epsilon and s the Sieve's weights do not fit in 64 bits, or its test in "
+            f"{8 * MAX_TEST_WORDS:,} bytes; raise epsilon, or call learn, which sizes itself"
+        )
+
+
+def _jury(plan: SievePlan, supply: Supply) -> Jury:
+    """Draw the final test's points, or take all points if those are fewer."""
+    size = plan.test_size
+    points = point_range(0, size) if size >> plan.n else supply.coins.points(size, plan.n)
+    return Jury(points, supply.ask(points), plan.allowed)
+
+
+def _run(
+    plan: SievePlan, stages: Stages, jury: Jury, names: tuple[str, ...] | None
+) -> tuple[BooleanFunction, bool]:
+    if plan.outer is None:
+        parities, passed = boost(plan.inner, plan.n, stages.parity, jury)
+        return threshold(parities, names), passed
+    majorities, passed = boost(plan.outer, plan.n, stages.majority, jury)
+    return Majority(threshold(votes, names) for votes in majorities.members), passed

@@ -1,0 +1,92 @@
+"""What a learner's run may spend: queries under a limit, and coins that are fresh or shared."""
+
+from __future__ import annotations
+
+from collections import Counter
+from hashlib import blake2b
+from typing import TypeAlias, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dnflearn.core import validation
+from dnflearn.core.coins import CoinSource, as_coins
+from dnflearn.core.errors import LimitError
+from dnflearn.core.parameters.base import Drawn, Parameters
+from dnflearn.core.targets import ScalarOracle
+from dnflearn.core.types import Bits, Packed
+
+Signs: TypeAlias = NDArray[np.int8]
+"""Truth values as numbers: +1 for false and -1 for true."""
+
+
+class Supply:
+    """The queries to ``oracle`` and the coins of one run.
+
+    While ``sharing`` is on, each `rewind` starts the same draws again (BJT 5.3). The figures'
+    queries depend on their coins alone, so the same batches recur, and `recall` asks each once.
+    """
+
+    def __init__(
+        self, oracle: ScalarOracle, seed: CoinSource, max_queries: int | None, default: int
+    ) -> None:
+        self.oracle = oracle
+        self.coins = as_coins(seed)
+        self.limit = (
+            default if max_queries is None else validation.integer("max_queries", max_queries)
+        )
+        self.sharing = False
+        self._before = oracle.queries, self.coins.spent
+        self._taken: Counter[object] = Counter()
+        self._draws: dict[tuple[object, int], object] = {}
+        self._answers: dict[bytes, Bits] = {}
+
+    @property
+    def queries(self) -> int:
+        """The queries made so far."""
+        return self.oracle.queries - self._before[0]
+
+    @property
+    def random_bits(self) -> int:
+        """The random bits spent so far."""
+        return self.coins.spent - self._before[1]
+
+    def require(self, queries: int, what: str) -> None:
+        """Refuse a step whose queries cannot fit. Shared ones may have been paid for already."""
+        self._afford(queries, 0 if self.sharing else self.queries, what)
+
+    def _afford(self, queries: int, spent: int, what: str) -> None:
+        if spent + queries > self.limit:
+            after = f" after the {spent:,} so far" if spent else ""
+            raise LimitError(
+                f"{what} needs {queries:,} queries{after}, past the limit of {self.limit:,}; "
+                "raise max_queries, or call heavy_coefficients or learn, which size themselves"
+            )
+
+    def ask(self, points: Packed) -> Signs:
+        """Return a Boolean target's values at some points."""
+        self._afford(len(points), self.queries, "the next batch")
+        return cast("Signs", self.oracle.values(points))
+
+    def recall(self, points: Packed) -> Signs:
+        """Do the same, but while sharing, pay only for a batch that has not been asked before."""
+        if not self.sharing:
+            return self.ask(points)
+        key = blake2b(points.tobytes(), digest_size=32).digest()
+        if key not in self._answers:
+            self._answers[key] = np.packbits(self.ask(points) < 0)
+        return 1 - 2 * np.unpackbits(self._answers[key], count=len(points)).view(np.int8)
+
+    def draw(self, parameters: Parameters[Drawn]) -> Drawn:
+        """Return coins for one run of a figure, independent of all since the last `rewind`."""
+        if not self.sharing:
+            return parameters.draw(self.coins)
+        self._taken[parameters] += 1
+        key = parameters, self._taken[parameters]
+        if key not in self._draws:
+            self._draws[key] = parameters.draw(self.coins)
+        return cast("Drawn", self._draws[key])
+
+    def rewind(self) -> None:
+        """Begin a new stage."""
+        self._taken.clear()

@@ -1,0 +1,77 @@
+"""Parities, and running votes among hypotheses, on packed points."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dnflearn.core.points import from_integers, point_range, to_frequency
+from dnflearn.core.threshold import ParityThreshold
+from dnflearn.core.types import Frequency, Packed
+from dnflearn.learners.supply import Signs
+
+_TABULATED_VARIABLES = 20
+
+
+class Voter(Protocol):
+    """A hypothesis that a booster can weigh."""
+
+    def values(self, points: Packed) -> Signs:
+        """Return +1 or -1 at each point."""
+
+
+Member = TypeVar("Member", bound=Voter)
+
+
+class Parity(NamedTuple):
+    """The character of the frequency ``mask``, times ``sign``."""
+
+    mask: int
+    sign: int
+
+    def values(self, points: Packed) -> Signs:
+        """Return +1 or -1 at each point."""
+        words = np.bitwise_xor.reduce(points & from_integers([self.mask], 64 * points.shape[1]), 1)
+        odd: Signs = (np.bitwise_count(words) & 1).view(np.int8)
+        return self.sign * (1 - 2 * odd)
+
+
+class Votes(Generic[Member]):
+    """A multiset of hypotheses. As a hypothesis itself it is their majority, and false on a tie."""
+
+    def __init__(self, n: int) -> None:
+        self.n = n
+        self.members: Counter[Member] = Counter()
+        self.count = 0
+        self._table = np.zeros(1 << n, np.int64) if n <= _TABULATED_VARIABLES else None
+
+    def add(self, member: Member) -> None:
+        """Give a hypothesis one more vote."""
+        self.members[member] += 1
+        self.count += 1
+        if self._table is not None:
+            self._table += member.values(point_range(0, len(self._table)))
+
+    def margins(self, points: Packed) -> NDArray[np.int64]:
+        """Return the sum of the votes at each point."""
+        if self._table is not None:
+            return self._table[points[:, 0]]
+        total = np.zeros(len(points), np.int64)
+        for member, count in self.members.items():
+            total += np.int64(count) * member.values(points)
+        return total
+
+    def values(self, points: Packed) -> Signs:
+        """Return the majority's +1 or -1 at each point."""
+        return 1 - 2 * (self.margins(points) < 0).view(np.int8)
+
+
+def threshold(votes: Votes[Parity], names: tuple[str, ...] | None) -> ParityThreshold:
+    """Return a majority of parities as a hypothesis, with repeated parities merged."""
+    weights: Counter[Frequency] = Counter()
+    for parity, count in votes.members.items():
+        weights[to_frequency(parity.mask)] += parity.sign * count
+    return ParityThreshold(votes.n, weights, names)

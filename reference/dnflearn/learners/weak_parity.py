@@ -1,0 +1,230 @@
+"""Weak parity algorithms (BJT, Definition 3), one from each figure."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache
+from typing import ClassVar, Generic, TypeVar
+
+from dnflearn import fast
+from dnflearn.core import validation
+from dnflearn.core.backend import Backend
+from dnflearn.core.coins import CoinSource
+from dnflearn.core.errors import ParameterError
+from dnflearn.core.parameters import (
+    Figure1,
+    Figure2,
+    Figure3,
+    Figure4,
+    Figure5,
+    KushilevitzMansour,
+)
+from dnflearn.core.parameters.base import relative
+from dnflearn.core.points import to_frequency
+from dnflearn.core.targets import ScalarOracle, Target, as_oracle
+from dnflearn.core.types import Frequency, Number
+from dnflearn.learners.supply import Supply
+
+_Lister = TypeVar("_Lister", Figure1, Figure3, Figure5)
+
+
+class OnBackend:
+    """An algorithm whose arithmetic is done by ``dnflearn.fast`` or ``dnflearn.exact``."""
+
+    def __init__(self, backend: Backend = fast) -> None:
+        if not hasattr(backend, "QUERY_LIMIT"):
+            raise ParameterError(f"backend is {backend!r}; give dnflearn.fast or dnflearn.exact")
+        self.backend = backend
+
+
+class WeakParity(OnBackend, ABC):
+    """An algorithm that finds one heavy Fourier coefficient of a Boolean or real target.
+
+    Except with probability delta, it answers if some coefficient has magnitude at least theta, and
+    any answer has magnitude at least ``theta / c``. Claim: ``bjt.weak_parity``.
+    """
+
+    c: ClassVar[int]
+
+    def __call__(
+        self,
+        f: Target,
+        theta: Number,
+        delta: Number = 0.01,
+        *,
+        seed: CoinSource = None,
+        max_queries: int | None = None,
+    ) -> Frequency | None:
+        """Return a heavy frequency or None. A cost past the limit is refused before any query."""
+        oracle = as_oracle(f)
+        theta, delta = relative(theta, oracle.bound), validation.probability("delta", delta)
+        supply = Supply(oracle, seed, max_queries, self.backend.QUERY_LIMIT)
+        mask = self.find(oracle, theta * oracle.bound, delta, supply)
+        return None if mask is None else to_frequency(mask)
+
+    def find(self, f: ScalarOracle, theta: Fraction, delta: Fraction, supply: Supply) -> int | None:
+        """Do the same inside a larger run, and give the frequency as a mask."""
+        cost = self.queries(f.n, theta, delta, f.bound)
+        supply.require(cost, f"{type(self).__name__} at theta = {theta}")
+        return self._search(f, theta, delta, supply)
+
+    @abstractmethod
+    def queries(self, n: int, theta: Number, delta: Number, bound: Number = 1) -> int:
+        """Return the queries of a call, which depend on neither the target nor the coins."""
+
+    @abstractmethod
+    def _search(
+        self, f: ScalarOracle, theta: Fraction, delta: Fraction, supply: Supply
+    ) -> int | None: ...
+
+
+def repetitions(miss: Fraction, delta: Fraction) -> int:
+    """Return the least number of runs that all miss with probability at most ``delta / 2``.
+
+    >>> repetitions(Fraction(1, 2), Fraction(1, 8)), repetitions(Fraction(3, 4), Fraction(1, 8))
+    (4, 10)
+    """
+    count, chance = 1, miss
+    while 2 * chance > delta:
+        count, chance = count + 1, chance * miss
+    return count
+
+
+class _ListAndTest(WeakParity, Generic[_Lister]):
+    """BJT 4.2.2: repeat a figure that lists candidates, then test them with Figure 2."""
+
+    c = 3
+    miss: ClassVar[Fraction]
+    per_bucket: ClassVar[int]
+
+    def __init__(self, backend: Backend = fast) -> None:
+        super().__init__(backend)
+        self._plan: Callable[[int, Number, Number, Number], tuple[_Lister, int, Figure2]]
+        self._plan = cache(self.plan)
+
+    @abstractmethod
+    def _sizes(self, n: int, theta: Number, bound: Number) -> _Lister: ...
+
+    @abstractmethod
+    def _list(self, f: ScalarOracle, sizes: _Lister, supply: Supply) -> frozenset[int]: ...
+
+    def plan(
+        self, n: int, theta: Number, delta: Number, bound: Number = 1
+    ) -> tuple[_Lister, int, Figure2]:
+        """Return the figure's sizes, its number of runs, and the sizes of the test.
+
+        The test is sized for the longest list possible, so no query depends on an answer.
+        """
+        sizes, delta = self._sizes(n, theta, bound), validation.probability("delta", delta)
+        runs = repetitions(self.miss, delta)
+        candidates = min(1 << n, runs * self.per_bucket << sizes.k)
+        return sizes, runs, Figure2.at(n, theta, delta / 2, candidates, bound)
+
+    def queries(self, n: int, theta: Number, delta: Number, bound: Number = 1) -> int:
+        sizes, runs, test = self._plan(n, theta, delta, bound)
+        return runs * sizes.queries + test.queries
+
+    def _search(
+        self, f: ScalarOracle, theta: Fraction, delta: Fraction, supply: Supply
+    ) -> int | None:
+        sizes, runs, test = self._plan(f.n, theta, delta, f.bound)
+        listed = Counter(a for _ in range(runs) for a in self._list(f, sizes, supply))
+        S = sorted(listed, key=lambda a: (-listed[a], a))
+        return self.backend.figure2(f, test, supply.draw(test), S)
+
+
+class Figure1Parity(_ListAndTest[Figure1]):
+    """Levin's algorithm, run ``log2(2 / delta)`` times, and then the testing phase (BJT 4.2.2).
+
+    It takes about ``n**2 / theta**2`` queries, up to logarithms, and ``c`` is 3.
+
+    >>> from dnflearn import DNF
+    >>> Figure1Parity()(DNF(8, [{1: 1, 5: 0}, {1: 0, 5: 1}]), theta=0.5, seed=0)
+    (1, 5)
+    """
+
+    miss, per_bucket = Fraction(1, 2), 2
+
+    def _sizes(self, n: int, theta: Number, bound: Number) -> Figure1:
+        return Figure1.at(n, theta, bound)
+
+    def _list(self, f: ScalarOracle, sizes: Figure1, supply: Supply) -> frozenset[int]:
+        return self.backend.figure1(f, sizes, supply.draw(sizes))
+
+
+class Figure3Parity(_ListAndTest[Figure3]):
+    """The improved algorithm, repeated, and then the testing phase (BJT 4.3).
+
+    It takes about ``n / theta**2`` queries, up to logarithms, and ``c`` is 3.
+    """
+
+    miss, per_bucket = Fraction(3, 4), 1
+
+    def _sizes(self, n: int, theta: Number, bound: Number) -> Figure3:
+        return Figure3.at(n, theta, bound)
+
+    def _list(self, f: ScalarOracle, sizes: Figure3, supply: Supply) -> frozenset[int]:
+        return self.backend.figure3(f, sizes, supply.draw(sizes))
+
+
+class Figure5Parity(_ListAndTest[Figure5]):
+    """The derandomised algorithm, repeated, and then the testing phase (BJT section 7).
+
+    It takes about ``n / theta**2`` queries, up to logarithms, and ``c`` is 3. The testing phase
+    spends n random bits on each of its points.
+    """
+
+    miss, per_bucket = Fraction(1, 2), 2
+
+    def _sizes(self, n: int, theta: Number, bound: Number) -> Figure5:
+        return Figure5.at(n, theta, bound)
+
+    def _list(self, f: ScalarOracle, sizes: Figure5, supply: Supply) -> frozenset[int]:
+        return self.backend.figure5(f, sizes, supply.draw(sizes))
+
+
+class Figure4Parity(WeakParity):
+    """The least frequency that the magnitude test lists (BJT 4.4); it needs no testing phase.
+
+    It takes about ``n / theta**2`` queries, up to logarithms and a large constant, and ``c`` is 3.
+    """
+
+    c = 3
+
+    def __init__(self, backend: Backend = fast) -> None:
+        super().__init__(backend)
+        self._sizes = cache(Figure4.at)
+
+    def queries(self, n: int, theta: Number, delta: Number, bound: Number = 1) -> int:
+        return self._sizes(n, theta, delta, bound).queries
+
+    def _search(
+        self, f: ScalarOracle, theta: Fraction, delta: Fraction, supply: Supply
+    ) -> int | None:
+        sizes = self._sizes(f.n, theta, delta, f.bound)
+        return min(self.backend.figure4(f, sizes, supply.draw(sizes)), default=None)
+
+
+class KushilevitzMansourParity(WeakParity):
+    """The least frequency that the search over prefixes lists; the original Sieve's choice.
+
+    ``c`` is 2. The guarantee is Khardon's item 3.
+    """
+
+    c = 2
+
+    def __init__(self, backend: Backend = fast) -> None:
+        super().__init__(backend)
+        self._sizes = cache(KushilevitzMansour.at)
+
+    def queries(self, n: int, theta: Number, delta: Number, bound: Number = 1) -> int:
+        return self._sizes(n, theta, delta, bound).queries
+
+    def _search(
+        self, f: ScalarOracle, theta: Fraction, delta: Fraction, supply: Supply
+    ) -> int | None:
+        sizes = self._sizes(f.n, theta, delta, f.bound)
+        return min(self.backend.kushilevitz_mansour(f, sizes, supply.draw(sizes)), default=None)
