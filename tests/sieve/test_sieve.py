@@ -11,7 +11,7 @@ import dnflearn as dl
 from dnflearn.tuned import probe as probe_module
 from dnflearn.tuned.probe import Probe
 from dnflearn.tuned.search import Need
-from dnflearn.tuned.sieve.search import sieve_search
+from dnflearn.tuned.sieve import search
 from support import PLA, needs_circuits, random_bits, random_dnf, random_tree
 
 
@@ -149,8 +149,14 @@ def test_a_seed_fixes_the_run():
 def test_every_purchase_is_announced():
     probe = Probe(dl.Oracle.boolean(random_dnf(8, 4, 100, 0).predict, 100))
     allowed = 0
-    for request in sieve_search(probe, 0.01, np.random.default_rng(0)):
+    for request in search.sieve_search(probe, 0.01, np.random.default_rng(0)):
         assert probe.spent <= allowed
         allowed = probe.spent + (request.queries if isinstance(request, Need) else 0)
         if probe.spent > 20_000:
             break
+
+
+def test_the_search_for_variables_ends_at_its_limit(monkeypatch):
+    monkeypatch.setattr(search, "ENOUGH_VARIABLES", 16)
+    result = learn(lambda X: X.sum(axis=1) > 50, 101, max_queries=20_000)
+    assert 16 <= len({i for frequency in result.hypothesis.weights for i in frequency}) < 32

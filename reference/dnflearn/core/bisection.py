@@ -59,8 +59,8 @@ def bisect(
         flips = (left[rows] ^ right[rows]) & _below(differing[cut] % width, left.shape[1])
         middle = left[rows] ^ flips
         values = ask(middle)
-        level = values.astype(np.float64)
-        first = np.abs(level - left_values[rows]) >= np.abs(level - right_values[rows])
+        levels = np.array([left_values[rows], values, right_values[rows]], np.float64)
+        first = np.abs(levels[1] - levels[0]) >= np.abs(levels[2] - levels[1])
         for side, ends, answers, bound in (
             (first, right, right_values, high),
             (~first, left, left_values, low),

@@ -100,4 +100,9 @@ class Design:
     def restricted(self, variables: Sequence[int], n: int) -> Design:
         """Return the design as frequencies that are packed over just some variables see it."""
         chosen = np.array(variables, np.intp)
-        return Design(*(pack(unpack(part, n)[:, chosen]) for part in (self.columns, self.shifts)))
+        points = np.vstack([self.columns, self.shifts])
+        parts = [
+            pack(unpack(points[block], n)[:, chosen])
+            for block in blocks(len(points), 16 * _BLOCK_WORDS // n)
+        ]
+        return Design(*np.split(np.vstack(parts), [self.k]))

@@ -16,6 +16,7 @@ from dnflearn.tuned.sieve.booster import Booster
 from dnflearn.tuned.sieve.holdout import Holdout
 from dnflearn.tuned.sieve.training import TrainingSet
 
+ENOUGH_VARIABLES = 6000  # Memory grows like the square of their number.
 _FEWEST_PAIRS = 24
 _MOST_PAIRS = 256
 _FIRST_BISECTIONS = 96
@@ -61,7 +62,7 @@ def _find_variables(
 ) -> Generator[Need, object, None]:
     """Look for variables until the next purchase would pass an allowance."""
     for cost in relevance.steps(min(max(pairs, _FEWEST_PAIRS), _MOST_PAIRS), suspects):
-        if cost > allowance:
+        if cost > allowance or len(relevance.variables) >= ENOUGH_VARIABLES:
             return
         yield Need(cost)
         allowance -= cost
