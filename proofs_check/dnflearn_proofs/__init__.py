@@ -1,1 +1,8 @@
-"""Machine checks of the papers, and tools for testing other implementations."""
+"""Machine checks of the papers, and tools for testing other implementations.
+
+The public names are listed in ``__init__.pyi``, and each is loaded when first used.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

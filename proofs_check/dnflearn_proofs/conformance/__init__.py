@@ -1,0 +1,1 @@
+"""Checks of other implementations; `dnflearn_proofs` exports the public names."""

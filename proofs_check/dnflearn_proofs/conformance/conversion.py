@@ -1,0 +1,135 @@
+"""The checks of conversions between a DNF and a truth table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TypeAlias, Unpack, cast
+
+import numpy as np
+
+from dnflearn import convert
+from dnflearn.core import validation
+from dnflearn.core.dnf import DNF
+from dnflearn.core.errors import ParameterError
+from dnflearn.core.table import TruthTable
+from dnflearn.core.types import Booleans
+from dnflearn_proofs.conformance.arrays import shown, truths
+from dnflearn_proofs.conformance.box import Meter
+from dnflearn_proofs.conformance.case import (
+    Case,
+    Fault,
+    Implementation,
+    MalformedError,
+    Subject,
+    lopsided,
+)
+from dnflearn_proofs.conformance.check import Check, Suite, bind, run_checks
+from dnflearn_proofs.conformance.options import Options, Settings
+from dnflearn_proofs.conformance.report import Report
+from dnflearn_proofs.targets import random_dnf
+
+Tabulator: TypeAlias = Callable[[list[dict[int, int]], int], object]
+Coverer: TypeAlias = Callable[[Booleans, int], Iterable[Mapping[int, int]]]
+
+_CONVENTIONS: dict[str, Callable[[Booleans], object]] = {
+    "takes variable 0 as the highest bit of the index, not the lowest": lambda table: (
+        convert.reverse_bits(table)
+    ),
+    "negates the function": lambda table: ~table,
+    "negates every literal": lambda table: table[::-1],
+}
+
+
+def check_dnf_to_table(tabulate: Tabulator, **options: Unpack[Options]) -> Report:
+    """Check ``tabulate(terms, n)``, which gives the ``2 ** n`` truth values of a DNF.
+
+    ``[{0: 1, 2: 0}, {5: 1}]`` is ``x0 & ~x2 | x5``, and variable i is bit i of the index.
+
+    >>> check_dnf_to_table(lambda terms, n: TruthTable.of(DNF(n, terms)).values).passed
+    True
+    """
+    return run_checks(dnf_to_table_checks(tabulate, **options))
+
+
+def dnf_to_table_checks(tabulate: Tabulator, **options: Unpack[Options]) -> list[Check]:
+    """Return the checks of `check_dnf_to_table`, not yet run."""
+    return _checks(_TableCase, tabulate, Settings.of(options))
+
+
+def check_table_to_dnf(cover: Coverer, **options: Unpack[Options]) -> Report:
+    """Check ``cover(table, n)``, which gives the terms of any DNF with those truth values.
+
+    ``table`` is an array of ``2 ** n`` booleans; see `check_dnf_to_table` for the conventions.
+    """
+    return run_checks(table_to_dnf_checks(cover, **options))
+
+
+def table_to_dnf_checks(cover: Coverer, **options: Unpack[Options]) -> list[Check]:
+    """Return the checks of `check_table_to_dnf`, not yet run."""
+    return _checks(_CoverCase, cover, Settings.of(options))
+
+
+def _checks(case: type[_TableCase], implementation: Implementation, s: Settings) -> list[Check]:
+    validation.integer("min_n", s.min_n, 1, 16)
+    literals = [DNF(n, [{i: b}]) for n in s.sizes(1, 2, 3, 5) for i in range(n) for b in (1, 0)]
+    shapes: list[list[dict[int, int]]] = [[], [{}], [{0: 1}, {}], [{0: 1}, {0: 0}]]
+    constants = [DNF(n, terms) for n in s.sizes(1, 3) for terms in shapes]
+    formulas = [random_dnf(n, size, n) for n in s.sizes(2, 3, 4, 6, 9) for size in (1, 2, 3, 8)]
+    suite: Suite = {
+        "literals": ("Variable i is bit i of the index.", map(case, literals)),
+        "constant": ("No terms is false, and an empty term is true.", map(case, constants)),
+        "formulas": ("Terms may overlap, repeat and be of any width.", map(case, formulas)),
+    }
+    return bind(suite, implementation, s)
+
+
+@dataclass(frozen=True)
+class _TableCase(Case[Booleans]):
+    formula: DNF
+
+    @property
+    def n(self) -> int:
+        return self.formula.n
+
+    def call(self, implementation: Implementation, seed: int, meter: Meter) -> Booleans:
+        return truths(implementation(self.formula.terms, self.n), 1 << self.n)
+
+    def judge(self, answer: Booleans, seed: int) -> Fault | None:
+        expected = TruthTable.of(self.formula).values
+        if np.array_equal(answer, expected):
+            return None
+        index = int(np.argmax(answer != expected))
+        problem = f"the answer for {self.formula} is {answer[index]} at index {index}"
+        return Fault(problem, shown(expected), shown(answer))
+
+    def source(self, seed: int) -> str:
+        return f"tabulate({self.formula.terms}, {self.n})"
+
+    def explain(self, answer: Booleans, subject: Subject, seed: int) -> str | None:
+        probe = replace(self, formula=lopsided(subject.settings))
+        seen = self.sightings(answer, probe, subject, seed)
+        for text, change in _CONVENTIONS.items():
+            wanted = (np.asarray(change(TruthTable.of(case.formula).values)) for case, _ in seen)
+            if all(map(np.array_equal, wanted, (got for _, got in seen))):
+                return f"The answers fit code that {text}."
+        return None
+
+
+@dataclass(frozen=True)
+class _CoverCase(_TableCase):
+    """The other direction. The answer is the table of the terms that came back."""
+
+    def call(self, implementation: Implementation, seed: int, meter: Meter) -> Booleans:
+        terms = implementation(TruthTable.of(self.formula).values.copy(), self.n)
+        form = "a list of terms, such as [{0: 1, 2: 0}, {1: 1}]"
+        if not isinstance(terms, Iterable):
+            raise MalformedError("it returned no terms", form, terms)
+        listed = cast("list[Mapping[int, int]]", list(terms))
+        try:
+            return TruthTable.of(DNF(self.n, listed)).values
+        except ParameterError as error:
+            raise MalformedError(str(error), form, listed) from None
+
+    def source(self, seed: int) -> str:
+        return f"cover(dl.TruthTable.of(dl.DNF({self.n}, {self.formula.terms})).values, {self.n})"

@@ -1,0 +1,82 @@
+"""The checks of a Walsh-Hadamard transform."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias, Unpack
+
+from dnflearn.core import validation
+from dnflearn.core.types import Floats, Number
+from dnflearn_proofs.conformance.check import Check, Suite, bind, run_checks
+from dnflearn_proofs.conformance.options import Options, Settings
+from dnflearn_proofs.conformance.report import Report
+from dnflearn_proofs.conformance.transform import Kind, TransformCase
+
+Transform: TypeAlias = Callable[[Floats], object]
+
+_MOST = 16
+_CONSTANTS: tuple[Kind, ...] = ("false", "true", "zero")
+
+
+def check_transform(
+    transform: Transform,
+    *,
+    normalised: bool = False,
+    batches: bool = False,
+    tolerance: Number = 1e-6,
+    **options: Unpack[Options],
+) -> Report:
+    """Check ``transform(values)``, given a new array of ``2 ** n`` floats that it may change.
+
+    Entry z of its answer must be the sum over x of ``values[x] * (-1) ** popcount(z & x)``,
+    divided by ``2 ** n`` if ``normalised``. It may be off by ``tolerance`` times the largest
+    entry. With ``batches``, some arrays have more axes, and the last is to be transformed.
+
+    >>> from dnflearn import fast
+    >>> check_transform(fast.walsh_hadamard, max_n=4).passed
+    True
+    """
+    checks = transform_checks(
+        transform, normalised=normalised, batches=batches, tolerance=tolerance, **options
+    )
+    return run_checks(checks)
+
+
+def transform_checks(
+    transform: Transform,
+    *,
+    normalised: bool = False,
+    batches: bool = False,
+    tolerance: Number = 1e-6,
+    **options: Unpack[Options],
+) -> list[Check]:
+    """Return the checks of `check_transform`, not yet run."""
+    s = Settings.of(options)
+    validation.integer("min_n", s.min_n, 1, _MOST)
+    slack = 0.0 if tolerance == 0 else float(validation.probability("tolerance", tolerance))
+    case = partial(TransformCase, normalised=normalised, tolerance=slack)
+    small = s.sizes(1, 2, 3, 4, 5, 6)
+    suite: Suite = {
+        "signs": ("A table of +1 and -1.", [case(n, "signs", runs=8) for n in small]),
+        "bits": ("A table of 0 and 1, as numbers.", [case(n, "bits", runs=4) for n in small]),
+        "integers": ("A table of integers.", [case(n, "integers", runs=2) for n in small]),
+        "constant": (
+            "A constant table.",
+            [case(n, kind) for n in s.sizes(1, 3, 8) for kind in _CONSTANTS],
+        ),
+        "scale": (
+            "Tiny and huge values.",
+            [case(n, "integers", power=p) for p in (-3, -20, -60, 70) for n in s.sizes(2, 6)],
+        ),
+        "long": (
+            "Long tables, whose sums overflow narrow types.",
+            [case(n, "signs", optional=n > 10) for n in s.sizes(*range(7, 14))]
+            + [case(n, "false", optional=n > 10) for n in s.sizes(14, 15, _MOST)],
+        ),
+    }
+    if batches:
+        shapes = (1,), (3,), (4,), (2, 3)
+        cases = [case(n, "integers", rows=rows) for n in s.sizes(1, 2, 5) for rows in shapes]
+        suite = {**suite, "batches": ("Each row is transformed alone.", cases)}
+    return bind(suite, transform, s)
