@@ -12,6 +12,8 @@ from dnflearn.tuned.attempt import Trial, planned_points
 from dnflearn.tuned.probe import BudgetSpent
 from dnflearn.tuned.search import Ask, Candidate, Need, Request, Sample, Search
 
+_HEAD_START = 5
+
 
 class Runner:
     """A search, paused at its ``request``, which is None once it has ended."""
@@ -79,9 +81,9 @@ class Contest:
     def turn(self) -> Runner | None:
         """Return the search that goes next, if any is left.
 
-        The second search may spend about a third of what the first expects still to need, but
-        never more than twice nor, after a head start, less than half of what the first has spent.
-        So the two together cost at most about three times the better one.
+        The second search gets one query in three, so the two together cost at most about three
+        times the better one. It gets none while the first expects to end within a few times the
+        cost of a certificate, since no search can do much better than that.
         """
         live = [runner for runner in self.runners if runner.request is not None]
         for runner in live:
@@ -90,10 +92,8 @@ class Contest:
         if not live:
             return None
         first, second = live
-        head_start = self.certificate_cost
-        forecast = first.candidate.forecast if first.candidate and first.cost >= head_start else 0
-        least = first.cost / 2 - 2.5 * head_start
-        allowance = min(2 * first.cost, max(least, forecast / 3 - head_start / 2))
+        expected = first.cost + (first.candidate.forecast if first.candidate else 0)
+        allowance = min(first.cost / 2, expected - _HEAD_START * self.certificate_cost)
         return second if second.cost + second.price < allowance else first
 
     def leader(self) -> tuple[str, BooleanFunction]:

@@ -18,6 +18,7 @@ Questions: TypeAlias = Generator[int, bool, Result]
 """Yields one point at a time, and is sent the answer once that is in the evidence."""
 
 _GROUP_WEIGHT = 0.55  # A little under ln 2, since only a negative answer is sure.
+_NOVELTY_POINTS = 15
 _CROWDED = 0.1  # Above this error, unknown terms often hide a missing literal from one test.
 
 
@@ -37,6 +38,11 @@ class Knowledge:
     def private_point(self, cube: Cube, flips: int) -> int | None:
         """Return a point near the flipped anchor that no other known term covers, if found."""
         return self.cover.steer(cube.anchor ^ flips, (self.free(cube),), self.rng, cube)
+
+    def novelty(self, cube: Cube) -> float:
+        """Estimate the share of a cube that no known term covers, as the anchor is not."""
+        points = (cube.anchor ^ self.random_flips(cube) for _ in range(_NOVELTY_POINTS))
+        return (1 + sum(not self.cover.covering(x) for x in points)) / (1 + _NOVELTY_POINTS)
 
     def random_flips(self, cube: Cube) -> int:
         """Return a random half of the variables that a cube does not fix."""

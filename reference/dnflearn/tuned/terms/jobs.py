@@ -13,7 +13,7 @@ MOST_WAITING = 256
 _MOST_ACTIVE = 64
 _ACTIVE_VARIABLES = 1 << 23
 _DUPLICATE_RISK = 0.25
-_RECENT_TERMS = 32
+_RECENT_TERMS = 16
 
 
 class Job:
@@ -36,7 +36,7 @@ class Jobs:
         self._known = known
         self._most_active = min(_MOST_ACTIVE, _ACTIVE_VARIABLES // known.n)
         self._mistakes: list[int] = []
-        self._masses: deque[float] = deque(maxlen=_RECENT_TERMS)
+        self._gains: deque[float] = deque(maxlen=_RECENT_TERMS)
 
     def note_mistakes(self, draws: Iterable[int]) -> None:
         """Record uniform draws that were wrong, and that no other job has put right."""
@@ -50,8 +50,8 @@ class Jobs:
 
     def terms_for(self, error: float) -> float:
         """Estimate how many terms like the recent ones it takes to cover that much."""
-        masses = self._masses or [_mass(job.cube) for job in self.queue[:1]] or [1.0]
-        return error * len(masses) / sum(masses)
+        gains = self._gains or [_mass(job.cube) for job in self.queue[:1]] or [1.0]
+        return error * len(gains) / sum(gains)
 
     def choose(self) -> list[Job]:
         """Return the jobs that ask next, skipping those likely to find an earlier job's term."""
@@ -85,9 +85,9 @@ class Jobs:
             job.rarity = self._known.prior.rarity(job.cube)
 
     def _finish(self, job: Job) -> None:
+        self._gains.append(_mass(job.cube) * self._known.novelty(job.cube))
         self._known.cover.add(job.cube)
         self._known.prior.add(job.cube)
-        self._masses.append(_mass(job.cube))
         self.finished += 1
         self.note_mistakes(() if job.draw is None else (job.draw,))
         for other in self.queue:
