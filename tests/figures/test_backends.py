@@ -179,7 +179,7 @@ def test_figure4_decides_a_tie_with_its_cutoff_exactly(values):
 
 @given(tables(), st.integers(1, 3), st.booleans(), seeds)
 def test_figure5(f, k, justesen, seed):
-    repeated = LinearCode(f.n, [1 << i for i in range(f.n)] * 3)
+    repeated = LinearCode(f.n, [1 << i for i in range(f.n)] * (1 + 2 * (seed % 2)))
     code = JustesenCode(f.n) if justesen and k < 3 else repeated
     parameters = Figure5(f.n, k, code, SmallBias(f.n, 3))
     R, shift = coins = parameters.draw(dl.Coins(seed))

@@ -23,6 +23,7 @@ from dnflearn.core.parameters import (
     KushilevitzMansour,
     cheapest_constants,
 )
+from dnflearn.core.parameters.base import cheap_values_of_c
 from dnflearn.core.parameters.prefix import bernstein_rate
 from dnflearn.core.points import to_integers
 from dnflearn.core.sample_sizes import chebyshev_size, hoeffding_size, lemma10_bound
@@ -145,7 +146,22 @@ def test_the_cheapest_constants_are_valid_and_beat_a_grid_of_others(n, theta, de
     assert cost(chosen) <= min(cost(Figure4.at(n, theta, delta, constants=c)) for c in others)
 
 
+def test_the_search_proposes_the_same_constants_everywhere():
+    """A seed gives the same run on any machine only if these do not move."""
+    assert cheapest_constants(1, 1, 0.5) == Constants(5.935, 22.284, F(1, 34), F(1, 99), F(1, 255))
+    assert cheapest_constants(1000, 0.125, 1e-6) == Constants(
+        6.913, 12.486, F(1, 58), F(1, 58), F(64, 16383)
+    )
+
+
+def test_the_values_of_c_that_are_tried():
+    assert cheap_values_of_c(F(1, 8), F(1)) == [F(1, 15), F(1, 31), F(1, 63), F(1, 127)]
+    assert cheap_values_of_c(F(1, 15), F(1)) == [F(1, 31), F(1, 63), F(1, 127)]
+    assert Figure3.at(1, 1, c=0.124).k == 5
+
+
 def test_the_papers_constants_get_their_cheapest_c():
+    assert (PAPER_CONSTANTS.gamma, PAPER_CONSTANTS.c_limit) == (F(7, 18), F(1, 72))
     best = cost(Figure4.at(8, 0.5, 0.1, constants=PAPER_CONSTANTS))
     fixed = [replace(PAPER_CONSTANTS, c=F(4, below)) for below in (300, 511, 700, 1023, 2047)]
     assert best == min(cost(Figure4.at(8, 0.5, 0.1, constants=choice)) for choice in fixed)
@@ -195,6 +211,7 @@ def test_the_literal_costs():
     assert Figure5.as_printed(100, 0.5).queries == 756 * 128
     assert KushilevitzMansour.at(40, 0.25, 0.01).queries == 772_104
     assert KushilevitzMansour.at(1, 1, 0.01).step == 1
+    assert KushilevitzMansour(1, 1, 1, 1, 1).unit == F(1, 2**20)
 
 
 def examples(n):
@@ -268,6 +285,7 @@ def test_a_sample_is_the_same_in_any_batches_and_fills_its_free_variables(size, 
         (lambda: Constants(3, 3, 0.1, 0.1), "Gamma > 0"),
         (lambda: Constants(4, 4, 0.125, 0.125), "Gamma > 0"),
         (lambda: Constants(0.5, 0.1, 3, 3), "1/c1 \\+ 1/c2 < 1"),
+        (lambda: Constants(2, 0.01, 0.75, 0.75), "delta1 \\+ delta2 < 1"),
         (lambda: Constants(4, 18, 0, 0.1), "delta1 is 0"),
         (lambda: Constants(4, 10, 0.01, 0.01, F(1, 72)), "below 1/72"),
         (lambda: Constants(4, 20, 0.01, 0.01, F(1, 80)), "below 1/80"),

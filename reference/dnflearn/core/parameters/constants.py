@@ -39,7 +39,8 @@ class Constants:
         for name, value in vars(self).items():
             if name != "c" or value is not None:
                 object.__setattr__(self, name, validation.positive(name, value))
-        if 1 / self.c1 + 1 / self.c2 >= 1 or self.delta1 + self.delta2 >= 1 or self.gamma <= 0:
+        # Together these two give line 1's third condition.
+        if self.delta1 + self.delta2 >= 1 or self.gamma <= 0:
             raise ParameterError(
                 "the constants need 1/c1 + 1/c2 < 1, delta1 + delta2 < 1 and Gamma > 0; "
                 "raise c1 and c2, or lower delta1 and delta2"
