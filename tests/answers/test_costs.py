@@ -56,7 +56,7 @@ STEPS_AND_PEAK_BYTES = {
     "tree weights": (544, 76),
     "tree influences": (141, 76),
     "tree distance": (80, 115),
-    "vote, by table": (524, 3_249),
+    "vote, by table": (524, 3_255),
     "vote, by diagram": (43_486, 7_139),
     "polynomial": (131_072, 38_505),
 }

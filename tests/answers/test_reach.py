@@ -1,6 +1,7 @@
 """Exact answers past the size of a table, and the limits on them."""
 
 import csv
+import pickle
 from fractions import Fraction
 from math import comb
 
@@ -103,6 +104,11 @@ def test_a_diagram_that_overflows_is_split(monkeypatch):
         exact.probability(dl.ParityThreshold(60, {(i,): 3**i for i in range(60)}))
 
 
+def test_only_a_dnf_has_a_spectrum_past_its_diagram():
+    with pytest.raises(dl.LimitError, match="decision diagram is past the limit"):
+        exact.spectrum(dl.ParityThreshold(3000, {tuple(range(3000)): 1, (0,): 1}))
+
+
 def test_garbage_does_not_fill_a_diagram():
     space = spaces.Diagrams(range(40), work.Work(), 500)
     masks = np.random.default_rng(0).integers(1, 1 << 40, 100).tolist()
@@ -130,6 +136,16 @@ def test_a_spectrum_too_large_to_hold_is_refused(monkeypatch, f):
     monkeypatch.setattr(work, "MAX_BYTES", 1 << 20)
     with pytest.raises(dl.LimitError, match="more than 1 MiB"):
         exact.spectrum(f)
+
+
+def test_weights_too_long_to_add_on_tables_are_refused():
+    f = dl.ParityThreshold(22, {tuple(range(22)): 1, (0,): 2**3000})
+    with pytest.raises(dl.LimitError, match="MiB"):
+        exact.probability(f)
+
+
+def test_a_refusal_can_cross_between_processes():
+    assert "decision diagram" in str(pickle.loads(pickle.dumps(spaces.TooLargeError())))
 
 
 def test_the_limits_are_inclusive():

@@ -60,6 +60,7 @@ class Vote:
         """Add up the negative votes in binary, from a start that makes a majority overflow."""
         total = sum(map(abs, self.weights.values()))
         top = total.bit_length()
+        space.work.hold(top * space.set_bytes)
         start = (1 << top) - total // 2 - 1
         digits = [space.true if start >> i & 1 else space.false for i in range(top + 1)]
         for mask, weight in self.weights.items():

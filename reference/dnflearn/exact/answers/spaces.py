@@ -22,8 +22,8 @@ Points = TypeVar("Points", int, "BCDDFunction")
 class TooLargeError(LimitError):
     """A diagram outgrew its room. Another order, or a split of the formula, may still do."""
 
-    def __init__(self) -> None:
-        super().__init__(
+    def __str__(self) -> str:
+        return (
             "the function's decision diagram is past the limit of nodes or variables; "
             "estimate the answer by sampling (heavy_coefficients does so for a spectrum)"
         )
@@ -34,6 +34,8 @@ class Space(ABC, Generic[Points]):
 
     true: Points
     false: Points
+    set_bytes = 0
+    """What each set adds to the memory in use."""
 
     def __init__(self, order: Sequence[int], work: Work) -> None:
         self.order, self.work = order, work
@@ -90,6 +92,7 @@ class Tables(Space[int]):
     def __init__(self, order: Sequence[int], work: Work) -> None:
         super().__init__(order, work)
         self._size = 1 << len(order)
+        self.set_bytes = self._size // 8
         self._cost = STEP + (self._size >> 14)
         self.true, self.false = (1 << self._size) - 1, 0
         self._zeros = [self.true]
