@@ -1,10 +1,12 @@
 from . import convert as convert
 from . import exact as exact
 from . import fast as fast
+from . import figures as figures
 from . import learners as learners
 from . import plot as plot
 from .blackbox.command import Command as Command
 from .blackbox.pointwise import pointwise as pointwise
+from .core.backend import Backend as Backend
 from .core.circuit import Circuit as Circuit
 from .core.coins import Coins as Coins
 from .core.dnf import DNF as DNF
