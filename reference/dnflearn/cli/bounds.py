@@ -8,14 +8,13 @@ from decimal import Context
 from fractions import Fraction
 from itertools import groupby
 
-from dnflearn.cli.running import number
-from dnflearn.core import validation
-
 _EXACT_DIGITS = 15
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options."""
+    from dnflearn.cli.running import number
+
     add = parser.add_argument
     add("-n", "--n", type=int, required=True, help="the number of variables")
     add("-s", "--s", type=int, required=True, help="the number of terms")
@@ -29,6 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Print the bounds."""
+    from dnflearn.core import validation
     from dnflearn.learners.comparison import compare_bounds
 
     s = validation.integer("s, the number of terms,", args.s, 1)

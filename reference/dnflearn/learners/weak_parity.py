@@ -29,6 +29,7 @@ from dnflearn.core.types import Frequency, Number
 from dnflearn.learners.supply import Supply
 
 _Lister = TypeVar("_Lister", Figure1, Figure3, Figure5)
+_Filter = TypeVar("_Filter", Figure4, KushilevitzMansour)
 
 
 class OnBackend:
@@ -186,29 +187,44 @@ class Figure5Parity(_ListAndTest[Figure5]):
         return self.backend.figure5(f, sizes, supply.draw(sizes))
 
 
-class Figure4Parity(WeakParity):
-    """The least frequency that the magnitude test lists (BJT 4.4); it needs no testing phase.
+class _ListOnly(WeakParity, Generic[_Filter]):
+    """BJT 4.4: a search that lists only heavy frequencies needs no test. The least is returned."""
+
+    def __init__(self, backend: Backend = fast) -> None:
+        super().__init__(backend)
+        self._plan: Callable[[int, Number, Number, Number], _Filter] = cache(self._sizes)
+
+    @abstractmethod
+    def _sizes(self, n: int, theta: Number, delta: Number, bound: Number) -> _Filter: ...
+
+    @abstractmethod
+    def _list(self, f: ScalarOracle, sizes: _Filter, supply: Supply) -> frozenset[int]: ...
+
+    def queries(self, n: int, theta: Number, delta: Number, bound: Number = 1) -> int:
+        return self._plan(n, theta, delta, bound).queries
+
+    def _search(
+        self, f: ScalarOracle, theta: Fraction, delta: Fraction, supply: Supply
+    ) -> int | None:
+        return min(self._list(f, self._plan(f.n, theta, delta, f.bound), supply), default=None)
+
+
+class Figure4Parity(_ListOnly[Figure4]):
+    """The least frequency that the magnitude test lists (BJT 4.4).
 
     It takes about ``n / theta**2`` queries, up to logarithms and a large constant, and ``c`` is 3.
     """
 
     c = 3
 
-    def __init__(self, backend: Backend = fast) -> None:
-        super().__init__(backend)
-        self._sizes = cache(Figure4.at)
+    def _sizes(self, n: int, theta: Number, delta: Number, bound: Number) -> Figure4:
+        return Figure4.at(n, theta, delta, bound)
 
-    def queries(self, n: int, theta: Number, delta: Number, bound: Number = 1) -> int:
-        return self._sizes(n, theta, delta, bound).queries
-
-    def _search(
-        self, f: ScalarOracle, theta: Fraction, delta: Fraction, supply: Supply
-    ) -> int | None:
-        sizes = self._sizes(f.n, theta, delta, f.bound)
-        return min(self.backend.figure4(f, sizes, supply.draw(sizes)), default=None)
+    def _list(self, f: ScalarOracle, sizes: Figure4, supply: Supply) -> frozenset[int]:
+        return self.backend.figure4(f, sizes, supply.draw(sizes))
 
 
-class KushilevitzMansourParity(WeakParity):
+class KushilevitzMansourParity(_ListOnly[KushilevitzMansour]):
     """The least frequency that the search over prefixes lists; the original Sieve's choice.
 
     ``c`` is 2. The guarantee is Khardon's item 3.
@@ -216,15 +232,8 @@ class KushilevitzMansourParity(WeakParity):
 
     c = 2
 
-    def __init__(self, backend: Backend = fast) -> None:
-        super().__init__(backend)
-        self._sizes = cache(KushilevitzMansour.at)
+    def _sizes(self, n: int, theta: Number, delta: Number, bound: Number) -> KushilevitzMansour:
+        return KushilevitzMansour.at(n, theta, delta, bound)
 
-    def queries(self, n: int, theta: Number, delta: Number, bound: Number = 1) -> int:
-        return self._sizes(n, theta, delta, bound).queries
-
-    def _search(
-        self, f: ScalarOracle, theta: Fraction, delta: Fraction, supply: Supply
-    ) -> int | None:
-        sizes = self._sizes(f.n, theta, delta, f.bound)
-        return min(self.backend.kushilevitz_mansour(f, sizes, supply.draw(sizes)), default=None)
+    def _list(self, f: ScalarOracle, sizes: KushilevitzMansour, supply: Supply) -> frozenset[int]:
+        return self.backend.kushilevitz_mansour(f, sizes, supply.draw(sizes))

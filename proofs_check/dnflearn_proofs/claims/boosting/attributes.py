@@ -50,7 +50,7 @@ def _relevant(n: int) -> Booleans:
     functions=("dnflearn.learners.attributes.relevant_variables",),
 )
 def search(run: Run) -> None:
-    """Each round but the last adds a relevant variable.
+    """Each round but the last adds a relevant variable (the .bisection claim, for every function).
 
     The shipped search runs on coins that give every point in each round, so it must end with
     exactly the relevant variables. With random points, a round wrongly ends it with probability at
