@@ -89,6 +89,16 @@ def test_other_correct_implementations(check, implementation, options):
     assert report.passed, report
 
 
+@pytest.mark.parametrize("switch", [6, 10, 13])
+def test_switching_from_a_table_to_an_impossible_sample_only_ends_the_steps(switch):
+    def find(fn, n, *rest):
+        return (specimens.table_reader if n <= switch else specimens.textbook)(fn, n, *rest)
+
+    (check,) = (c for c in kit.heavy_finder_checks(find) if c.name == "small-theta")
+    outcome = check.require()
+    assert (outcome.cases, outcome.omitted) == (switch, 15 - switch)
+
+
 @pytest.mark.parametrize("rate", [Fraction(1, 100), Fraction(1, 10)])
 def test_the_exact_chance_of_a_false_alarm_is_within_the_level(rate):
     """Follow every sequence of outcomes, with no early acceptance."""

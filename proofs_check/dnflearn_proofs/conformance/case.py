@@ -90,7 +90,7 @@ class Subject:
             answer=answer,
             fault=fault if answer is None else case.judge(answer, seed),
             stopped=guard.stopped is not None,
-            refused=isinstance(guard.error, LimitError),
+            refused=isinstance(guard.error, case.refusals),
             queries=meter.queries,
             work=meter.queries + _CALL_COST * meter.calls,
             seconds=seconds,
@@ -147,6 +147,11 @@ class Case(ABC, Generic[Answer]):
     def query_limit(self) -> int:
         """The number of queries past which a run is a runaway."""
         return 0
+
+    @property
+    def refusals(self) -> tuple[type[Exception], ...]:
+        """The errors which say that an optional case is too large for the implementation."""
+        return (LimitError,)
 
     @abstractmethod
     def call(self, implementation: Implementation, seed: int, meter: Meter) -> Answer:

@@ -60,6 +60,12 @@ class HeavyCase(Case[Spectrum]):
         samples = 32 * math.log(2 * buckets / self.delta) / weight**2
         return runaway_limit(self.n, 32 * 2 * samples * buckets)
 
+    @property
+    def refusals(self) -> tuple[type[Exception], ...]:
+        """Code that has read tables so far may start to sample here, and NumPy refuse the size."""
+        tiny = self.theta < 0.01
+        return (ValueError, OverflowError, RuntimeError) if tiny else super().refusals
+
     @cached_property
     def truth(self) -> Spectrum:
         """Every non-zero coefficient. All are short binary fractions, so the floats are exact."""

@@ -158,7 +158,7 @@ def _many_heavy(s: Settings) -> Cases:
 
 
 def _small_theta(s: Settings) -> Cases:
-    for width in range(1, min(s.nearest(12), 12) + 1):
+    for width in range(1, min(s.nearest(15), 15) + 1):
         n = s.nearest(width)
         yield HeavyCase(term(n, width), 0.9 / 2 ** (width - 1), optional=width > 1)
 

@@ -1,6 +1,6 @@
 """Test vectors: JSON files of inputs and exact answers, for implementations in any language.
 
-A published version's files never change their meaning; ``schema.json`` describes every field.
+Each version has a folder of its own, whose ``schema.json`` describes every field.
 """
 
 from __future__ import annotations
