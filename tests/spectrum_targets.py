@@ -14,7 +14,7 @@ from math import comb
 import numpy as np
 
 import dnflearn as dl
-from dnflearn.core.points import pack
+from dnflearn.core.points import from_integers, pack, to_mask
 from support import random_dnf, random_tree
 
 
@@ -55,8 +55,14 @@ def rounded(n, coefficients, seed):
 
     Its coefficients are the polynomial p's to within about 2 ** (-n / 2).
     """
-    p = dl.SparsePolynomial(n, {key: float(c) for key, c in coefficients.items()})
-    return dl.Oracle.boolean(lambda X: 2 * noise(X, seed) - 1 >= p.evaluate(X), n), coefficients
+    masks = from_integers(map(to_mask, coefficients), n)
+    sizes = np.array(list(coefficients.values()), float)
+
+    def answers(X):
+        odd = np.bitwise_count(pack(X)[:, None] & masks).sum(axis=2) % 2
+        return 2 * noise(X, seed) - 1 >= np.where(odd, -sizes, sizes).sum(axis=1)
+
+    return dl.Oracle.boolean(answers, n), coefficients
 
 
 def noisy_parities(n, degree, sizes, seed):

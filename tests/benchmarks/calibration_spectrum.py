@@ -11,9 +11,8 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-import spectrum_targets as targets
-
 import dnflearn as dl
+import spectrum_targets as targets
 
 DELTA = 0.1
 N = 64

@@ -117,9 +117,10 @@ class SparsePolynomial(Described, Generic[Value]):
         if x is None:
             totals = -2 * self._weights * (self._degrees % 2)
         else:
-            if np.shape(x) != (self.n,):
-                raise ParameterError(f"x has shape {np.shape(x)}; give one point of {self.n} bits")
-            ones = set(np.flatnonzero(validation.batch(np.asarray(x)[None], self.n)).tolist())
+            point = np.asarray(x, object)
+            if point.shape != (self.n,) or not all(bit in (0, 1) for bit in point):
+                raise ParameterError(f"x must be one point: a flat list of {self.n} zeros and ones")
+            ones = set(np.flatnonzero(point).tolist())
             signs = [(-1) ** len(ones.intersection(key)) for key in self._coefficients]
             totals = self._weights * signs
         return self._by_variable(totals / np.maximum(self._degrees, 1))

@@ -51,7 +51,7 @@ def mean_bound(run: Run) -> None:
 
 @holds(
     "tuned.spectrum.survey",
-    "A heavy coefficient leaves all buckets of a coset below a peak with at most Cantelli's chance.",
+    "A heavy coefficient leaves a coset's buckets below a peak with at most Cantelli's chance.",
     source=SOURCE,
     method="symbolic",
     scope="all theta, peaks below it, variances, and coefficients from theta up",
@@ -112,6 +112,7 @@ def pinning(run: Run) -> None:
         f"{BOUNDS}.listing_threshold",
         f"{BOUNDS}.tolerated_error",
         f"{BOUNDS}.shares",
+        f"{BOUNDS}.formula_shares",
         "dnflearn.tuned.certificate.attempt_share",
     ),
 )
@@ -127,6 +128,10 @@ def listing(run: Run) -> None:
     nonnegative(run, theta - error - least, "a heavy coefficient is listed")
     nonnegative(run, least - error - theta / 2, "a light one is not")
     identity(run, 2 * bounds.tolerated_error(theta), theta / 4, "a formula is close enough")
+    closer = 2 * bounds.tolerated_error(theta / 2) + theta / 2 / 4
+    identity(run, closer, theta / 4, "so is a closer formula whose spectrum is estimated")
+    first, later = bounds.formula_shares(delta)
+    identity(run, first + 2 * later, delta, "the parts of the formula's delta")
     identity(run, sum(bounds.shares(delta)), delta, "the parts of an attempt")
     used = delta * (j - 1) / j + attempt_share(delta, j)
     identity(run, used, delta * j / (j + 1), "the attempts so far, by induction")

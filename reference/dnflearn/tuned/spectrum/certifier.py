@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -11,7 +12,7 @@ from dnflearn.core.points import blocks
 from dnflearn.core.types import Floats
 from dnflearn.tuned.certificate import attempt_share
 from dnflearn.tuned.spectrum import bounds, fresh, plan
-from dnflearn.tuned.spectrum.model import Model
+from dnflearn.tuned.spectrum.model import Model, Residual
 from dnflearn.tuned.spectrum.signal import Signal
 
 _ROUNDING = 255 / 256
@@ -22,9 +23,9 @@ _CENTRING_STEPS = 3
 
 @dataclass(frozen=True)
 class Failure:
-    """What a failed attempt saw: the residual's mean square, and whether a bucket was heavy."""
+    """What a failed attempt saw: the size of the residual, and whether a bucket was heavy."""
 
-    energy: float
+    residual: Residual
     heavy: bool = False
 
 
@@ -41,54 +42,68 @@ class Certifier:
         self._theta, self._delta = theta * _ROUNDING, delta
         self._attempts = 0
 
-    def _close(self, energy: float) -> bool:
-        return energy <= (self._theta / 15) ** 2
-
-    def cost(self, model: Model, energy: float) -> int:
-        """Return about how many queries it takes if the residual has that mean square."""
+    def cost(self, model: Model, residual: Residual) -> int:
+        """Return about how many queries the next attempt takes, given such a residual."""
         delta = attempt_share(self._delta, self._attempts + 1)
-        if self._close(energy):
-            return plan.closeness(energy, model.reach, self._theta, delta).count
-        return plan.spread(energy, model.reach, self._theta, len(model), delta)[1]
+        least = plan.closeness(0, model.reach, self._theta, delta).count
+        return least if least > self._signal.probe.limit else self._plan(model, residual, delta)[1]
 
-    def attempt(self, model: Model, energy: float) -> Model | Failure:
-        """Try once, with samples sized for a residual of that mean square."""
+    def _plan(
+        self, model: Model, residual: Residual, delta: Fraction
+    ) -> tuple[plan.Sample, int, bool]:
+        """Return the cheaper test's first sample, its whole cost, and whether it is closeness."""
+        sample, cost = plan.spread(residual.energy, model.reach, self._theta, len(model), delta)
+        if residual.magnitude <= self._theta / 8:
+            close = plan.closeness(residual.magnitude, model.reach, self._theta, delta)
+            if close.count <= cost:
+                return close, close.count, True
+        return sample, cost, False
+
+    def attempt(self, model: Model, residual: Residual) -> Model | Failure:
+        """Try once, with samples that are sized for such a residual."""
         self._attempts += 1
         delta = attempt_share(self._delta, self._attempts)
-        if self._close(energy):
-            return self._by_closeness(model, energy, delta)
-        return self._by_hashing(model, energy, delta)
-
-    def _by_closeness(self, model: Model, energy: float, delta: Fraction) -> Model | Failure:
-        """No coefficient of the residual exceeds its mean absolute value."""
-        sample = plan.closeness(energy, model.reach, self._theta, delta)
-        total, squares, seen = 0.0, 0.0, 0
-        for residual in fresh.residuals(self._signal, model, sample.count, self._rng):
-            total += float(np.abs(residual).sum()) / model.reach
-            squares, seen = squares + float(residual @ residual), seen + len(residual)
-            mean = bounds.mean_bound(Fraction(total), sample.count, Fraction(sample.stake), delta)
-            if mean * model.reach > self._theta / 4:
-                return Failure(max(squares / seen, (self._theta / 8) ** 2))
-        return model
-
-    def _by_hashing(self, model: Model, energy: float, delta: Fraction) -> Model | Failure:
-        """Bound the residual's mean square, look for a heavy bucket, then pin the values."""
+        sample, cost, close = self._plan(model, residual, delta)
+        if close:
+            return self._by_closeness(model, sample, delta)
         early, late = bounds.shares(delta)
-        sample, expected = plan.spread(energy, model.reach, self._theta, len(model), delta)
         variance = model.reach**2
         if sample.count:
-            parts = fresh.residuals(self._signal, model, sample.count, self._rng)
-            squares = sum(float(residual @ residual) for residual in parts)
-            total, energy = Fraction(squares / variance), squares / sample.count
-            variance *= bounds.mean_bound(total, sample.count, Fraction(sample.stake), early)
-        survey = plan.survey(variance, self._theta, late)
-        pinning, spread = plan.pinning(variance, self._theta, len(model), late)
-        if survey.size + pinning.size > min(3 * expected, self._signal.probe.remaining):
-            return Failure(energy)
-        if (peak := self._unexplained(model, survey, pinning, variance, late)) is not None:
-            return Failure(energy, peak >= self._theta)
-        pinned = self._pin(model, pinning, spread, late) if len(model) else model
-        return Failure(energy) if pinned is None else pinned
+            *_, (squares, _, residual) = self._totals(model, sample)
+            variance *= float(bounds.mean_bound(squares, sample.count, sample.stake, early))
+        return self._by_hashing(model, residual, variance, 3 * cost, late)
+
+    def _totals(
+        self, model: Model, sample: plan.Sample
+    ) -> Iterator[tuple[Fraction, Fraction, Residual]]:
+        """Yield running totals of the squares and the magnitudes, scaled into [0, 1], and means."""
+        squares, sizes, seen, reach = 0.0, 0.0, 0, model.reach
+        for values in fresh.residuals(self._signal, model, sample.count, self._rng):
+            squares, sizes = squares + float(values @ values), sizes + float(np.abs(values).sum())
+            seen += len(values)
+            means = Residual(squares / seen, sizes / seen)
+            yield Fraction(squares / reach**2), Fraction(sizes / reach), means
+
+    def _by_closeness(self, model: Model, sample: plan.Sample, delta: Fraction) -> Model | Failure:
+        """No coefficient of the residual exceeds its mean magnitude."""
+        for _, sizes, residual in self._totals(model, sample):
+            mean = bounds.mean_bound(sizes, sample.count, sample.stake, delta)
+            if mean * model.reach > self._theta / 4:
+                return Failure(residual)
+        return model
+
+    def _by_hashing(
+        self, model: Model, residual: Residual, variance: float, most: int, delta: Fraction
+    ) -> Model | Failure:
+        """Given a bound on the mean square, look for a heavy bucket and then pin the values."""
+        survey = plan.survey(variance, self._theta, delta)
+        pinning, spread = plan.pinning(variance, self._theta, len(model), delta)
+        if survey.size + pinning.size > min(most, self._signal.probe.remaining):
+            return Failure(residual)
+        if (peak := self._unexplained(model, survey, pinning, variance, delta)) is not None:
+            return Failure(residual, peak >= self._theta)
+        pinned = self._pin(model, pinning, spread, delta) if len(model) else model
+        return Failure(residual) if pinned is None else pinned
 
     def _unexplained(
         self,

@@ -1,4 +1,4 @@
-"""The coefficients that the search has found so far."""
+"""The coefficients that the search has found so far, and the size of what they leave."""
 
 from __future__ import annotations
 
@@ -12,6 +12,23 @@ from dnflearn.tuned.memory import distinct
 
 _MOST_COEFFICIENTS = 1 << 16
 _MOST_WORDS = 1 << 23
+
+
+@dataclass(frozen=True)
+class Residual:
+    """Estimates of the mean square and the mean magnitude of the target less a model."""
+
+    energy: float
+    magnitude: float
+
+    @staticmethod
+    def of(values: Floats) -> Residual:
+        """Return those of a sample."""
+        return Residual(float(np.mean(values**2)), float(np.abs(values).mean()))
+
+    def at_least(self, other: Residual) -> Residual:
+        """Return the more pessimistic of each."""
+        return Residual(max(self.energy, other.energy), max(self.magnitude, other.magnitude))
 
 
 @dataclass(frozen=True, eq=False)

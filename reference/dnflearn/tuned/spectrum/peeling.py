@@ -4,18 +4,27 @@ from __future__ import annotations
 
 import numpy as np
 
+from dnflearn.fast import walsh_hadamard
 from dnflearn.tuned.spectrum.buckets import Buckets, Placement
-from dnflearn.tuned.spectrum.model import Model
+from dnflearn.tuned.spectrum.model import Model, Residual
 
 _MOST_PASSES = 64
 _FIT_STEPS = 6
 _SIGNIFICANT = 3
+_SAMPLED_CELLS = 1 << 18
 
 
-def energy(hashings: list[Buckets]) -> float:
+def _energy(hashings: list[Buckets]) -> float:
     """Return the residual's mean square over all the points of some hashings."""
     total = sum(float(one.energies.sum()) * one.design.size for one in hashings)
     return total / sum(one.design.size for one in hashings)
+
+
+def residual(hashings: list[Buckets]) -> Residual:
+    """Return the size of the residual on the points of some hashings."""
+    rows = [one.cells[: max(_SAMPLED_CELLS >> one.design.k, 1)] for one in hashings]
+    values = np.concatenate([walsh_hadamard(part).ravel() for part in rows])
+    return Residual(_energy(hashings), float(np.abs(values).mean()))
 
 
 def peel(hashings: list[Buckets], model: Model, least: float) -> Model:
@@ -45,7 +54,7 @@ def _refit(hashings: list[Buckets], model: Model, least: float) -> Model:
         return model
     placed = [(Placement(one.design, model.frequencies), one.cells) for one in hashings]
     points = sum(one.design.size for one in hashings)
-    values, left = model.values, energy(hashings)
+    values, left = model.values, _energy(hashings)
     noise = np.sqrt(left / points)
     for _ in range(_FIT_STEPS):
         # Characters are nearly orthogonal on the points, so their correlations are the step.
@@ -54,7 +63,7 @@ def _refit(hashings: list[Buckets], model: Model, least: float) -> Model:
             break
         for at, cells in placed:
             at.add(cells, -step)
-        values, before, left = values + step, left, energy(hashings)
+        values, before, left = values + step, left, _energy(hashings)
         noise = np.sqrt(left / points)
         if left > before:
             break

@@ -8,7 +8,7 @@ import numpy as np
 
 from dnflearn.core.points import from_integers, random_points
 from dnflearn.core.types import Floats
-from dnflearn.tuned.spectrum.model import Model
+from dnflearn.tuned.spectrum.model import Model, Residual
 from dnflearn.tuned.spectrum.signal import Signal
 
 _FIRST_PAIRS = 16
@@ -23,14 +23,14 @@ _HIGH_DEGREE = 12
 
 @dataclass(frozen=True)
 class Pilot:
-    """The mean, if it stands out, and the mean square of the rest.
+    """The mean, if it stands out, and the size of the rest.
 
     In a ``dense`` target many variables matter at a typical point, so neither a short formula nor
     a search for the variables that matter would pay. A ``rough`` one also has a high mean degree.
     """
 
     model: Model
-    energy: float
+    residual: Residual
     dense: bool
     rough: bool
 
@@ -47,7 +47,7 @@ def pilot(signal: Signal, theta: float, rng: np.random.Generator) -> Pilot:
     model, mean = Model.empty(signal.n), values.mean()
     if abs(mean) > 3 * values.std() / np.sqrt(values.shape[1]):
         model, values = Model(from_integers([0], signal.n), np.array([mean])), values - mean
-    return Pilot(model, float((values**2).mean()), dense, rough)
+    return Pilot(model, Residual.of(values), dense, rough)
 
 
 def _neighbours(signal: Signal, pairs: int, rng: np.random.Generator) -> Floats:

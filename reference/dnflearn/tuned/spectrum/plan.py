@@ -23,7 +23,7 @@ class Sample:
     """A number of independent points, with the stake of `bounds.mean_bound`."""
 
     count: int
-    stake: float
+    stake: Fraction
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,15 @@ def _foreseen(count: int, mean: float, delta: Fraction) -> tuple[Sample, float]:
     """Return a sample of a variable in [0, 1], and the bound that it should give."""
     total, risk = count * mean, nats(delta)
     stake = min(1 - total / (total + math.sqrt(2 * risk * total) + risk), _HIGHEST_STAKE)
-    return Sample(count, stake), (risk - total * math.log1p(-stake)) / (count * stake)
+    return Sample(count, Fraction(stake)), (risk - total * math.log1p(-stake)) / (count * stake)
 
 
-def closeness(energy: float, reach: float, theta: float, delta: Fraction) -> Sample:
-    """Plan to show that a nearly exact model's mean absolute residual is within ``theta / 4``."""
-    mean = min(math.sqrt(energy), theta / 16) / reach
-    count = math.ceil(4.4 * nats(delta) * reach / theta)
+def closeness(magnitude: float, reach: float, theta: float, delta: Fraction) -> Sample:
+    """Plan to show that a mean magnitude of at most ``theta / 8`` is within ``theta / 4``."""
+    mean, count = magnitude / reach, math.ceil(4.4 * nats(delta) * reach / theta)
     while _foreseen(count, 1.5 * mean, delta)[1] * reach > theta / 4.05:
         count += count // 8 + 1
-    return _foreseen(count, mean, delta)[0]
+    return _foreseen(count, 1.5 * mean, delta)[0]
 
 
 def survey(variance: float, theta: float, delta: Fraction) -> Cosets:
@@ -84,7 +83,7 @@ def spread(
     def cost(variance: float) -> int:
         return survey(variance, theta, late).size + pinning(variance, theta, size, late)[0].size
 
-    best, count = (Sample(0, 0.5), cost(reach**2)), 64
+    best, count = (Sample(0, Fraction(1, 2)), cost(reach**2)), 64
     while count < best[1]:
         sample, share = _foreseen(count, energy / reach**2, early)
         if (total := count + cost(share * reach**2)) < best[1]:

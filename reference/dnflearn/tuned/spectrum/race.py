@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from dnflearn.core.function import BooleanFunction
+from dnflearn.core.targets import as_boolean_oracle
 from dnflearn.core.types import Frequency
 from dnflearn.tuned.probe import BudgetSpent, Probe
 from dnflearn.tuned.spectrum import plan, table
@@ -19,8 +21,8 @@ from dnflearn.tuned.spectrum.signal import Signal
 from dnflearn.tuned.spectrum.surrogate import Surrogate
 
 FORMULA_SHARE = Fraction(7, 8)
-_FINEST = 1e-30
-"""Finer thresholds are planned for as this one, whose certificate no budget can pay for."""
+_FINEST = Fraction(1, 10**60)
+"""No certificate is affordable at this share of the bound, and squares would soon underflow."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,10 @@ class Race:
         formulas: bool = True,
     ) -> None:
         self._probe, self._theta, self._delta, self._rng = probe, theta, delta, rng
-        self._relative = max(float(min(theta / probe.oracle.bound, Fraction(1))), _FINEST)
-        self._formulas = formulas and probe.oracle.dtype is np.bool_
+        boolean, bound = probe.oracle.dtype is np.bool_, probe.oracle.bound
+        self._signal = Signal(probe, bound if boolean else min(bound, theta / _FINEST))
+        self._relative = float(min(max(theta / bound, _FINEST), Fraction(1)))
+        self._formulas = formulas and boolean
         self._finder: Finder | None = None
         self._surrogate: Surrogate | None = None
 
@@ -61,14 +65,19 @@ class Race:
                     return Outcome(found, True)
         if self._probe.table_cost() is not None:
             return Outcome(table.read(self._probe, self._theta), True)
-        return Outcome(self._best(), False, self._finder.least_cost if self._finder else least)
+        if self._finder is None:
+            return Outcome({}, False, least)
+        last = self._surrogate and self._surrogate.finish(self._finder.residual.energy)
+        return Outcome(*last or (self._listed(self._finder), False), self._finder.least_cost)
 
     def _search(self) -> dict[Frequency, float] | None:
         """Return certified coefficients, or None if the table has become the cheaper way."""
-        signal, delta = Signal(self._probe), self._delta
+        signal, delta = self._signal, self._delta
         first = pilot(signal, self._relative, self._rng)
         if self._formulas and not first.dense:
-            self._surrogate = Surrogate(self._probe, self._theta, delta * FORMULA_SHARE, self._rng)
+            self._surrogate = Surrogate(
+                self._probe, self._theta, delta * FORMULA_SHARE, self._rng, self._estimate
+            )
             delta *= 1 - FORMULA_SHARE
         finder = self._finder = Finder(signal, self._relative, delta, first, self._rng)
         while not finder.certified:
@@ -80,15 +89,16 @@ class Race:
             finder.step()
         return self._listed(finder)
 
-    def _listed(self, finder: Finder) -> dict[Frequency, float]:
-        bound = self._probe.oracle.bound
-        found = finder.model.above(float(listing_threshold(self._theta) / bound))
-        return {key: value * float(bound) for key, value in found.items()}
+    def _estimate(
+        self, formula: BooleanFunction, theta: Fraction, delta: Fraction
+    ) -> dict[Frequency, float] | None:
+        """Run the spectral search on a formula, which costs the user no queries."""
+        outcome = Race(
+            Probe(as_boolean_oracle(formula)), theta, delta, self._rng, formulas=False
+        ).run()
+        return outcome.coefficients if outcome.certified else None
 
-    def _best(self) -> dict[Frequency, float]:
-        finder, surrogate = self._finder, self._surrogate
-        if finder is None:
-            return {}
-        if surrogate and surrogate.energy < finder.energy:
-            return surrogate.coefficients() or self._listed(finder)
-        return self._listed(finder)
+    def _listed(self, finder: Finder) -> dict[Frequency, float]:
+        unit = self._signal.unit
+        found = finder.model.above(float(listing_threshold(self._theta) / unit))
+        return {key: value * float(unit) for key, value in found.items()}

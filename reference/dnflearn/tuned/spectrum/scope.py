@@ -14,6 +14,8 @@ _DEGREES = (4, 12)
 _SAVING = 2
 _SAVING_IF_ROUGH = 12
 _FEWEST_PAIRS = 32
+_PAIRS_TIMES_THETA = 32
+"""Variables that this many pairs miss are in no coefficient near theta."""
 
 
 class Scope:
@@ -25,12 +27,12 @@ class Scope:
         self, signal: Signal, theta: float, pilot: Pilot, rng: np.random.Generator
     ) -> None:
         self._probe = signal.probe
-        tolerance = NOTICEABLE * theta * float(signal.probe.oracle.bound)
+        tolerance = NOTICEABLE * theta * float(signal.unit)
         self._relevance = Relevance(signal.probe, rng, tolerance)
         self._everything = pilot.dense
         self._saving = _SAVING_IF_ROUGH if pilot.rough else _SAVING
         self._degrees = list(_DEGREES)
-        self._pairs = 0
+        self._pairs, self._most_pairs = 0, int(_PAIRS_TIMES_THETA / theta)
 
     @property
     def spelling(self) -> Spelling:
@@ -49,7 +51,8 @@ class Scope:
 
     def widen(self, *, urgent: bool) -> None:
         """Look for more variables that matter, with a small share of the queries so far."""
-        pairs = max(self._probe.spent // (8 if urgent else 32), _FEWEST_PAIRS)
+        share = self._probe.spent // (4 if urgent else 32)
+        pairs = max(min(share, self._most_pairs), _FEWEST_PAIRS)
         if not urgent and pairs < 2 * self._pairs:
             return
         self._pairs = pairs

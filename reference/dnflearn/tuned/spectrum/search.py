@@ -5,10 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from dnflearn.core.points import word_count
+from dnflearn.fast import walsh_hadamard
 from dnflearn.tuned.design import Design
 from dnflearn.tuned.spectrum import peeling
 from dnflearn.tuned.spectrum.buckets import Buckets, shift_count
-from dnflearn.tuned.spectrum.model import Model
+from dnflearn.tuned.spectrum.model import Model, Residual
 from dnflearn.tuned.spectrum.pilot import Pilot
 from dnflearn.tuned.spectrum.scope import Scope
 from dnflearn.tuned.spectrum.signal import Signal
@@ -29,7 +30,7 @@ _LOUD = 6
 
 
 class Search:
-    """Grows ``model`` step by step; ``energy`` estimates the mean square of what it leaves.
+    """Grows ``model`` step by step; ``residual`` estimates what it leaves.
 
     A step doubles the latest hashing, which halves the noise in a bucket. When collisions are the
     obstacle it starts another hashing instead, and when few variables matter it reads their cube.
@@ -38,7 +39,7 @@ class Search:
     def __init__(
         self, signal: Signal, theta: float, pilot: Pilot, rng: np.random.Generator
     ) -> None:
-        self.model, self.energy = pilot.model, pilot.energy
+        self.model, self.residual = pilot.model, pilot.residual
         self._signal, self._theta, self._rng = signal, theta, rng
         self._scope = Scope(signal, theta, pilot, rng)
         self._spelling = self._scope.spelling
@@ -60,13 +61,15 @@ class Search:
         floor = np.quantile(energies, 0.4) if len(energies) > 1 else 0
         return bool(energies.max() - floor > _HEAVY * self._theta**2)
 
-    @property
-    def thorough(self) -> bool:
-        """Whether every coefficient that matters should have shown itself by now."""
-        if self._cube_is_read or self.energy <= (self._theta / 16) ** 2:
+    def thorough(self, residual: Residual) -> bool:
+        """Say whether, beside such a residual, all that matters should have been found."""
+        energy = residual.energy
+        if residual.magnitude <= self._theta / 16 or (
+            self._cube_is_read and energy <= 2 * self.residual.energy
+        ):
             return True
         buckets = max((1 << one.design.k for one in self._hashings), default=0)
-        return buckets * self._theta**2 >= 32 * self.energy and not self.pending
+        return buckets * self._theta**2 >= 32 * energy and not self.pending
 
     @property
     def cost(self) -> int:
@@ -84,7 +87,10 @@ class Search:
 
     @property
     def _first_k(self) -> int:
-        return max(self._hashings[-1].design.k - 2, 0) if self._hashings else 0
+        """A new hashing starts small, but not so small that it is lost in what is spent."""
+        probe, rows = self._signal.probe, shift_count(self._spelling.bits)
+        least = (min(probe.spent, probe.remaining) // (8 * rows)).bit_length() - 1
+        return max(least, self._hashings[-1].design.k - 2 if self._hashings else 0, 0)
 
     def prepare(self, *, urgent: bool) -> None:
         """Choose the next step's spelling; ``urgent`` says that a certificate has failed."""
@@ -103,7 +109,8 @@ class Search:
         """Buy more points and read what they show."""
         if self._cube_is_read:
             return
-        spelling, most = self._spelling, min(2 * self.cost, self._signal.probe.remaining)
+        spelling, probe = self._spelling, self._signal.probe
+        most = min(2 * self.cost + probe.spent, probe.remaining)
         if isinstance(spelling, ByVariable) and 1 << spelling.bits <= most:
             self._read_cube(spelling)
         else:
@@ -118,7 +125,7 @@ class Search:
             self._hashings[-1].double(self.model)
         before = len(self.model)
         self.model = peeling.peel(self._hashings, self.model, self._theta * _NEGLIGIBLE)
-        self.energy = peeling.energy(self._hashings)
+        self.residual = peeling.residual(self._hashings)
         self._fruitful = len(self.model) > before or (self._fruitful and not self._restart)
         self._restart = self._colliding()
 
@@ -145,5 +152,5 @@ class Search:
         bits = (kept >> np.arange(spelling.bits)[:, None] & 1).astype(np.bool_)
         self.model = Model(spelling.frequencies(bits), values[kept])
         values[kept] = 0
-        self.energy = float(values @ values)
+        self.residual = Residual.of(walsh_hadamard(values))
         self._hashings, self._cube_is_read, self._restart = [], True, True

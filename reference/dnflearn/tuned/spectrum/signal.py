@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -14,16 +15,20 @@ from dnflearn.tuned.probe import Probe
 
 
 class Signal:
-    """A probe whose answers become numbers: +1 or -1, or a real divided by its bound."""
+    """A probe whose answers become numbers: +1 or -1, or a real divided by the ``unit``.
 
-    def __init__(self, probe: Probe[Any]) -> None:
-        self.probe = probe
-        self.n = probe.n
+    The unit is the oracle's bound, unless that is too loose for any certificate.
+    """
+
+    def __init__(self, probe: Probe[Any], unit: Fraction) -> None:
+        self.probe, self.n, self.unit = probe, probe.n, unit
 
     def _scaled(self, answers: NDArray[Any]) -> Floats:
         if answers.dtype == np.bool_:
             return np.where(answers, -1.0, 1.0)
-        return np.divide(answers, float(self.probe.oracle.bound), dtype=np.float64)
+        values: Floats = answers.clip(-float(self.unit), float(self.unit))
+        values /= float(self.unit)
+        return values
 
     def values(self, points: Packed, *, keep: bool = True) -> Floats:
         """Ask for some points, as `Probe.ask` does."""

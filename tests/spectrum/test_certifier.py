@@ -1,0 +1,64 @@
+"""The certificate, given models that the search did not make.
+
+A wrong model passes with probability at most DELTA, which is each refusal's false-alarm rate.
+"""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import spectrum_targets as targets
+from dnflearn.core.points import from_integers, to_mask
+from dnflearn.tuned.probe import Probe
+from dnflearn.tuned.spectrum import fresh
+from dnflearn.tuned.spectrum.certifier import Certifier, Failure
+from dnflearn.tuned.spectrum.model import Model, Residual
+from dnflearn.tuned.spectrum.plan import Cosets
+from dnflearn.tuned.spectrum.signal import Signal
+
+N = 70
+DELTA = Fraction(1, 10_000)
+NOISY, EXACT = Residual(1, 1), Residual(0, 0)
+
+
+def model_of(coefficients):
+    masks = from_integers(map(to_mask, coefficients), N)
+    return Model(masks, np.array([float(c) for c in coefficients.values()]))
+
+
+def attempt(f, coefficients, theta, residual):
+    certifier = Certifier(Signal(Probe(f), f.bound), theta, DELTA, np.random.default_rng(0))
+    return certifier.attempt(model_of(coefficients), residual)
+
+
+@pytest.mark.parametrize("residual", [NOISY, Residual(0.05, 0.2), EXACT])
+def test_a_model_that_lacks_a_coefficient_at_theta_fails_whatever_it_claims(residual):
+    f, truth = targets.noisy_parities(N, 30, [0.5, 0.3], 0)
+    assert isinstance(attempt(f, dict([next(iter(truth.items()))]), 0.3, residual), Failure)
+
+
+def test_a_rare_cube_that_moves_the_values_too_far_is_noticed():
+    f, _ = targets.spike(N, 6, 0)
+    assert isinstance(attempt(f, {}, 0.0624, EXACT), Failure)
+    assert isinstance(attempt(f, {}, 0.3, Residual(1 / 64, 1 / 64)), Model)
+
+
+def test_rough_values_are_corrected_and_a_false_frequency_falls_to_zero():
+    f, truth = targets.noisy_parities(N, 30, [0.5], 0)
+    (key,) = truth
+    pinned = attempt(f, {key: 0.43, (1, 2): 0.07}, 0.2, NOISY)
+    assert pinned.values == pytest.approx([0.5, 0], abs=0.05)
+
+
+@pytest.mark.parametrize("block", [16, 1 << 18])
+def test_cosets_see_exactly_the_residual_of_a_polynomial(monkeypatch, block):
+    monkeypatch.setattr(fresh, "_BLOCK_WORDS", block)
+    f, truth = targets.polynomial(N, 4, 20, 0)
+    values = {key: c / float(f.bound) for key, c in truth.items()}
+    values[next(iter(values))] -= 0.125
+    signal, rng = Signal(Probe(f), f.bound), np.random.default_rng(0)
+    groups = list(fresh.hashed(signal, model_of(values), Cosets(7, 5), rng))
+    buckets, estimates = (np.concatenate(part) for part in zip(*groups, strict=True))
+    assert np.abs(buckets).sum(axis=1) == pytest.approx([0.125] * 7)
+    assert estimates[:, 0] == pytest.approx([0.125] * 7)
