@@ -12,7 +12,8 @@ from dnflearn.tuned.attempt import Trial, planned_points
 from dnflearn.tuned.probe import BudgetSpent
 from dnflearn.tuned.search import Ask, Candidate, Need, Request, Sample, Search
 
-_HEAD_START = 5
+_HEAD_START = 4.5
+_LAST_POINTS = 1 << 12
 
 
 class Runner:
@@ -65,6 +66,7 @@ class Contest:
         self.runners = [Runner(method, search) for method, search in searches.items()]
         self.hypothesis, self.bound, self.method = fallback, Fraction(1), self.runners[0].method
         self.history: list[tuple[int, float]] = []
+        self._noted = 1.0
         self._attempts = 0
 
     @property
@@ -79,12 +81,7 @@ class Contest:
         return planned_points(0, self.epsilon, share)
 
     def turn(self) -> Runner | None:
-        """Return the search that goes next, if any is left.
-
-        The second search gets one query in three, so the two together cost at most about three
-        times the better one. It gets none while the first expects to end within a few times the
-        cost of a certificate, since no search can do much better than that.
-        """
+        """Return the search that goes next, if any is left."""
         live = [runner for runner in self.runners if runner.request is not None]
         for runner in live:
             if len(live) == 1 or isinstance(runner.request, Candidate):
@@ -92,9 +89,20 @@ class Contest:
         if not live:
             return None
         first, second = live
-        expected = first.cost + (first.candidate.forecast if first.candidate else 0)
-        allowance = min(first.cost / 2, expected - _HEAD_START * self.certificate_cost)
-        return second if second.cost + second.price < allowance else first
+        return second if second.cost + second.price < self._allowance(first, second) else first
+
+    def _allowance(self, first: Runner, second: Runner) -> float:
+        """Return what the second search may have spent by now.
+
+        It gets one query in three, so the two together cost about three times the better one at
+        most. It gets none while the first expects to end within a few times the cost of a
+        certificate, and one in five once the first is past half way and far ahead.
+        """
+        lead, trail = first.candidate, second.candidate
+        forecast = lead.forecast if lead else 0
+        behind = lead and trail and forecast < first.cost and trail.error > 4 * lead.error
+        share = first.cost / (4 if behind else 2)
+        return min(share, first.cost + forecast - _HEAD_START * self.certificate_cost)
 
     def leader(self) -> tuple[str, BooleanFunction]:
         """Return the hypothesis that is thought to err least, with the method that found it."""
@@ -108,23 +116,27 @@ class Contest:
         """Return the least error that any search expects of its hypothesis."""
         return min((r.candidate.error for r in self.runners if r.candidate), default=1.0)
 
-    def note(self, queries: int, error: float) -> None:
-        """Add a changed estimate to the history."""
-        if not self.history or self.history[-1][1] != error:
+    def note(self, queries: int) -> None:
+        """Add the estimate to the history if it has changed."""
+        if (error := self.estimate()) != self._noted:
+            self._noted = error
             self.history.append((queries, error))
 
     def trial(self, hypothesis: BooleanFunction, *, last: bool) -> Trial:
         """Begin an attempt, with its own share of delta.
 
-        The more the searches have cost, the longer a close call is worth sampling.
+        The more the searches have cost, the longer a close call is worth sampling. The ``last``
+        attempt samples enough for a useful bound even if it cannot pass.
         """
         cost = self.certificate_cost
         del self.certificate_cost
         self._attempts += 1
         share = certificate.attempt_share(self.delta, self._attempts)
-        patience = cost + sum(runner.cost for runner in self.runners) // 4
+        searched = sum(runner.cost for runner in self.runners)
+        patience = cost + searched // 4
         if last:
-            return Trial(self.output, hypothesis, self.epsilon, share, 2 * cost, 4 * patience)
+            least = min(2 * cost, searched + _LAST_POINTS)
+            return Trial(self.output, hypothesis, self.epsilon, share, least, 4 * patience)
         return Trial(self.output, hypothesis, self.epsilon, share, patience // 8 + 1, patience)
 
     def offer(self, method: str, hypothesis: BooleanFunction, bound: Fraction) -> None:

@@ -175,7 +175,7 @@ class Learner:
         if asking:
             self._answer(asking)
         for contest, _ in busy:
-            contest.note(self._probe.spent, contest.estimate())
+            contest.note(self._probe.spent)
         self._probe.report(busy[0][1].method, self.estimate)
         return moved
 
@@ -205,7 +205,7 @@ class Learner:
         for (contest, method, hypothesis), trial in zip(offers, trials, strict=True):
             contest.offer(method, self._readable(hypothesis, trial), trial.bound())
             if trial.points:
-                contest.note(self._probe.spent, trial.mistakes / trial.points)
+                contest.history.append((self._probe.spent, trial.mistakes / trial.points))
         return [Sample(points, answers[:, trial.output]) for trial in trials]
 
     def _readable(self, hypothesis: BooleanFunction, trial: Trial) -> BooleanFunction:
@@ -222,4 +222,4 @@ class Learner:
             formula = None if self._method == "sieve" else table_formula(table)
             if formula is not None or not contest.certified:
                 contest.offer("table", table if formula is None else formula, Fraction(0))
-                contest.note(self._probe.spent, 0.0)
+                contest.history.append((self._probe.spent, 0.0))

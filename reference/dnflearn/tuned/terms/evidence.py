@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import reduce
+from operator import and_
+
 import numpy as np
 
 from dnflearn.core.points import blocks, to_frequency, unpack
@@ -51,11 +54,23 @@ class Evidence:
     def unproved(self, cube: Cube) -> list[int]:
         """Return the variables that a cube could drop without taking in a known negative."""
         variables = to_frequency(cube.care)
+        return [variables[place] for place in np.flatnonzero(~self._witnesses(cube).any(axis=1))]
+
+    def stand_ins(self, cube: Cube) -> int:
+        """Return the variables that would keep out the same negatives as one of the literals."""
+        found = 0
+        for marks in self._witnesses(cube):
+            if points := self._points(marks, 8):
+                found |= reduce(and_, (point ^ cube.anchor for point in points))
+        return found & ~cube.care
+
+    def _witnesses(self, cube: Cube) -> Packed:
+        """Mark, for each literal, the negatives that it alone keeps out."""
         violated = self._violations(cube)
         earlier = np.bitwise_or.accumulate(violated, axis=0)
         twice = np.bitwise_or.reduce(earlier[:-1] & violated[1:], axis=0)
-        proved = (violated & (self._rows[_NEGATIVE] & ~twice)).any(axis=1)
-        return [variables[place] for place in np.flatnonzero(~proved)]
+        witnesses: Packed = violated & (self._rows[_NEGATIVE] & ~twice)
+        return witnesses
 
     def dispensable(self, cubes: list[Cube]) -> list[Cube]:
         """Return cubes that can all go while the rest still cover the same positive points.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Generator
+from functools import reduce
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -17,7 +18,7 @@ Result = TypeVar("Result")
 Questions: TypeAlias = Generator[int, bool, Result]
 """Yields one point at a time, and is sent the answer once that is in the evidence."""
 
-_GROUP_WEIGHT = 0.55  # A little under ln 2, since only a negative answer is sure.
+_GROUP_WEIGHT = 0.5  # Under ln 2, since only a negative answer is sure.
 _NOVELTY_POINTS = 15
 _CROWDED = 0.1  # Above this error, unknown terms often hide a missing literal from one test.
 
@@ -71,9 +72,7 @@ class Growth:
         checked = False
         while True:
             if gaps := [x ^ cube.anchor for x in evidence.negatives(cube, 16) if x != cube.anchor]:
-                nearest = min(gaps, key=int.bit_count)
-                self._cleared = self._known.free(cube) & ~nearest
-                yield from self._isolate(nearest)
+                yield from self._exclude(gaps)
                 checked = False
             elif unproved := evidence.unproved(cube):
                 dropped = yield from self._try_without(min(unproved, key=self._weights.item))
@@ -91,6 +90,22 @@ class Growth:
             group, positive = yield from self._flip(0, group, untested, halve=False)
             if not positive:
                 yield from self._isolate(group)
+
+    def _exclude(self, gaps: list[int]) -> Questions[None]:
+        """Add a literal, given the variables on which negatives inside differ from the anchor.
+
+        A misleading positive answer puts a wrong literal in the place of a right one, so the
+        variables that could stand in for a literal are tried first.
+        """
+        suspects = min(gaps, key=int.bit_count)
+        self._cleared = self._known.free(self._cube) & ~suspects
+        likely = reduce(lambda common, gap: common & gap or common, gaps, suspects)
+        likely &= self._known.evidence.stand_ins(self._cube)
+        if 0 < 2 * likely.bit_count() <= suspects.bit_count():
+            group, positive = yield from self._flip(0, likely, likely, halve=False)
+            suspects = suspects if positive else group
+            self._cleared &= ~suspects
+        yield from self._isolate(suspects)
 
     def _isolate(self, suspects: int) -> Questions[None]:
         """Halve a set of variables whose flip is negative, and add the last one to the cube."""

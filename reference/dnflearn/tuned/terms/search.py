@@ -14,7 +14,7 @@ from dnflearn.tuned.terms.cover import MAX_TERMS, Cube, readable
 from dnflearn.tuned.terms.grow import Knowledge
 from dnflearn.tuned.terms.jobs import MOST_WAITING, Job, Jobs
 
-MAX_QUESTIONS = 1 << 20
+MAX_QUESTIONS = 1 << 19
 _READY = 0.7
 _PATIENCE = 1 << 15
 _KEPT_DRAWS = 1 << 12
@@ -63,7 +63,7 @@ class _TermSearch:
         if len(known.cover.cubes) >= MAX_TERMS or self._asked >= MAX_QUESTIONS:
             return True
         needed = self._jobs.terms_for(known.error - self._epsilon)
-        return known.evidence.full or (self._asked > _PATIENCE and needed > 4 * MAX_TERMS)
+        return known.evidence.full or (self._asked > _PATIENCE and needed > 2 * MAX_TERMS)
 
     def _candidate(self, *, ready: bool) -> Candidate:
         known, jobs = self._known, self._jobs

@@ -1,0 +1,197 @@
+"""The certificate of `dnflearn.learn`: its algebra, and the shipped rule on every sample."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+from math import comb
+from typing import Any
+
+import sympy as sp
+
+from dnflearn.core.dnf import DNF
+from dnflearn.tuned import certificate
+from dnflearn.tuned.attempt import Trial
+from dnflearn.tuned.contest import Contest
+from dnflearn_proofs.ledger import Run, holds
+from dnflearn_proofs.tools.chances import Chance, bounded
+from dnflearn_proofs.tools.symbolic import identity, nonnegative
+
+SOURCE = "learn"
+MODULE = "dnflearn.tuned.certificate"
+
+
+def _symbol(name: str, **assumptions: bool) -> Any:
+    """Return a symbol, which the shipped functions take in place of a number."""
+    return sp.Symbol(name, **assumptions)
+
+
+def _wealth(mistakes: int, points: int, p: sp.Expr) -> sp.Expr:
+    return certificate.wealth(mistakes, points, p, sp.sympify)
+
+
+@holds(
+    "tuned.error_certificate.fair",
+    "At the true error, the gambler's wealth starts at 1 and keeps its expectation.",
+    source=SOURCE,
+    method="symbolic",
+    scope="all errors, and all counts of mistakes and points",
+    control="the bet is also fair when mistakes come half as often",
+    functions=(f"{MODULE}.wealth",),
+)
+def fair(run: Run) -> None:
+    """A fresh uniform point is a mistake with probability p, whatever came before, because the
+    hypothesis is fixed before the attempt starts. Each bet gains r on a mistake and
+    (1 - r p)/(1 - p) otherwise, which averages to 1. So the wealth is a non-negative martingale,
+    and by Ville's inequality it ever reaches 1/delta with probability at most delta.
+    """
+    p, right = _symbol("p", positive=True), _symbol("right", positive=True, integer=True)
+    chance = run.vary(p, p / 2)
+    identity(run, _wealth(0, 0, p), 1, "the stakes sum to 1")
+    for k, c in product((0, _symbol("k", positive=True, integer=True)), (0, right)):
+        now = _wealth(k, k + c, p)
+        after = chance * _wealth(k + 1, k + c + 1, p) + (1 - chance) * _wealth(k, k + c + 1, p)
+        identity(run, after, now, f"one step from {k} mistakes and {c} other points")
+
+
+@holds(
+    "tuned.error_certificate.monotone",
+    "The wealth is non-negative and rises with p, so a sample that excludes p excludes all above.",
+    source=SOURCE,
+    method="symbolic",
+    scope="all p in (0, 1), and every ratio in [0, 1]",
+    control="the same for ratios above 1",
+)
+def monotone(run: Run) -> None:
+    """The wealth is a sum, with non-negative factors, of powers of the gain (1 - r p)/(1 - p),
+    which is at least 1 and rises with p. If the reported bound is at most the true error, the
+    wealth at the true error has therefore reached 1/delta too. One event covers every p, so the
+    bound may be read off after the sample is seen.
+    """
+    p, u, v = (_symbol(name, positive=True) for name in "puv")
+    for stake, ratio in certificate.BETS:
+        run.require(stake > 0 and 0 <= ratio <= 1, "the shipped bets are in range")
+    for r in (0, 1, run.vary(1 / (1 + v), 1 + v)):
+        gain = (1 - r * p) / (1 - p)
+        nonnegative(run, (gain - 1).subs(p, 1 / (1 + u)), "the gain is at least 1")
+        nonnegative(run, sp.diff(gain, p).subs(p, 1 / (1 + u)), "the gain rises with p")
+
+
+@holds(
+    "tuned.error_certificate.attempts",
+    "The shares of delta that any number of attempts use sum to less than delta.",
+    source=SOURCE,
+    method="symbolic",
+    scope="all delta, and any number of attempts",
+    control="they sum to less than delta / 2",
+    functions=(f"{MODULE}.attempt_share",),
+)
+def attempts(run: Run) -> None:
+    """By induction, j attempts use delta j/(j + 1). A union bound then makes every attempt's
+    bound true at once, so the least of them may be reported. With many outputs, each starts from
+    delta divided by their number.
+    """
+    delta, j = _symbol("delta", positive=True), _symbol("j", positive=True)
+    used = delta * j / (j + 1)
+    identity(run, used.subs(j, 0), 0, "nothing is used at first")
+    identity(run, used - used.subs(j, j - 1), certificate.attempt_share(delta, j), "attempt j")
+    nonnegative(run, run.vary(delta, delta / 2) - used, "some delta is left")
+
+
+@holds(
+    "tuned.error_certificate.rounding",
+    "The reported bound is rounded outward: the exact wealth there is at least 1/delta.",
+    source=SOURCE,
+    method="exhaustive",
+    scope="all tallies of up to 30 points, two values of delta",
+    deep_scope="all tallies of up to 90 points, two values of delta",
+    control="a bound 1% lower would do",
+    functions=(f"{MODULE}.error_bound", f"{MODULE}.excludes"),
+)
+def rounding(run: Run) -> None:
+    """The shipped bound is found in ball arithmetic. Here the wealth is recomputed in fractions."""
+    for delta, points in product((Fraction(1, 5), Fraction(1, 200)), range(run.pick(31, 91))):
+        for mistakes in range(points + 1):
+            bound = certificate.error_bound(mistakes, points, delta)
+            if bound < 1:
+                p = bound * run.vary(Fraction(1), Fraction(99, 100))
+                wealth = certificate.wealth(mistakes, points, p, Fraction)
+                run.case(wealth * delta >= 1, f"{mistakes} mistakes in {points}, delta = {delta}")
+
+
+@holds(
+    "tuned.error_certificate.stopping",
+    "Looking after every point, the true error is ever excluded with probability at most delta.",
+    source=SOURCE,
+    method="exhaustive",
+    scope="every sequence of 150 answers; 5 errors, 3 values of delta",
+    deep_scope="every sequence of 600 answers; 5 errors, 3 values of delta",
+    control="with probability at most delta / 2",
+    functions=(f"{MODULE}.excludes",),
+)
+def stopping(run: Run) -> None:
+    """Ville's inequality for the shipped test, by counting the paths that first exclude p."""
+    errors = [Fraction(1, 50), Fraction(1, 10), Fraction(1, 4), Fraction(1, 2), Fraction(9, 10)]
+    deltas = [Fraction(1, 2), Fraction(1, 10), Fraction(1, 200)]
+    chances = (
+        Chance(_ever_excluded(p, delta, run.pick(150, 600)), delta, f"p = {p}, delta = {delta}")
+        for p, delta in product(errors, deltas)
+    )
+    bounded(run, chances, tighter=2)
+
+
+def _ever_excluded(p: Fraction, delta: Fraction, length: int) -> Fraction:
+    """A mistake lowers the wealth, so only the fewest mistakes still in play need testing."""
+    paths, fewest, chance = [1], 0, Fraction(0)
+    for points in range(1, length + 1):
+        paths = [right + wrong for right, wrong in zip([*paths, 0], [0, *paths], strict=True)]
+        while certificate.excludes(fewest, points, p, delta):
+            chance += paths.pop(0) * p**fewest * (1 - p) ** (points - fewest)
+            fewest += 1
+    return chance
+
+
+@holds(
+    "tuned.error_certificate.retries",
+    "Over all attempts, a bound at or below the true error has probability at most delta.",
+    source=SOURCE,
+    method="exhaustive",
+    scope="every sample of 6 attempts and a last one; epsilon = 1/4, 3 errors",
+    deep_scope="every sample of 30 attempts and a last one; epsilon = 1/4, 3 errors",
+    control="every attempt may use the whole of delta",
+    functions=("dnflearn.tuned.contest.Contest", "dnflearn.tuned.attempt.Trial"),
+)
+def retries(run: Run) -> None:
+    """The shipped attempts are run on every possible sample, with their own batch sizes and rules
+    for giving up. Each attempt's hypothesis has the same error, at or above epsilon. The chances
+    are added over the attempts, so it does not matter which hypothesis is returned.
+    """
+    epsilon, delta, count = Fraction(1, 4), Fraction(1, 5), run.pick(6, 30)
+    false = DNF(1, [])
+    contest = Contest(0, {"terms": (request for request in ())}, false, epsilon, delta)
+    trials = [contest.trial(false, last=attempt == count) for attempt in range(count + 1)]
+    if run.control:
+        trials = [replace(trial, delta=delta) for trial in trials]
+    chances = []
+    for p in (epsilon, Fraction(3, 10), Fraction(1, 2)):
+        chance = sum((_too_low(trial, p) for trial in trials), Fraction(0))
+        chances.append(Chance(chance, delta, f"a true error of {p}"))
+    bounded(run, chances)
+
+
+def _too_low(trial: Trial, p: Fraction) -> Fraction:
+    """Return the probability that an attempt ends with a bound of at most the true error p."""
+    paths: dict[tuple[int, int], int] = defaultdict(int, {(0, 0): 1})
+    chance = Fraction(0)
+    while paths:
+        points, mistakes = min(paths)
+        count = paths.pop((points, mistakes))
+        state = replace(trial, mistakes=mistakes, points=points)
+        if more := state.wanted():
+            for wrong in range(more + 1):
+                paths[points + more, mistakes + wrong] += count * comb(more, wrong)
+        elif state.bound() <= p:
+            chance += count * p**mistakes * (1 - p) ** (points - mistakes)
+    return chance

@@ -1,0 +1,81 @@
+"""Many outputs from one oracle."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import dnflearn as dl
+from dnflearn.tuned import certificate, probe
+from support import PLA, needs_circuits, random_dnf
+
+FORMULAS = [dl.DNF(50, random_dnf(4, 3, 12, seed).terms) for seed in range(5)]
+
+
+def within_bounds(results, formulas):
+    return all(
+        dl.exact.distance(result.hypothesis, f) <= Fraction(str(result.error_bound))
+        for result, f in zip(results, formulas, strict=True)
+    )
+
+
+@pytest.mark.parametrize("method", ["terms", "sieve", "auto"])
+def test_each_point_is_asked_once_for_all_outputs(method):
+    batches = []
+
+    def fn(X):
+        batches.append(X)
+        return np.stack([f.evaluate(X) for f in FORMULAS], axis=1)
+
+    oracle = dl.Oracle.multi(fn, 50, 5, output_names=list("abcde"))
+    results = dl.learn_outputs(oracle, 0.01, method=method)
+    assert results.certified and within_bounds(results, FORMULAS)
+    assert results.output_names == tuple("abcde")
+    rows = np.concatenate(batches)
+    assert results.queries == len(rows) == len(np.unique(rows, axis=0))
+    assert results.queries < sum(dl.learn(f, 0.01, method=method).queries for f in FORMULAS)
+
+
+def test_one_delta_is_divided_among_the_outputs():
+    def cost(outputs):
+        return dl.learn_outputs([dl.DNF(64, [])] * outputs, 0.01).queries
+
+    def needed(delta):
+        return certificate.points_needed(0, Fraction(1, 100), certificate.attempt_share(delta, 1))
+
+    assert cost(20) - cost(1) == needed(Fraction(1, 2000)) - needed(Fraction(1, 100))
+
+
+def test_each_output_gets_the_method_that_suits_it():
+    vote = dl.ParityThreshold(50, {tuple(range(20)): 1})
+    results = dl.learn_outputs([FORMULAS[0], vote], 0.01)
+    assert [result.method for result in results] == ["terms", "sieve"]
+    assert results.certified and within_bounds(results, [FORMULAS[0], vote])
+
+
+@pytest.mark.parametrize("budget", [0, 1, 50, 600])
+def test_one_budget_covers_all_outputs(budget):
+    results = dl.learn_outputs(FORMULAS, 0.005, max_queries=budget)
+    assert results.queries <= budget and not results.certified
+    assert within_bounds(results, FORMULAS)
+
+
+def test_one_table_serves_all_outputs():
+    formulas = [random_dnf(3, 3, 8, seed) for seed in range(3)]
+    results = dl.learn_outputs(formulas, 0.01)
+    assert (results.queries, results.error_bound) == (256, 0) and within_bounds(results, formulas)
+
+
+def test_a_hard_output_is_named_and_the_easy_ones_are_kept(monkeypatch):
+    monkeypatch.setattr(probe, "DEFAULT_QUERY_LIMIT", 5000)
+    vote = dl.ParityThreshold(50, {tuple(range(30)): 1})
+    with pytest.raises(dl.OutOfReachError, match="output 1 is out of reach") as caught:
+        dl.learn_outputs([FORMULAS[0], vote], 0.01, method="terms")
+    assert [result.certified for result in caught.value.best] == [True, False]
+
+
+@needs_circuits
+def test_a_whole_circuit_is_certified():
+    circuit = dl.read_pla(PLA / "in7.pla")
+    results = dl.learn_outputs(circuit, 0.01)
+    assert results.certified and within_bounds(results, circuit)
