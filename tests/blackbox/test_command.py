@@ -1,5 +1,6 @@
 import multiprocessing
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
@@ -80,3 +81,28 @@ def test_no_shell_is_used(tmp_path):
     with pytest.raises(dl.OracleError, match=r"cannot start .*no shell"):
         dl.Command(f"no-such-program; touch {tmp_path}/made")(random_bits(1, 1, 0))
     assert not (tmp_path / "made").exists()
+
+
+def test_a_farewell_costs_no_result():
+    with program(AND + "\nprint('bye')") as command:
+        assert command(np.ones((2, 4), np.uint8)).tolist() == [1, 1]
+
+
+def test_closing_stops_a_program_at_work(tmp_path):
+    command = program(f"input(); open({str(tmp_path / 'busy')!r}, 'w'); time.sleep(600)")
+    with ThreadPoolExecutor(1) as pool:
+        answer = pool.submit(command, random_bits(1, 4, 0))
+        while not (tmp_path / "busy").exists() and not answer.done():
+            time.sleep(0.01)
+        command.close()
+        with pytest.raises(dl.OracleError, match="ended with status"):
+            answer.result()
+
+
+@pytest.mark.parametrize("line", ["python -m rules", "run --use=rules.py", "sh -c 'cat rules.py'"])
+def test_a_label_follows_the_files_that_a_command_names(line, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "rules.py").write_text("old")
+    before = dl.Command(line).journal_label
+    (tmp_path / "rules.py").write_text("new")
+    assert dl.Command(line).journal_label != before

@@ -120,3 +120,31 @@ def test_a_journal_of_format_version_1_still_opens(tmp_path):
         database.executescript((ROOT / "tests/blackbox/version1.sql").read_text())
     result = dl.learn(dl.DNF(2, [{0: 1, 1: 0}]), 0.01, journal=tmp_path / "j")
     assert result.queries == 0 and result.hypothesis.terms == [{0: 1, 1: 0}]
+
+
+@pytest.mark.parametrize(
+    "wrap", [lambda d: dl.learners.Junta(d, range(70), 70), lambda d: dl.learners.Majority([d])]
+)
+def test_functions_that_differ_only_inside_a_part_are_told_apart(wrap, tmp_path):
+    first, second = (wrap(dl.ParityThreshold(70, {(i,): 1})) for i in (0, 1))
+    dl.learn(first, 0.1, journal=tmp_path / "j")
+    with pytest.raises(dl.FormatError, match="for another target"):
+        dl.learn(second, 0.1, journal=tmp_path / "j")
+
+
+def test_a_slow_function_of_one_point_loses_no_answer(tmp_path, monkeypatch):
+    asked = []
+
+    def fn(x):
+        if len(asked) == 100 and broken:
+            raise RuntimeError
+        asked.append(bytes(x))
+        return x[0] & x[9]
+
+    f, broken = dl.Oracle.boolean(dl.pointwise(fn), 70, label="t"), True
+    with monkeypatch.context() as patch, pytest.raises(RuntimeError):
+        patch.setattr("time.perf_counter", lambda: len(asked))  # Each answer takes a second.
+        dl.learn(f, 0.01, journal=tmp_path / "j")
+    broken = False
+    assert dl.learn(f, 0.01, journal=tmp_path / "j").certified
+    assert len(set(asked)) == len(asked)

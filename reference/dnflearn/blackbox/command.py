@@ -7,14 +7,14 @@ import shlex
 import threading
 import weakref
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
 from typing import Self
 
 import numpy as np
 
-from dnflearn.blackbox.labels import with_file_digests
-from dnflearn.blackbox.process import Process
+from dnflearn.blackbox.labels import files_named, with_file_digests
+from dnflearn.blackbox.process import SURPLUS, Process
 from dnflearn.core import validation
 from dnflearn.core.errors import ParameterError
 from dnflearn.core.types import Bits, Floats
@@ -31,26 +31,33 @@ class Command:
     stopped if ``timeout`` seconds pass without an answer.
     """
 
+    point_by_point = True
+
     def __init__(
-        self, argv: str | Sequence[str], *, outputs: int | None = None, timeout: float = 60
+        self,
+        argv: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+        *,
+        outputs: int | None = None,
+        timeout: float = 60,
     ) -> None:
         try:
             words = shlex.split(argv) if isinstance(argv, str) else argv
         except ValueError as error:
             raise ParameterError(f"cannot split the command into words: {error}") from None
-        self.argv = tuple(map(os.fspath, words))
+        self.argv = tuple(map(str, [words] if isinstance(words, os.PathLike) else words))
         if not self.argv:
             raise ParameterError("the command is empty; give a program and its arguments")
         self.outputs = None if outputs is None else validation.integer("outputs", outputs, 1)
         self.timeout = min(float(validation.positive("timeout", timeout)), threading.TIMEOUT_MAX)
         self._identity = os.urandom(16)
         self._idle: list[Process] = []
+        self._busy: set[Process] = set()
         weakref.finalize(self, _kill_all, self._idle, os.getpid())
 
     @property
     def journal_label(self) -> str:
         """The command line, with a digest of the program and of each file that it names."""
-        return with_file_digests(shlex.join(self.argv), self.argv)
+        return with_file_digests(shlex.join(self.argv), files_named(self.argv))
 
     def __call__(self, bits: Bits) -> Floats:
         lines = np.full((len(bits), bits.shape[1] + 1), ord("\n"), np.uint8)
@@ -61,36 +68,51 @@ class Command:
             process = self._idle.pop()
         except IndexError:
             process = Process(self.argv, self.timeout)
+        self._busy.add(process)
         try:
             replies = process.exchange(lines.tobytes(), len(bits))
             meanings = {reply: self._meaning(reply, process) for reply in dict.fromkeys(replies)}
         except BaseException:
             process.kill()  # Its next line would be taken for another point's answer.
             raise
+        finally:
+            self._busy.discard(process)
         self._idle.append(process)
         return np.array([meanings[reply] for reply in replies], np.float64)
 
     def _meaning(self, reply: bytes, process: Process) -> float | list[int]:
+        if (meaning := self._parsed(reply)) is not None:
+            return meaning
+        wanted = "one number, true or false" if self.outputs is None else f"{self.outputs} bits"
+        shown = reply.strip()[:60].decode(errors="replace")
+        raise process.failure(
+            f"printed {shown!r}; each line must hold {wanted}, so send anything else to stderr"
+        )
+
+    def _parsed(self, reply: bytes) -> float | list[int] | None:
         text = reply.strip().lower()
-        if self.outputs is None:
-            try:
-                if not (text.isdigit() and len(text) > 1 and text.startswith(b"0")):
-                    return _WORDS[text] if text in _WORDS else float(text)
-            except ValueError:
-                pass
-        else:
+        if self.outputs is not None:
             digits = text.replace(b"true", b"1").replace(b"false", b"0").translate(None, b" \t,")
             if len(digits) == self.outputs and not digits.strip(b"01"):
                 return [digit - ord("0") for digit in digits]
-        wanted = "one number, true or false" if self.outputs is None else f"{self.outputs} bits"
-        shown = reply.strip()[:60].decode(errors="replace")
-        raise process.failure(f"printed {shown!r}; each line must hold {wanted}")
+        elif not (text.isdigit() and len(text) > 1 and text.startswith(b"0")):
+            with suppress(ValueError):
+                return _WORDS[text] if text in _WORDS else float(text)
+        return None
 
     def close(self) -> None:
-        """End the program. It is an error if it printed more lines than it was asked for."""
+        """End the program, at work or not. It is an error if it gave an answer too many."""
+        for process in list(self._busy):
+            process.kill()
         with ExitStack() as stack:
             while self._idle:
-                stack.callback(self._idle.pop().close)
+                stack.callback(self._finish, self._idle.pop())
+
+    def _finish(self, process: Process) -> None:
+        """Let a farewell pass. A spare answer means that the others may have been shifted."""
+        spare = process.close()
+        if spare is not None and self._parsed(spare) is not None:
+            raise process.failure(SURPLUS)
 
     def __enter__(self) -> Self:
         return self

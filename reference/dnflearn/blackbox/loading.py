@@ -10,7 +10,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from dnflearn.blackbox.labels import with_file_digests
+from dnflearn.blackbox.labels import files_loaded, with_file_digests
 from dnflearn.blackbox.pointwise import pointwise
 from dnflearn.core.errors import ParameterError
 from dnflearn.core.oracle import BatchFunction
@@ -33,7 +33,7 @@ def load_callable(spec: str) -> Callable[..., Any]:
         sys.path.insert(0, folder)
     try:
         found: object = pkgutil.resolve_name(f"{module}:{attribute}")
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise ParameterError(f"cannot load {spec}: {type(error).__name__}: {error}") from error
     if not callable(found):
         raise ParameterError(
@@ -47,19 +47,22 @@ class NamedFunction:
     """The batch function that ``module:function`` names. A worker process imports it by name."""
 
     def __init__(self, spec: str, one_point: bool) -> None:
-        self._spec, self._one_point = spec, one_point
-        fn = load_callable(spec)
+        self._spec, self.point_by_point = spec, one_point
+        with files_loaded() as self._files:
+            fn = load_callable(spec)
         self._fn: BatchFunction = pointwise(fn) if one_point else fn
 
     @property
     def journal_label(self) -> str:
-        """The name, with a digest of the module's file."""
+        """The name, with a digest of the module and of the files that importing it loaded."""
         module = self._spec.rpartition(":")[0]
         file = getattr(sys.modules.get(module), "__file__", None) or module
-        return with_file_digests(self._spec, [file])
+        return with_file_digests(
+            self._spec + " pointwise" * self.point_by_point, [file, *self._files]
+        )
 
     def __call__(self, bits: Bits) -> ArrayLike:
         return self._fn(bits)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return NamedFunction, (self._spec, self._one_point)
+        return NamedFunction, (self._spec, self.point_by_point)

@@ -32,6 +32,8 @@ def pointwise(fn: PointFunction) -> BatchFunction:
 class _Pointwise:
     """A class, not a closure, so that a process pool can pickle it."""
 
+    point_by_point = True
+
     def __init__(self, fn: PointFunction) -> None:
         self._fn = fn
 

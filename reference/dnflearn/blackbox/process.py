@@ -17,7 +17,7 @@ from dnflearn.core.errors import OracleError
 MAX_LINE_BYTES = 1 << 20
 _STDERR_BYTES = 2000
 _GRACE_SECONDS = 2
-_SURPLUS = "printed more lines than it was asked for; send anything else to stderr"
+SURPLUS = "printed more lines than it was asked for; send anything else to stderr"
 
 
 class Process:
@@ -39,6 +39,7 @@ class Process:
         self._replies: SimpleQueue[list[bytes] | None] = SimpleQueue()
         self._owed = 0
         self._fault = ""
+        self._spare: bytes | None = None
         self._stderr = b""
         self._start(self._write)
         self._readers = [self._start(self._read), self._start(self._read_stderr)]
@@ -63,8 +64,9 @@ class Process:
                 chunk = stdout.read1()
                 *ended, rest = (rest + (chunk or b"\n")).split(b"\n")
                 if lines := [line for line in ended if line.strip()]:
+                    if spare := lines[self._owed - received :]:
+                        self._spare, self._fault = spare[0], SURPLUS
                     received += len(lines)
-                    self._fault = _SURPLUS if received > self._owed else ""
                     self._replies.put(lines)
                 if len(rest) > MAX_LINE_BYTES:
                     self._fault = "printed an endless line; end each answer with a newline"
@@ -90,7 +92,8 @@ class Process:
                     f"gave no answer within {self._timeout:g} s; it must print and flush "
                     "one line for each line that it reads, or be given a longer timeout"
                 ) from None
-            self._require_no_fault()
+            if self._fault:
+                raise self.failure(self._fault)
             if reply is None:
                 raise self.failure(
                     f"{self._ending()} after answering {len(lines)} of {count} lines"
@@ -103,29 +106,26 @@ class Process:
             return f"ended with status {self._child.wait(_GRACE_SECONDS)}"
         return "closed its output"
 
-    def _require_no_fault(self) -> None:
-        if self._fault:
-            raise self.failure(self._fault)
-
     def failure(self, cause: str) -> OracleError:
         """Stop the program, and return an error that ends with the tail of its stderr."""
         self.kill()
         said = self._stderr.decode(errors="replace").strip()
         return OracleError(f"{self._name!r} {cause}" + (f"; its stderr: {said}" if said else ""))
 
-    def close(self) -> None:
-        """End its input and let it finish. A line beyond those asked for is an error."""
+    def close(self) -> bytes | None:
+        """End its input, let it finish, and return the first line beyond those asked for."""
         self._requests.put(b"")
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(_GRACE_SECONDS)
         self.kill()
-        self._require_no_fault()
+        return self._spare
 
     def kill(self) -> None:
         """Stop the program, and whatever it started if it is still running."""
         if self._child.poll() is None:
             if _own_group() is not None:
-                os.killpg(self._child.pid, signal.SIGKILL)
+                with suppress(ProcessLookupError):  # Another thread got there first.
+                    os.killpg(self._child.pid, signal.SIGKILL)
             self._child.kill()
             self._child.wait()
         self._requests.put(b"")

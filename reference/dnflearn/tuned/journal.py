@@ -34,13 +34,22 @@ def label_of(oracle: Oracle[Answer]) -> str:
         oracle.fn.function if isinstance(oracle.fn, Clipped) else getattr(oracle.fn, "__self__", 0)
     )
     if isinstance(known, Described):
-        digest = hashlib.sha256(repr(known.description()).encode()).hexdigest()
+        digest = hashlib.sha256(_spelled(known.description()).encode()).hexdigest()
         return f"{type(known).__name__} {digest[:32]}"
     raise ParameterError(
         "a journal must know which function it records, and Python code cannot be compared; "
         'give the oracle a label, such as Oracle.boolean(fn, n, label="policy v3"), '
         "and change the label whenever the function changes"
     )
+
+
+def _spelled(description: object) -> str:
+    """Return the ``repr`` of a description, but with the functions inside it written in full."""
+    if isinstance(description, Described):
+        return f"{type(description).__name__}{description.n}{_spelled(description.description())}"
+    if isinstance(description, tuple):
+        return f"({', '.join(map(_spelled, description))}{',' * (len(description) == 1)})"
+    return repr(description)
 
 
 class Journal(Generic[Answer]):
@@ -99,6 +108,6 @@ def _claim(database: sqlite3.Connection, path: str, target: tuple[str, int, str,
         describe = "{!r} ({} inputs, {}, {} outputs, bound {})".format
         raise FormatError(
             f"{path}: the journal is for another target, {describe(*recorded)}, "
-            f"not {describe(*target)}; name a new file"
+            f"not {describe(*target)}; name a new file, or give the old label if no answer changed"
         )
     database.execute("COMMIT")

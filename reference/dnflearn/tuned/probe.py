@@ -46,11 +46,13 @@ class Probe(Generic[Answer]):
     def __init__(
         self,
         oracle: Oracle[Answer],
-        max_queries: int | None = None,
+        max_queries: float | None = None,
         progress: Callable[[Progress], object] | None = None,
         source: Source[Answer] | None = None,
     ) -> None:
         limit = DEFAULT_QUERY_LIMIT if max_queries is None else max_queries
+        if isinstance(limit, float) and limit.is_integer():  # As in max_queries=1e6.
+            limit = int(limit)
         self.oracle: Oracle[Answer] = oracle
         self.n = oracle.n
         self.limit = min(validation.integer("max_queries", limit), 1 << oracle.n)

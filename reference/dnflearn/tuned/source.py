@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Generic
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from dnflearn.core.oracle import Answer, BatchFunction, Oracle
 from dnflearn.core.parallel import as_finished, worker_count
-from dnflearn.core.points import blocks, unpack
+from dnflearn.core.points import unpack
 from dnflearn.core.types import Packed
 
 if TYPE_CHECKING:
@@ -20,16 +21,23 @@ if TYPE_CHECKING:
     from dnflearn.tuned.journal import Journal
 
 JOURNAL_BATCH_ROWS = 1024
+_BATCH_SECONDS = 0.5
 
 
-def call(fn: BatchFunction, n: int, points: Packed) -> ArrayLike:
-    """Run the user's function on packed points. This is the task that a worker gets."""
+def call(fn: BatchFunction, n: int, points: Packed) -> tuple[ArrayLike, float]:
+    """Return the function's answer on packed points, and its seconds. This is a worker's task."""
+    start = time.perf_counter()
     answer = fn(unpack(points, n))
-    return answer.copy() if isinstance(answer, np.ndarray | list) else answer
+    seconds = time.perf_counter() - start
+    return answer.copy() if isinstance(answer, np.ndarray | list) else answer, seconds
 
 
 class Source(Generic[Answer]):
-    """An oracle, with the executor and the journal that a run was given."""
+    """An oracle, with the executor and the journal that a run was given.
+
+    A function that works ``point_by_point`` gains nothing from large batches, so its batches are
+    sized by time: then progress shows, and little is lost with one.
+    """
 
     def __init__(
         self,
@@ -40,6 +48,8 @@ class Source(Generic[Answer]):
         self._oracle: Oracle[Answer] = oracle
         self._executor = executor
         self._journal: Journal[Answer] | None = journal
+        self._paced = getattr(oracle.fn, "point_by_point", False)
+        self._pace = 1 if self._paced else oracle.batch_size
 
     def fill(self, points: Packed, answers: NDArray[Answer]) -> Iterator[int]:
         """Fill in the answers, yielding how many have arrived at each step."""
@@ -62,13 +72,21 @@ class Source(Generic[Answer]):
             workers = worker_count(self._executor)
             rounds = -(-len(points) // (rows * workers))
             rows = -(-len(points) // (rounds * workers))
-        batches = list(blocks(len(points), rows))
+        batches: list[slice] = []
 
         def counted() -> Iterator[Packed]:
-            for block in batches:
-                oracle.queries += block.stop - block.start
-                yield points[block]
+            start = 0
+            while start < len(points):
+                stop = min(start + min(rows, self._pace), len(points))
+                batches.append(slice(start, stop))
+                oracle.queries += stop - start
+                yield points[start:stop]
+                start = stop
 
         task = partial(call, oracle.fn, oracle.n)
-        for position, answer in as_finished(task, counted(), self._executor):
-            yield batches[position], oracle.accept(points[batches[position]], answer)
+        for position, (answer, seconds) in as_finished(task, counted(), self._executor):
+            asked = points[batches[position]]
+            if self._paced:
+                fitting = int(len(asked) * _BATCH_SECONDS / (seconds + 1e-6))
+                self._pace = max(1, min(8 * self._pace, fitting))
+            yield batches[position], oracle.accept(asked, answer)
