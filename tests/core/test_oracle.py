@@ -104,3 +104,13 @@ def test_a_probe_keeps_to_its_limit_and_completes_a_table():
     probe = Probe(f)
     probe.ask(point_range(3, 20))
     assert probe.table().tolist() == [0, 0, 1, 1] * 8 and probe.spent == 32
+
+
+@pytest.mark.parametrize("names", [{"a", "b"}, 2])
+def test_names_need_an_order(names):
+    with pytest.raises(dl.ParameterError, match="give a list"):
+        dl.Oracle.boolean(sum, 2, names=names)
+
+
+def test_a_budget_may_be_a_whole_float():
+    assert dl.learn(dl.DNF(40, [{0: 1}]), 0.001, max_queries=1e2).queries <= 100

@@ -50,6 +50,8 @@ def test_numbered_variables_keep_their_numbers():
         "a & ~b | c",
         "\ufeffa\t&\t~b\r\n\r\n| c\r\n",
         "My door rule\na AND NOT b OR c # why",
+        "Rules for the door and the alarm\na & ~b | c",
+        "Test 1\na & ~b | c",
         "Door\ninputs: a b c\nopen = a & !b |\n  c;",
     ],
 )
@@ -66,6 +68,8 @@ def test_a_file_as_people_type_it_reads_the_same(text, tmp_path):
         ("a & b\nc & d", "line 2: expected an operator"),
         ("a\nb", "line 2: expected an operator"),
         ("a b and c\nd", "line 1: expected an operator"),
+        ("a b c + d e f\ng", "line 1: expected an operator"),
+        (" ^ ".join(f"a{i}" for i in range(48)), "limit of 20,000,000"),
         ("(a | b", r"expected an operator or '\)'"),
         ("__import__('os').getcwd()", "expected an operator"),
         ("f = a\nf = b", "line 2: 'f' was already defined"),
@@ -90,3 +94,8 @@ def test_the_deepest_nesting_and_long_chains_are_read():
     assert dl.parse_formula("~(a | 0 ^ 1 & " * 100 + "a" + ")" * 100).predict([[1]]) == [False]
     assert dl.parse_formula(" & ".join(f"v{i}" for i in range(5_000))).size == 1
     assert dl.parse_formula("~" * 5_001 + "a").terms == [{0: 0}]
+
+
+def test_too_long_a_text_is_refused():
+    with pytest.raises(dl.FormatError, match="16 MiB"):
+        dl.parse_formula("a | " * 5_000_000 + "a")

@@ -93,6 +93,7 @@ def test_dont_cares_are_false(kind):
         (".i 2\n.o 1\n11 11", "line 3: the cube has 4 symbols"),
         (".i 2\n.o 1\n.p 3\n11 1", "line 3: .p promises 3"),
         (".i 2\n.o 1\n1x 1", "line 3: 'x' is not a symbol"),
+        (".i 2\n.o 3\n.ob f\n1x 111", "line 4: 'x' is not a symbol"),
         (".i 2\n.o 1\n1~ 1", "line 3: an input is '~'"),
         ("11 1\n.i 2\n.o 1", "line 1: a cube comes before"),
         (".i 2\n.o 1\n.e\n11 1", "line 4: the file goes on"),
@@ -116,3 +117,31 @@ def test_missing_names_are_numbered():
 def test_constants_are_written_with_a_cube():
     assert tables(parse_pla(pla_text([dl.DNF(1, [])]))) == [[0, 0]]
     assert tables(parse_pla(pla_text(dl.DNF(1, [{}])))) == [[1, 1]]
+
+
+def test_a_hash_inside_a_name_starts_no_comment():
+    assert parse_pla(".i 2#two\n.o 1\n.ilb cs# d#1 # pins\n11 1#on").names == ("cs#", "d#1")
+
+
+def test_outputs_share_one_tuple_of_names():
+    circuit = parse_pla(".i 50000\n.o 20000\n.ilb first")
+    assert all(output.names is circuit.names for output in circuit)
+
+
+def test_too_many_literals_and_too_large_a_file_are_refused():
+    with pytest.raises(dl.FormatError, match="20,000,000 literals"):
+        parse_pla(".i 5000\n.o 5000\n" + "1" * 10_000)
+    with pytest.raises(dl.LimitError, match="256 MiB"):
+        pla_text(dl.DNF(1_000_000, [{i: 1} for i in range(300)]))
+
+
+def test_a_result_is_written_as_its_hypothesis():
+    circuit = parse_pla(CLEAN)
+    result = dl.learn_outputs(circuit, 0.01)
+    assert tables(parse_pla(pla_text(result))) == tables(circuit)
+    assert tables(parse_pla(pla_text(result["g"]))) == tables(circuit)[1:]
+
+
+def test_utf_16_with_a_byte_order_mark_is_read(tmp_path):
+    (tmp_path / "a.pla").write_bytes(CLEAN.encode("utf-16"))
+    assert dl.read_pla(tmp_path / "a.pla") == parse_pla(CLEAN)

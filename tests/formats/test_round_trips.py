@@ -87,6 +87,8 @@ ITEMS = [
     LEARNED,
     dl.OutputsResult((LEARNED, LEARNED), 9, ("p", "q")),
     dl.SpectrumResult(dl.SparsePolynomial(2, {(1,): -1 / 3}, ["u", "v"]), False, 5, 0.1, 0.01),
+    dl.learners.Majority([DNF, dl.ParityThreshold(3, {(1,): 2})]),
+    dl.learners.Junta(dl.TruthTable([0, 1, 0, 0]), (2, 0), 3, ["a", "b", "c"]),
 ]
 
 
@@ -180,3 +182,11 @@ def test_a_name_stays_text_in_a_spreadsheet(tmp_path):
     dl.write_spectrum(dl.SparsePolynomial(2, {(0, 1): 0.1}, ["=A1", "b"]), tmp_path / "a.csv")
     rows = list(csv.reader((tmp_path / "a.csv").read_text().splitlines()))
     assert rows[1] == ["0.1", "2", "0 1", '"=A1" b']
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
+    (tmp_path / "old").write_text("precious")
+    monkeypatch.setattr(os, "access", lambda *_: False)  # The superuser may write to any file.
+    with pytest.raises(OSError, match="read-only"):
+        dl.save(DNF, tmp_path / "old")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]

@@ -16,6 +16,12 @@ CLEAN = "a,b,y\n0,0,0\n0,1,0\n1,0,1\n1,1,0\n"
         CLEAN.replace(",", "  "),
         CLEAN.replace(",", " , ").replace("\n", ",,\n,,\n\n"),
         "My gate\n\n" + CLEAN,
+        "2024\n" + CLEAN,
+        "Table 1\n" + CLEAN.replace(",", " "),
+        "# " + CLEAN,
+        "# a gate, as built, today\n" + CLEAN,
+        ",a,b,y\n0,0,0,0\n1,0,1,0\n2,1,0,1\n3,1,1,0\n",
+        CLEAN.replace(",", ";").replace("0", "0,0").replace("1", "1,0"),
         "My gate, version 2,,\n" + CLEAN,
         CLEAN.replace("0", "FALSE").replace("1", "True"),
         CLEAN.replace("0", "0.000e+00").replace("1", "1.000e+00"),
@@ -59,7 +65,14 @@ def test_a_refusal_gives_file_line_and_cause(text, message):
 
 
 @pytest.mark.parametrize(
-    "text", ["100\n011\n", "1,0,0\n0,1,1", "1 0 0\n\n0 1 1", "c,y,b,a\n0,1,0,1\n1,1,1,0"]
+    "text",
+    [
+        "100\n011\n",
+        "1,0,0\n0,1,1",
+        "1 0 0\n\n0 1 1",
+        "c,y,b,a\n0,1,0,1\n1,1,1,0",
+        "# c,b,a\n0,0,1\n1,1,0",
+    ],
 )
 def test_points_are_read_in_the_variables_order(text):
     over = dl.DNF(3, [], ["a", "b", "c"])
@@ -72,3 +85,8 @@ def test_points_are_read_in_the_variables_order(text):
 def test_points_that_do_not_fit_are_refused(text):
     with pytest.raises(dl.FormatError, match="line"):
         parse_points(text, "in", dl.DNF(3, [], ["a", "b", "c"]))
+
+
+def test_a_damaged_first_point_is_not_taken_for_a_header():
+    with pytest.raises(dl.FormatError, match="line 1"):
+        parse_points("1,?,??\n0,1,1", "in", dl.DNF(3, []))

@@ -38,7 +38,8 @@ class Circuit(Described, Sequence[Output_co]):
                 "many outputs are given as Oracle.multi(fn, n, outputs), "
                 "or as a non-empty list of formulas with the same n"
             )
-        named = {output.names for output in self._outputs} - {None}
+        # Outputs mostly share one tuple of names, which is then hashed only once.
+        named = set({id(output.names): output.names for output in self._outputs}.values()) - {None}
         if len(named) > 1:
             raise ParameterError("the outputs name their variables differently; use one list")
         super().__init__(self._outputs[0].n, next(iter(named), None))
@@ -47,6 +48,13 @@ class Circuit(Described, Sequence[Output_co]):
     def output_name(self, output: int) -> str:
         """Return an output's name, which is ``y0``, ``y1``, ... if none was given."""
         return f"y{output}" if self.output_names is None else self.output_names[output]
+
+    def output_number(self, name: str) -> int:
+        """Return the number of the output that has a name."""
+        names = self.output_names or tuple(map(self.output_name, range(len(self))))
+        if name not in names:
+            raise ParameterError(f"no output is named {name!r}; give a name such as {names[0]!r}")
+        return names.index(name)
 
     def __len__(self) -> int:
         return len(self._outputs)
@@ -57,9 +65,7 @@ class Circuit(Described, Sequence[Output_co]):
     def __getitem__(self, key: slice) -> Sequence[Output_co]: ...
     def __getitem__(self, key: int | str | slice) -> Output_co | Sequence[Output_co]:
         if isinstance(key, str):
-            if key not in (self.output_names or ()):
-                raise ParameterError(f"no output is named {key!r}; see output_names")
-            key = (self.output_names or ()).index(key)
+            key = self.output_number(key)
         if not isinstance(key, slice) and not -len(self) <= key < len(self):
             raise IndexError(f"there is no output {key}; they run from 0 to {len(self) - 1}")
         return self._outputs[key]

@@ -78,12 +78,18 @@ def frequency(variables: Iterable[int], n: int) -> Frequency:
     return tuple(sorted(result))
 
 
+class _Names(tuple[str, ...]):
+    """Names that have been checked, so that many outputs can share them at no cost."""
+
+
 def variable_names(names: Iterable[str] | None, n: int) -> tuple[str, ...] | None:
     """Return ``n`` distinct, non-empty names, or None if none were given."""
     if names is None:
         return None
-    if isinstance(names, str):
-        raise ParameterError(f"names is the string {names!r}; give a list with one name each")
+    if isinstance(names, _Names) and len(names) == n:
+        return names
+    if isinstance(names, str | set | frozenset) or not isinstance(names, Iterable):
+        raise ParameterError(f"names is {reprlib.repr(names)}; give a list with one name each")
     result = tuple(names)
     if len(result) != n:
         raise ParameterError(f"{len(result)} names were given; give exactly {n}")
@@ -93,7 +99,7 @@ def variable_names(names: Iterable[str] | None, n: int) -> tuple[str, ...] | Non
     if len(set(result)) < n:
         repeated = Counter(result).most_common(1)[0][0]
         raise ParameterError(f"the name {repeated!r} is given twice; names must differ")
-    return tuple(map(str, result))
+    return _Names(map(str, result))
 
 
 def batch(points: ArrayLike, n: int) -> Bits:

@@ -54,6 +54,7 @@ class _Reader:
         self.header_line = self.term_line = self.n = self.promised = self.count = 0
         self.names: list[tuple[int, str, str]] = []
         self.literals: set[int] = set()
+        self.spellings: dict[str, int] = {}
         self.terms: Cover = []
         self.work = Work()
 
@@ -68,8 +69,11 @@ class _Reader:
         elif words[0] == "p" and len(words) > 1 and words[1].endswith("nf"):
             self.header(number, words)
         elif self.header_line:
+            self.work.spend(len(words))
             for word in words:
-                self.literal(number, whole_number("a literal", word, -self.n, self.n))
+                if word not in self.spellings:
+                    self.spellings[word] = whole_number("a literal", word, -self.n, self.n)
+                self.literal(number, self.spellings[word])
         elif _TERM.fullmatch(line):
             raise ParameterError("a term comes before the line 'p dnf VARIABLES TERMS'")
 
@@ -85,7 +89,6 @@ class _Reader:
         self.promised = whole_number("the number of terms", words[3], 0, MAX_LITERALS)
 
     def literal(self, number: int, literal: int) -> None:
-        self.work.spend(1)
         if literal:
             self.term_line = self.term_line if self.literals else number
             self.literals.add(literal)

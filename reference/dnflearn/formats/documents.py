@@ -18,6 +18,7 @@ from dnflearn.core.polynomial import SparsePolynomial
 from dnflearn.core.table import TruthTable, table_size
 from dnflearn.core.threshold import ParityThreshold
 from dnflearn.core.tree import DecisionTree
+from dnflearn.learners.hypotheses import Junta, Majority
 from dnflearn.tuned.results import LearnResult, OutputsResult
 from dnflearn.tuned.spectrum.result import SpectrumResult
 
@@ -49,6 +50,11 @@ def to_document(item: Storable) -> Document:
             return _function("table", item, bits=base64.b64encode(item.description()).decode())
         case ParityThreshold():
             return _function("threshold", item, weights=item.description())
+        case Majority():
+            return {"kind": "majority", "members": list(map(to_document, item.members))}
+        case Junta():
+            variables = list(map(int, item.variables))
+            return _function("junta", item, variables=variables, inner=to_document(item.inner))
         case SparsePolynomial():
             pairs = [(key, _from_number(value)) for key, value in item.coefficients.items()]
             return _function("polynomial", item, coefficients=pairs)
@@ -82,6 +88,8 @@ def from_document(document: Document) -> Storable:
     if kind == "circuit":
         outputs = [_boolean(output) for output in document["outputs"]]
         return Circuit(outputs, document["output_names"])
+    if kind == "majority":
+        return Majority(map(_boolean, document["members"]))
     n, names = validation.variable_count(document["n"]), document["names"]
     match kind:
         case "dnf":
@@ -96,6 +104,8 @@ def from_document(document: Document) -> Storable:
         case "threshold":
             weights = [(tuple(key), weight) for key, weight in document["weights"]]
             return ParityThreshold(n, _mapping(weights), names)
+        case "junta":
+            return Junta(_boolean(document["inner"]), document["variables"], n, names)
         case "polynomial":
             pairs = [(tuple(key), _to_number(value)) for key, value in document["coefficients"]]
             return SparsePolynomial[float](n, _mapping(pairs), names)

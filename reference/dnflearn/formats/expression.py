@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from dnflearn.core.function import PLAIN_NAME
-from dnflearn.formats.covers import Cover, Work, product, weight
+from dnflearn.formats.covers import Cover, Work, product
 from dnflearn.formats.files import FilePath, fault
 
 MAX_NESTING = 100
@@ -22,9 +23,7 @@ _SPELLINGS = {
     **{symbol: symbol for symbol in "()=,:;'"},
 }
 _KINDS = {word: kind for kind, words in _SPELLINGS.items() for word in words.split()}
-_TOKEN = re.compile(
-    rf'(?P<comment>#.*)|"(?P<quoted>(?:[^"]|"")+)"|(?P<name>{PLAIN_NAME})|&&|\|\||\w+|\S'
-)
+_TOKEN = re.compile(rf'#.*|"(?:[^"]|"")+"|{PLAIN_NAME}|&&|\|\||\w+|\S')
 _OPERATORS = ("or", "xor", "and")
 
 
@@ -38,14 +37,16 @@ class Token(NamedTuple):
 
 def tokenize(line: str, number: int) -> list[Token]:
     """Cut one line into tokens."""
-    tokens = []
-    for match in _TOKEN.finditer(line):
-        if match["quoted"]:
-            tokens.append(Token("name", match["quoted"].replace('""', '"'), number))
-        elif not match["comment"]:
-            kind = _KINDS.get(match[0].lower(), "name" if match["name"] else "unknown")
-            tokens.append(Token(kind, match[0], number))
-    return tokens
+    words = [word for word in _TOKEN.findall(line) if word[0] != "#"]
+    tokens = {word: Token(*_meaning(word), number) for word in set(words)}
+    return [tokens[word] for word in words]
+
+
+@lru_cache(maxsize=1 << 14)
+def _meaning(word: str) -> tuple[str, str]:
+    if len(word) > 1 and word[0] == '"':
+        return "name", word[1:-1].replace('""', '"')
+    return _KINDS.get(word.lower(), "name" if re.fullmatch(PLAIN_NAME, word) else "unknown"), word
 
 
 @dataclass
@@ -70,6 +71,7 @@ class _Parser:
     def __init__(self, tokens: list[Token], source: FilePath) -> None:
         self.ahead = [Token("end", "", tokens[-1].line), *reversed(tokens)]
         self.source = source
+        self.literals: dict[tuple[str, bool], Node] = {}
 
     def accept(self, kind: str) -> Token | None:
         return self.ahead.pop() if self.ahead[-1].kind == kind else None
@@ -82,11 +84,10 @@ class _Parser:
         return token
 
     def chain(self, level: int, depth: int) -> Node:
-        if level == len(_OPERATORS):
-            return self.operand(depth)
-        operands = [self.chain(level + 1, depth)]
-        while self.accept(_OPERATORS[level]):
-            operands.append(self.chain(level + 1, depth))
+        operands: list[Node] = []
+        while not operands or self.accept(_OPERATORS[level]):
+            last = level + 1 == len(_OPERATORS)
+            operands.append(self.operand(depth) if last else self.chain(level + 1, depth))
         return operands[0] if len(operands) == 1 else Node(_OPERATORS[level], operands)
 
     def operand(self, depth: int) -> Node:
@@ -102,10 +103,18 @@ class _Parser:
         elif constant := self.accept("true") or self.accept("false"):
             node = Node("and" if constant.kind == "true" else "or", [])
         else:
-            node = Node("name", [], self.expect("name", "a variable, a constant or '('").text)
+            name = self.expect("name", "a variable, a constant or '('").text
+            node, negated = self.literal(name, negated), False
         while self.accept("'"):
             negated = not negated
         return Node("not", [node]) if negated else node
+
+    def literal(self, name: str, negated: bool) -> Node:
+        """Give every use of a literal the same node, so that it is expanded once."""
+        if (name, negated) not in self.literals:
+            node = Node("name", [], name)
+            self.literals[name, negated] = Node("not", [node]) if negated else node
+        return self.literals[name, negated]
 
 
 def expand(node: Node, value: bool, index: dict[str, int], work: Work) -> Cover:
@@ -113,9 +122,9 @@ def expand(node: Node, value: bool, index: dict[str, int], work: Work) -> Cover:
     if value in node.covers:  # An XOR asks for both values, which would double at each level.
         return node.covers[value]
     if node.kind == "name":
-        return [{index[node.name]: int(value)}]
+        return node.covers.setdefault(value, [{index[node.name]: int(value)}])
     if node.kind == "not":
-        return expand(node.operands[0], not value, index, work)
+        return node.covers.setdefault(value, expand(node.operands[0], not value, index, work))
     parts = []
     for operand in node.operands:
         parts.append(expand(operand, value, index, work))
@@ -135,7 +144,7 @@ def expand(node: Node, value: bool, index: dict[str, int], work: Work) -> Cover:
 def _conjunction(parts: list[Cover], work: Work) -> Cover:
     """Multiply in halves, so that a long term is not copied once for each literal."""
     if all(len(part) == 1 for part in parts):
-        work.spend(sum(map(weight, parts)) // 4)
+        work.spend(sum(len(part[0]) for part in parts))
         literals = {literal for part in parts for literal in part[0].items()}
         return [dict(literals)] if len(dict(literals)) == len(literals) else []
     if len(parts) == 1:
@@ -147,6 +156,10 @@ def _conjunction(parts: list[Cover], work: Work) -> Cover:
 def _parity(pairs: list[tuple[Cover, Cover]], value: bool, work: Work) -> Cover:
     """Return where the XOR has a value, given each operand's false and true covers."""
     even, odd = pairs[0]
+    # An XOR of k variables has 2 ** (k - 1) terms, so a long one is refused before it is begun.
+    single = [true[0] for false, true in pairs if len(false) == len(true) == 1]
+    if len(single) == len(pairs) == len({i for term in single for i in term}):
+        Work().spend(len(pairs) << len(pairs) + 1)
     for false, true in pairs[1:]:
         even, odd = (
             product(even, false, work) + product(odd, true, work),

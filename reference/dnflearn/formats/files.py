@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import codecs
+import errno
 import io
 import os
 import shutil
@@ -40,11 +42,12 @@ def read_text(path: FilePath) -> str:
 
 
 def decoded(stream: BinaryIO, source: FilePath) -> str:
-    """Return UTF-8 text without a byte-order mark, and with every line ending as LF."""
+    """Return text without its byte-order mark, and with every line ending as LF."""
     data = stream.read(MAX_FILE_BYTES + 1)
     _require_small(len(data), source)
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # As PowerShell saves.
     try:
-        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+        return io.TextIOWrapper(io.BytesIO(data), "utf-16" if wide else "utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise fault(source, line, "this is not UTF-8 text; save the file as UTF-8") from None
@@ -65,6 +68,8 @@ def write_text(path: FilePath, text: str) -> None:
     try:
         with open(draft, "xb") as file:
             if target.exists():
+                if not os.access(target, os.W_OK):  # Replacing it would get round its protection.
+                    raise OSError(errno.EACCES, "the file is read-only")
                 shutil.copymode(target, draft)
             file.write(text.encode())
             file.flush()

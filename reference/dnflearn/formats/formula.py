@@ -16,6 +16,8 @@ from dnflearn.formats.expression import Token, expand, parse, tokenize
 from dnflearn.formats.files import FilePath, fault, located, read_text, write_text
 from dnflearn.formats.writable import Formulas, as_dnf_circuit
 
+MAX_CHARACTERS = 1 << 24
+
 _NUMBERED = re.compile(r"x(0|[1-9][0-9]{0,17})")
 
 
@@ -49,6 +51,9 @@ def parse_formulas(
     text: str, source: FilePath = "<text>", names: Sequence[str] | None = None
 ) -> Circuit[DNF]:
     """Read the text of a file of formulas."""
+    if len(text) > MAX_CHARACTERS:
+        cause = f"typed formulas may take {MAX_CHARACTERS >> 20} MiB at most; use a PLA file"
+        raise fault(source, None, cause)
     numbered = enumerate(text.removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}").split("\n"), 1)
     lines = [tokens for number, line in numbered if (tokens := tokenize(line, number))]
     if len(lines) > 1 and _is_title(lines[0], lines[1]):
@@ -87,8 +92,12 @@ def _is_title(line: list[Token], following: list[Token]) -> bool:
         return False
     if _declares(following) or _defines(following):
         return True
-    prose = any(a.kind == b.kind == "name" or b.kind in (":", "unknown") for a, b in pairwise(line))
-    return prose and not any(token.kind in ("and", "or", "xor", "not") for token in line)
+    operators = [token.text for token in line if token.kind in ("and", "or", "xor", "not")]
+    gaps = sum(
+        (a.kind == "name" and b.kind in ("name", "true", "false")) or b.kind in (":", "unknown")
+        for a, b in pairwise(line)
+    )
+    return gaps > 2 * len(operators) and all(map(str.isalpha, operators))
 
 
 def _declared(tokens: list[Token], source: FilePath) -> list[str]:

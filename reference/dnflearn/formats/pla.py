@@ -5,18 +5,20 @@ from __future__ import annotations
 import re
 
 from dnflearn.core.circuit import Circuit
-from dnflearn.core.dnf import DNF
-from dnflearn.core.errors import ParameterError
+from dnflearn.core.dnf import DNF, Term
+from dnflearn.core.errors import LimitError, ParameterError
 from dnflearn.core.validation import MAX_VARIABLES
 from dnflearn.formats.covers import Cover, Work, complement
-from dnflearn.formats.files import FilePath, fault, located, read_text, write_text
+from dnflearn.formats.files import MAX_FILE_BYTES, FilePath, fault, located, read_text, write_text
 from dnflearn.formats.words import padded_names, to_word, whole_number
 from dnflearn.formats.writable import Formulas, as_dnf_circuit
 
 MAX_OUTPUTS = 100_000
 
 _TYPES = ("f", "fd", "fr", "fdr", "r", "dr")
+_COMMENT = re.compile(r"(?<!\S)#")  # Inside a word, it may be part of a name.
 _SPACING = re.compile(r"[\s|]+")
+_NAMING = re.compile(r"\.(ilb|ol?b)\s", re.IGNORECASE)
 _NOT_A_SYMBOL = re.compile(r"[^-~0-4]")
 _NOT_AN_INPUT = re.compile(r"[^-012]")
 
@@ -38,7 +40,7 @@ def parse_pla(text: str, source: FilePath = "<text>") -> Circuit[DNF]:
     """
     reader = _Reader(source)
     for number, line in enumerate(text.split("\n"), 1):
-        if content := line.partition("#")[0].strip():
+        if content := _COMMENT.split(line, 1)[0].strip():
             with located(source, number):
                 reader.take(number, content)
     with located(source):
@@ -60,7 +62,8 @@ class _Reader:
         self.partial = ""
         self.partial_line = 0
 
-    def take(self, number: int, line: str) -> None:
+    def take(self, number: int, whole: str) -> None:
+        line = whole.partition("#")[0]
         symbols = _SPACING.sub("", line)
         stray = _NOT_A_SYMBOL.search(symbols)
         if self.last_directive == ".e":
@@ -68,9 +71,9 @@ class _Reader:
                 raise ParameterError("the file goes on after .e; remove that line or what follows")
         elif line[0] == ".":
             self.require_whole_cube()
-            self.directive(number, *line.split())
-        elif stray and self.names_go_on():
-            self.names[self.last_directive] += line.split()
+            self.directive(number, *(whole if _NAMING.match(line) else line).split())
+        elif stray and line[0] not in "01-" and self.names_go_on():
+            self.names[self.last_directive] += whole.split()
         elif not self.lines:
             self.titles.append((number, symbols))
         elif ".i" not in self.numbers or ".o" not in self.numbers:
@@ -156,16 +159,18 @@ class _Reader:
     def covers(self) -> list[Cover]:
         n, work = self.numbers[".i"], Work()
         listed = re.compile({"r": "0", "dr": "[-02]"}.get(self.type, "[14]"))
-        covers: list[Cover] = [[] for _ in range(self.numbers[".o"])]
         for number, cube in self.cubes:
             if stray := _NOT_AN_INPUT.search(cube, 0, n):
                 raise fault(self.source, number, f"an input is {stray[0]!r}; use 0, 1 or -")
             if "f" not in self.type and "3" in cube:
                 cause = "Espresso's manual and source read the output 3 differently; write ~ or 0"
                 raise fault(self.source, number, cause)
+            literals = cube.count("0", 0, n) + cube.count("1", 0, n)
+            work.spend((literals + 1) * len(listed.findall(cube, n)))
+        covers: list[Cover] = [[] for _ in range(self.numbers[".o"])]
+        for _, cube in self.cubes:
             term = {i: int(symbol) for i, symbol in enumerate(cube[:n]) if symbol in "01"}
             for match in listed.finditer(cube, n):
-                work.spend(len(term) + 1)
                 covers[match.start() - n].append(term)
         return covers if "f" in self.type else [complement(cover, work) for cover in covers]
 
@@ -173,19 +178,26 @@ class _Reader:
 def pla_text(formulas: Formulas) -> str:
     """Return one formula, or one for each output, as the text of a PLA file."""
     circuit = as_dnf_circuit(formulas)
-    rows: dict[str, set[int]] = {}
+    rows: dict[Term, set[int]] = {}
+    most = MAX_FILE_BYTES // (circuit.n + len(circuit) + 2)
     for output, formula in enumerate(circuit):
-        for term in formula.terms:
-            cube = "".join(str(term.get(i, "-")) for i in range(circuit.n))
-            rows.setdefault(cube, set()).add(output)
-    rows = rows or {"-" * circuit.n: set()}  # Some readers refuse a file with no cube.
+        for term in formula.description():
+            rows.setdefault(term, set()).add(output)
+    if len(rows) > most:
+        raise LimitError(
+            f"the PLA file would be past the limit of {MAX_FILE_BYTES >> 20} MiB; save it as JSON"
+        )
+    rows = rows or {(): set()}  # Some readers refuse a file with no cube.
     lines = [f".i {circuit.n}", f".o {len(circuit)}"]
     for key, names in ((".ilb", circuit.names), (".ob", circuit.output_names)):
         if names is not None:
             lines.append(" ".join([key, *map(to_word, names)]))
     lines.append(f".p {len(rows)}")
-    for cube, outputs in rows.items():
-        lines.append(cube + " " + "".join("01"[j in outputs] for j in range(len(circuit))))
+    for term, outputs in rows.items():
+        cube = bytearray(b"-" * circuit.n + b" " + b"0" * len(circuit))
+        for i, value in (*term, *((circuit.n + 1 + j, 1) for j in outputs)):
+            cube[i] = b"01"[value]
+        lines.append(cube.decode())
     return "\n".join([*lines, ".e", ""])
 
 

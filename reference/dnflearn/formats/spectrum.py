@@ -27,7 +27,7 @@ def labelled_coefficients(spectrum: Spectrum) -> list[tuple[Frequency, list[str]
     if isinstance(spectrum, SpectrumResult):
         spectrum = spectrum.polynomial
     if isinstance(spectrum, SparsePolynomial):
-        spectrum, names = spectrum.coefficients, spectrum.names
+        names, spectrum = spectrum.names, spectrum.coefficients
     if not isinstance(spectrum, Mapping):
         raise ParameterError(
             f"a {type(spectrum).__name__} is not a spectrum; "
@@ -35,11 +35,11 @@ def labelled_coefficients(spectrum: Spectrum) -> list[tuple[Frequency, list[str]
         )
     return [
         (key, [quoted(names[i]) if names else f"x{i}" for i in key], float(value))
-        for key, value in sorted(spectrum.items(), key=lambda item: -abs(item[1]))
+        for key, value in sorted(spectrum.items(), key=lambda item: -abs(float(item[1])))
     ]
 
 
-def spectrum_text(spectrum: Spectrum) -> str:
+def spectrum_text(spectrum: Spectrum, delimiter: str = ",") -> str:
     """Return coefficients as CSV. A name such as ``=A1`` is quoted, so it stays text in a sheet.
 
     >>> print(spectrum_text({(): 0.25, (0, 2): -0.5}), end="")
@@ -48,7 +48,7 @@ def spectrum_text(spectrum: Spectrum) -> str:
     0.25,0,,
     """
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
     writer.writerow(["coefficient", "degree", "indices", "variables"])
     for key, names, value in labelled_coefficients(spectrum):
         writer.writerow([value, len(key), " ".join(map(str, key)), " ".join(names)])
@@ -56,5 +56,5 @@ def spectrum_text(spectrum: Spectrum) -> str:
 
 
 def write_spectrum(spectrum: Spectrum, path: FilePath) -> None:
-    """Write coefficients as a CSV file, largest magnitude first."""
-    write_text(path, spectrum_text(spectrum))
+    """Write coefficients as a CSV file, or with tabs as ``.tsv``, largest magnitude first."""
+    write_text(path, spectrum_text(spectrum, "\t" if str(path).lower().endswith(".tsv") else ","))

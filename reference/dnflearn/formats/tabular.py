@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -33,7 +34,7 @@ class _Sheet:
     """The bits in a file, the line of each row, and the columns' names if a header gives them."""
 
     bits: Bits
-    lines: list[int]
+    lines: array[int]
     header: list[str] | None
     header_line: int | None
 
@@ -41,15 +42,18 @@ class _Sheet:
 def _rows(text: str, source: FilePath) -> Iterator[tuple[int, list[str]]]:
     """Yield the rows that are not empty, with their lines. The data's delimiter is the file's."""
     sample = [line for line in text[-1 << 22 :].split("\n") if line.strip(" \t,;")][-1:] or [""]
-    delimiter = next((mark for mark in ",;\t " if mark in sample[0].strip()), ",")
+    delimiter = next((mark for mark in ";,\t " if mark in sample[0].strip()), ",")
+    width = sample[0].count(delimiter) + 1
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]
             while cells and not cells[-1]:
                 cells.pop()
-            if any(cells) and cells[0].partition(" ")[0] != "#":
+            if cells and cells[0].partition(" ")[0] != "#":
                 yield reader.line_num, cells
+            elif reader.line_num == 1 and delimiter != " " and len(cells) == width > 1:
+                yield 1, [cells[0][2:], *cells[1:]]  # The header as numpy.savetxt writes it.
     except csv.Error as error:
         raise fault(source, reader.line_num, str(error)) from None
 
@@ -63,7 +67,17 @@ def _is_data(cells: list[str], letters: bool) -> bool:
         bool(_NUMERIC.match(cell)) or (cell.lower() in _WORDS and (letters or len(cell) > 1))
         for cell in cells
     )
-    return 2 * values >= len(cells) and (values == len(cells) or not letters)
+    if letters:
+        return values == len(cells)
+    return 2 * values >= len(cells) or "0" in cells or "1" in cells
+
+
+def _first_data_row(top: list[list[str]], letters: bool) -> int:
+    """Find where the data starts. Whatever is above a header is a title, even "Table 1"."""
+    full = next(i for i, cells in enumerate(top) if len(cells) == len(top[-1]))
+    skip = 0 if _is_data(top[full], letters) else full
+    data_rows = (i for i in range(skip, len(top)) if _is_data(top[i], letters))
+    return next(data_rows, min(1, len(top) - 1))
 
 
 def _read_sheet(text: str, source: FilePath) -> _Sheet:
@@ -72,24 +86,25 @@ def _read_sheet(text: str, source: FilePath) -> _Sheet:
     if not top:
         raise fault(source, None, "the file holds no rows")
     letters = set(top[-1][1]) <= set("ftFT")
-    data_rows = (i for i, (_, cells) in enumerate(top) if _is_data(cells, letters))
-    start = next(data_rows, min(1, len(top) - 1))
+    start = _first_data_row([cells for _, cells in top], letters)
     width = Counter(len(cells) for _, cells in top[start:]).most_common(1)[0][0]
     header_line, header = top[start - 1] if start else (None, None)
     if header is not None and len(header) != width:
         if len(header) > 1:
             raise fault(source, header_line, f"{len(header)} names head {width} columns")
         header = None
-    data, lines = bytearray(), []
+    first = int(header is not None and not header[0])  # The unnamed index that pandas writes.
+    data, lines = bytearray(), array("I")
     for line, cells in chain(top[start:], rows):
         if len(cells) != width:
             raise fault(source, line, f"this row has {len(cells)} values and the others {width}")
         try:
-            data.extend(map(_bit, cells))
+            data.extend(map(_bit, cells[first:]))
         except ParameterError as error:
             raise fault(source, line, str(error)) from None
         lines.append(line)
-    return _Sheet(np.frombuffer(data, np.uint8).reshape(len(lines), -1), lines, header, header_line)
+    bits = np.frombuffer(data, np.uint8).reshape(len(lines), -1)
+    return _Sheet(bits, lines, header and header[first:], header_line)
 
 
 @lru_cache(maxsize=64)

@@ -14,17 +14,22 @@ from dnflearn.core.function import BooleanFunction
 from dnflearn.core.table import TruthTable
 from dnflearn.core.tree import DecisionTree
 from dnflearn.formats.covers import Work
+from dnflearn.tuned.results import LearnResult, OutputsResult
 
-Formulas: TypeAlias = BooleanFunction | Sequence[BooleanFunction]
+Formulas: TypeAlias = BooleanFunction | Sequence[BooleanFunction] | LearnResult | OutputsResult
 
 
 def as_dnf_circuit(formulas: Formulas) -> Circuit[DNF]:
     """Return one function or several as DNFs, keeping their names."""
+    if isinstance(formulas, LearnResult | OutputsResult):
+        formulas = formulas.hypothesis
     outputs = formulas if isinstance(formulas, Sequence) else [formulas]
     names = formulas.output_names if isinstance(formulas, Circuit) else None
     circuit = Circuit(map(_as_dnf, outputs), names)
     n, inputs = circuit.n, circuit.names
-    return Circuit([d if d.names == inputs else DNF(n, d.terms, inputs) for d in circuit], names)
+    return Circuit(
+        [d if d.names or not inputs else DNF(n, d.terms, inputs) for d in circuit], names
+    )
 
 
 def _as_dnf(function: BooleanFunction) -> DNF:

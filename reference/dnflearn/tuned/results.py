@@ -115,7 +115,9 @@ class OutputsResult(_Shown):
     def __iter__(self) -> Iterator[LearnResult]:
         return iter(self.results)
 
-    def __getitem__(self, output: int) -> LearnResult:
+    def __getitem__(self, output: int | str) -> LearnResult:
+        if isinstance(output, str):
+            output = self.hypothesis.output_number(output)
         return self.results[output]
 
     def text(self, rows: int | None = _SHOWN_ROWS) -> str:
