@@ -2,6 +2,7 @@ import io
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 
@@ -22,6 +23,8 @@ def row(X): return np.c_[X[:, 1], X[:, 0] & X[:, 3]]
 def real(X): return 5.0 - 10.0 * X[:, 2]
 def signs(X): return 1 - 2 * X[:, 0].astype(int)
 def broken(X): raise ValueError("first\\nsecond")
+def leaves(X): raise SystemExit(0)
+def cut(X): raise BrokenPipeError('its own pipe')
 class Model:
     def predict(self, X): return X[:, 0] & X[:, 3]
 model = Model()
@@ -99,8 +102,64 @@ def test_a_journal_resumes_and_notices_an_edited_program(run, tmp_path):
     assert "another target" in run(line)[2]
 
 
+@pytest.mark.parametrize("edited", ["model.txt", "helper.py"])
+def test_a_journal_notices_a_change_in_what_a_module_loads(edited, tmp_path):
+    def learn():
+        line = "-m dnflearn learn box:f -n 30 --journal j"
+        return subprocess.run([sys.executable, *line.split()], cwd=tmp_path, capture_output=True)
+
+    (tmp_path / "box.py").write_text(
+        "import helper\nk = len(open('model.txt').read())\ndef f(X): return X[:, k + helper.k]"
+    )
+    for name in ("model.txt", "helper.py"):
+        (tmp_path / name).write_text("k = 1")
+    assert learn().returncode == 0 and b"\n0 queries" in learn().stdout
+    (tmp_path / edited).write_text("k = 10")
+    assert b"another target" in learn().stderr
+
+
+@pytest.mark.parametrize("target", ["box:row -n 30 --outputs 2", "two.pla"])
+def test_a_label_does_not_let_two_outputs_share_a_journal(run, target):
+    line = f"learn {target} --journal j --label mine --output"
+    assert run(f"{line} 0")[0] == 0
+    assert "another target" in run(f"{line} 1")[2]
+
+
+@pytest.mark.parametrize("line", ["learn two.pla --output g --save", "convert --output 1 two.pla"])
+def test_a_chosen_output_keeps_its_name(run, line):
+    assert run(f"{line} g.pla")[0] == 0
+    assert dl.read_pla("g.pla").output_names == ("g",)
+
+
+STUCK = """
+import time
+def f(X):
+    open("pipe", "w").close()
+    time.sleep(600)
+if __name__ == "__main__": f(input())
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there are no process groups")
+@pytest.mark.parametrize(
+    ("target", "killed"), [("box:f", False), ("box:f", True), (f"--command {PROGRAM}", False)]
+)
+def test_workers_end_with_the_command(target, killed, tmp_path):
+    (tmp_path / "box.py").write_text(STUCK)
+    os.mkfifo(tmp_path / "pipe")
+    argv = [sys.executable, *shlex.split(f"-m dnflearn learn {target} -n 30 --jobs 2")]
+    with subprocess.Popen(argv, cwd=tmp_path, stderr=subprocess.PIPE, process_group=0) as command:
+        (tmp_path / "pipe").read_text()
+        if killed:
+            command.kill()
+        else:
+            os.killpg(command.pid, signal.SIGINT)
+        said = command.communicate(timeout=120)[1]  # It lasts while any worker holds stderr.
+    assert killed or (command.returncode == 130 and said.endswith(b"dnflearn: interrupted\n"))
+
+
 def test_no_certificate_has_its_own_status(run):
-    status, out, err = run("learn box:one -n 30 --pointwise --max-queries 50")
+    status, out, err = run("learn box:one -n 30 --pointwise --max-queries 5e1")
     assert status == 3 and "NOT certified" in out and "--max-queries" in err
 
 
@@ -122,6 +181,11 @@ def test_no_certificate_has_its_own_status(run):
         ("learn box:model -n 4", "box:model.predict"),
         ("learn box:signs -n 4", "returned -1"),
         ("learn box:broken -n 4", "box.py, line 10: first / second"),
+        ("learn box:leaves -n 4", "SystemExit at"),
+        ("learn box:cut -n 4", "its own pipe"),
+        ("learn two.pla --outputs 1", "give --output"),
+        ("learn two.pla --names c,b,a", "leave out --names"),
+        ("learn two.pla --max-queries 1,5", "--max-queries"),
         ("learn --formula 'a &'", "end of the formula"),
         ("learn --command no-such-program -n 4", "cannot start"),
         ("learn", "required"),

@@ -19,5 +19,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Read one file and write the other."""
     paths.require_writable([args.destination], args.source)
-    paths.write(paths.read(args.source, args), args.destination)
+    item, output_name = paths.chosen_output(paths.read(args.source, args), args.output)
+    paths.write(item, args.destination, output_name)
     return 0

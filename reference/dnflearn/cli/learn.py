@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     saved_as = paths.format_of(args.save or "_.json", ("json", *paths.DNF_FORMATS))
     if saved_as != "json" and args.method == "sieve":
         raise ParameterError("the Sieve's hypothesis is not a DNF; save it as .json")
-    method = args.method if saved_as == "json" else "terms"
+    method: dl.Method = args.method if saved_as == "json" else "terms"
     settings = args.epsilon, args.delta, method, args.seed, args.max_queries
 
     def learn(oracle: AnyOracle, options: RunOptions) -> Result:

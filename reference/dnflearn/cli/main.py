@@ -61,6 +61,12 @@ def describe(error: BaseException) -> str:
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in line)
 
 
+def _reader_left(error: BaseException) -> bool:
+    """Say whether our output's reader, such as `head`, has gone, rather than a black box's."""
+    place = traceback.extract_tb(error.__traceback__)[-1].filename
+    return isinstance(error, BrokenPipeError) and place.startswith(os.path.dirname(__file__))
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. The status is 1 for an error, 2 for bad usage and 3 for no certificate."""
     words = sys.argv[1:] if argv is None else list(argv)
@@ -72,10 +78,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         resume = "; run the same command again to resume" if getattr(args, "journal", None) else ""
         print(f"dnflearn: interrupted{resume}", file=sys.stderr)
         return 130
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except Exception as error:
+    except (Exception, SystemExit) as error:  # A user's function may call sys.exit.
+        if _reader_left(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141
         print(f"dnflearn: {describe(error)}", file=sys.stderr)
         return 1
     return status

@@ -52,31 +52,32 @@ def format_of(path: str, allowed: tuple[str, ...], remedy: str = "") -> str:
 
 
 def read(path: str, args: argparse.Namespace) -> Storable:
-    """Read a file. Of several outputs, keep the one that ``--output`` chooses."""
+    """Read a file."""
     os.stat(path)
-    item: Storable
-    match args.format or format_of(path, tuple(ENDINGS), ", or give --format"):
+    kind = args.format or format_of(path, tuple(ENDINGS), ", or give --format")
+    if args.outputs is not None and kind != "csv":
+        raise ParameterError(f"{path} counts its own outputs; to choose one, give --output")
+    match kind:
         case "pla":
-            item = dl.read_pla(path)
+            return dl.read_pla(path)
         case "dimacs":
-            item = dl.read_dimacs(path)
+            return dl.read_dimacs(path)
         case "formula":
-            item = dl.read_formulas(path)
+            return dl.read_formulas(path)
         case "csv":
-            item = dl.read_truth_table(path, 1 if args.outputs is None else args.outputs)
-        case _:
-            item = dl.load(path)
-    return chosen_output(item, args.output)
+            return dl.read_truth_table(path, 1 if args.outputs is None else args.outputs)
+    return dl.load(path)
 
 
-def chosen_output(item: Storable, choice: str | None) -> Storable:
-    """Return the part of an item that ``--output`` chooses."""
+def chosen_output(item: Storable, choice: str | None) -> tuple[Storable, str | None]:
+    """Return the part of an item that ``--output`` chooses, and its name if it has one."""
     if choice is None:
-        return item
+        return item, None
     if isinstance(item, dl.Circuit | dl.OutputsResult):
-        return item[output_index(choice, len(item), item.output_names)]
+        output = output_index(choice, len(item), item.output_names)
+        return item[output], item.output_names[output] if item.output_names else None
     output_index(choice, 1, None)
-    return item
+    return item, None
 
 
 def output_index(choice: str, count: int, names: tuple[str, ...] | None) -> int:
@@ -99,7 +100,7 @@ def function_of(item: Storable) -> Known:
     return item.polynomial if isinstance(item, dl.SpectrumResult) else item
 
 
-def write(item: Storable, path: str) -> None:
+def write(item: Storable, path: str, output_name: str | None) -> None:
     """Write a result or a function in the format of the path's ending."""
     kind, function = format_of(path, tuple(ENDINGS)), function_of(item)
     if kind == "json":
@@ -108,6 +109,8 @@ def write(item: Storable, path: str) -> None:
         format_of(path, ("json", "csv"))
         dl.write_spectrum(function, path)
     else:
+        if output_name and isinstance(function, dl.BooleanFunction):
+            function = dl.Circuit([function], [output_name])
         writers = {"pla": dl.write_pla, "dimacs": dl.write_dimacs, "formula": dl.write_formulas}
         writers[format_of(path, ("json", *DNF_FORMATS))](function, path)
 
@@ -119,6 +122,10 @@ def require_writable(destinations: list[str | None], source: str | None) -> None
         place = Path(path).resolve()
         if place in taken:
             raise ParameterError(f"{path} is already in use by this command; name another file")
-        if place.is_dir() or not place.parent.is_dir() or not os.access(place.parent, os.W_OK):
-            raise ParameterError(f"{path} cannot be written; name a file in a writable folder")
+        needed = [place.parent, place] if place.exists() else [place.parent]
+        writable = all(os.access(each, os.W_OK) for each in needed)
+        if place.is_dir() or not place.parent.is_dir() or not writable:
+            raise ParameterError(
+                f"{path} cannot be written; name a writable file in a writable folder"
+            )
         taken.add(place)

@@ -30,7 +30,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Print a line for each point: a bit for each output, or a polynomial's value."""
-    function = paths.function_of(paths.read(args.saved, args))
+    item, _ = paths.chosen_output(paths.read(args.saved, args), args.output)
+    function = paths.function_of(item)
     if args.points == "-":
         source, text = "<stdin>", decoded(sys.stdin.buffer, "<stdin>")
     else:
@@ -41,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     elif values.dtype != np.bool_:
         sys.stdout.writelines(f"{value!r}\n" for value in values.tolist())
     else:
-        digits = np.where(values, ord("1"), ord("0"))
-        lines = np.column_stack([digits, np.full(len(values), ord("\n"))])
-        sys.stdout.write(lines.astype(np.uint8).tobytes().decode())
+        digits = values.astype(np.uint8) + ord("0")
+        lines = np.column_stack([digits, np.full(len(values), ord("\n"), np.uint8)])
+        sys.stdout.write(lines.tobytes().decode())
     return 0

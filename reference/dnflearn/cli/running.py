@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -31,15 +32,24 @@ def number(text: str) -> Fraction:
     return validation.rational("it", float(top)) / validation.positive("it", float(bottom or 1))
 
 
+def count(text: str) -> int:
+    """Read ``1000000``, ``1,000,000`` or ``1e6``."""
+    value = validation.rational("it", float(re.sub(r",(?=[0-9]{3}\b)", "", text)))
+    return validation.integer("it", int(value) if value.denominator == 1 else value)
+
+
 def add_run_options(parser: argparse.ArgumentParser, saved_as: str, plotted: str) -> None:
     """Add the options of a run and of its report."""
     parser.epilog = "The exit status is 0 with a certificate, 3 without one, and 1 on an error."
     add = parser.add_argument_group("the run").add_argument
     add("--delta", type=number, default="0.01", help="the chance of a false claim (default: 0.01)")
     add("--seed", type=int, default=0, help="the random seed (default: 0)")
-    add("--max-queries", type=int, metavar="Q", help="stop there, with the best result so far")
+    add("--max-queries", type=count, metavar="Q", help="stop there, with the best result so far")
     add("--journal", metavar="FILE", help="record every answer there, and resume from it")
-    add("--label", help="the journal's name for the target (default: a digest of its files)")
+    add(
+        "--label",
+        help="a journal's name for a function or program (default: a digest of its files)",
+    )
     add("--jobs", type=int, default=1, metavar="J", help="ask on J workers at once (default: 1)")
     add = parser.add_argument_group("the report").add_argument
     add("--json", action="store_true", help="print the result as JSON")
@@ -60,36 +70,22 @@ def carry_out(
         dl.plot.new_axes()
     with ExitStack() as stack:
         stack.enter_context(redirect_stdout(sys.stderr))  # The user's function may print.
-        oracle = open_target(args, stack, bound)
+        oracle, output_name = open_target(args, stack, bound)
         options = RunOptions(journal=args.journal, progress=_progress(stack))
-        _add_workers(args, stack, options)
+        if validation.integer("--jobs", args.jobs, 1, 1024) > 1:
+            from dnflearn.cli.workers import start_workers
+
+            options["executor"] = start_workers(args.jobs, args.command is not None, stack)
         start, reason = time.perf_counter(), "--max-queries was reached before a certificate"
         try:
             result = algorithm(oracle, options)
         except dl.OutOfReachError as error:
             result, reason = error.best, str(error)
         seconds = time.perf_counter() - start
-    _report(args, result, seconds)
+    _report(args, result, output_name, seconds)
     if not result.certified:
         print(f"dnflearn: {reason}", file=sys.stderr)
     return 0 if result.certified else UNCERTIFIED
-
-
-def _add_workers(args: argparse.Namespace, stack: ExitStack, options: RunOptions) -> None:
-    jobs = validation.integer("--jobs", args.jobs, 1, 1024)
-    if jobs > 1:
-        from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-        from multiprocessing import get_context
-
-        options["executor"] = stack.enter_context(
-            ThreadPoolExecutor(jobs)  # Each thread drives its own copy of the program.
-            if args.command is not None
-            else ProcessPoolExecutor(jobs, get_context("spawn"), _print_to_stderr)
-        )
-
-
-def _print_to_stderr() -> None:
-    sys.stdout = sys.stderr
 
 
 def _progress(stack: ExitStack) -> Callable[[dl.Progress], None] | None:
@@ -106,11 +102,13 @@ def _progress(stack: ExitStack) -> Callable[[dl.Progress], None] | None:
     return show
 
 
-def _report(args: argparse.Namespace, result: Result, seconds: float) -> None:
+def _report(
+    args: argparse.Namespace, result: Result, output_name: str | None, seconds: float
+) -> None:
     """Save first and print regardless, so that neither's failure loses the result."""
     try:
         if args.save:
-            paths.write(result, args.save)
+            paths.write(result, args.save, output_name)
         if args.plot:
             _draw(result, args.plot)
     finally:

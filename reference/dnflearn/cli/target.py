@@ -19,6 +19,8 @@ from dnflearn.core.errors import ParameterError
 from dnflearn.core.oracle import BatchFunction, OracleOptions
 from dnflearn.core.targets import as_multi_oracle, as_oracle
 from dnflearn.core.types import Bits
+from dnflearn.formats.documents import Storable
+from dnflearn.formats.formula import parse_formulas
 
 AnyOracle: TypeAlias = "dl.BooleanOracle | dl.RealOracle | dl.MultiOracle"
 
@@ -54,35 +56,40 @@ def add_target_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def open_target(args: argparse.Namespace, stack: ExitStack, bound: Fraction | None) -> AnyOracle:
-    """Return the oracle. ``bound`` makes a function or a program real-valued."""
+def open_target(
+    args: argparse.Namespace, stack: ExitStack, bound: Fraction | None
+) -> tuple[AnyOracle, str | None]:
+    """Return the oracle, and a lone output's name. ``bound`` makes a function or program real."""
     names = None if args.names is None else [name.strip() for name in args.names.split(",")]
     named = args.target and ":" in os.path.splitdrive(args.target)[1]
     if args.command is not None or (named and not os.path.exists(args.target)):
-        oracle = _external(args, stack, names, bound)
+        oracle, output_name = _external(args, stack, names, bound), None
     else:
-        oracle = _known(args, names)
+        oracle, output_name = _known(args, names)
         if bound is not None and not isinstance(oracle, dl.RealOracle):
             raise ParameterError("--bound is for real-valued functions, and this one is Boolean")
     if args.inputs not in (None, oracle.n):
         raise ParameterError(f"--inputs is {args.inputs}, but the target has {oracle.n} inputs")
     if args.batch_size is not None:
         oracle.batch_size = validation.integer("--batch-size", args.batch_size, 1)
-    oracle.label = args.label or oracle.label
-    return oracle
+    return oracle, output_name
 
 
-def _known(args: argparse.Namespace, names: list[str] | None) -> AnyOracle:
+def _known(args: argparse.Namespace, names: list[str] | None) -> tuple[AnyOracle, str | None]:
     if args.formula is not None:
-        item = paths.chosen_output(dl.parse_formula(args.formula, names), args.output)
+        whole: Storable = parse_formulas(args.formula, "<formula>", names)
     else:
-        item = paths.read(args.target, args)
+        whole = paths.read(args.target, args)
+    item, output_name = paths.chosen_output(whole, args.output)
     function = paths.function_of(item)
     if isinstance(function, dl.Circuit) and len(function) == 1:
+        output_name = function.output_names[0] if function.output_names else None
         function = function[0]
     oracle = as_multi_oracle(function) if isinstance(function, dl.Circuit) else as_oracle(function)
+    if names and oracle.names and tuple(names) != oracle.names:
+        raise ParameterError("the file names its inputs otherwise; leave out --names")
     oracle.names = validation.variable_names(names, oracle.n) or oracle.names
-    return oracle
+    return oracle, output_name
 
 
 def _external(
@@ -98,7 +105,7 @@ def _external(
         fn = stack.enter_context(
             dl.Command(args.command, outputs=args.outputs, timeout=args.timeout)
         )
-    label = fn.journal_label if args.journal else None
+    label = (args.label or fn.journal_label) if args.journal else ""
     options = OracleOptions(names=names, label=label)
     if args.outputs is None:
         paths.output_index(args.output or "0", 1, None)
@@ -111,13 +118,14 @@ def _external(
     if args.output is None:
         return oracle
     column = paths.output_index(args.output, oracle.outputs, None)
-    options["label"] = f"{label}, output {column}"
+    options["label"] = label.removesuffix(f", output {column}") + f", output {column}"
     return dl.Oracle.boolean(_Column(fn, oracle.outputs, column), n, **options)
 
 
 class _Column:
     def __init__(self, fn: BatchFunction, outputs: int, column: int) -> None:
         self._fn, self._outputs, self._column = fn, outputs, column
+        self.point_by_point = getattr(fn, "point_by_point", False)
 
     def __call__(self, bits: Bits) -> ArrayLike:
         rows = answers.booleans(self._fn(bits), (len(bits), self._outputs))
