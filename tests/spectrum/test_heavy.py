@@ -48,7 +48,7 @@ def test_the_spectral_search_alone_gets_formulas_right(case):
 
 
 def test_a_noisy_parity_is_found_without_a_certificate_in_8000_queries():
-    # One run in about 300 misses, so three misses in 40 have a chance below 0.001.
+    # About 1 run in 500 misses, so three misses in 40 have a chance below 0.001.
     found = 0
     for seed in range(40):
         f, truth = TABLE[0].make(seed)

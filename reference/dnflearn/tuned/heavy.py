@@ -57,8 +57,8 @@ def heavy_coefficients(
 
 def _excuse(result: SpectrumResult, outcome: Outcome, boolean: bool) -> str:
     cause = (
-        f"any certificate would take at least {outcome.least_cost:.2g} queries, past the default limit of "
-        f"{DEFAULT_QUERY_LIMIT:,}"
+        f"any certificate would take at least {outcome.least_cost:.2g} queries, "
+        f"past the default limit of {DEFAULT_QUERY_LIMIT:,}"
         if outcome.least_cost > DEFAULT_QUERY_LIMIT
         else f"the search met the default limit of {DEFAULT_QUERY_LIMIT:,} queries, or of memory"
     )

@@ -24,29 +24,39 @@ def _positive(names: str) -> tuple[Any, ...]:
 
 @holds(
     "tuned.spectrum.mean_bound",
-    "Chernoff's bound on the mean of a variable in [0, 1] fails with probability at most delta.",
+    "The bound from random cosets on a mean in [0, 1] fails with chance at most delta.",
     source=SOURCE,
     method="symbolic",
-    scope="all distributions on [0, 1], sizes, stakes and delta",
+    scope="all functions, coset counts and sizes, stakes and delta",
     control="the bound with half of ln(1/delta)",
 )
 def mean_bound(run: Run) -> None:
-    """Let the stake be q = 1 - exp(-t). The function exp(-t y) is convex, and meets the line
-    1 - q y at 0 and 1, so its expectation is at most 1 - q mu <= exp(-q mu). For the total S of m
-    draws, exp(m q mu - t S) therefore has expectation at most 1. It is 1/delta when mu equals the
-    bound (t S + ln(1/delta)) / (m q), and grows with mu, so Markov's inequality ends the proof.
+    """Let mu be the mean and Y the mean on a coset of K points. By pairwise independence,
+    E Y^2 <= mu s with s = (1 + (K - 1) mu) / K, so W = Y / s has E W^2 <= E W. Write the stake as
+    q = 1 - exp(-t). The parabola 1 - (q + b) w + b w^2 below meets exp(-t w) at 0 and touches it
+    at 1. Their difference has a positive third derivative, so by Hermite's remainder it is not
+    negative for w >= 0. As b >= 0, E exp(-t W) <= 1 - q mu / s <= exp(-q mu / s). For T cosets
+    with the total S, exp((T q mu - t S / K) / s) thus has expectation at most 1. It is 1/delta
+    when mu equals the bound and more when mu is above, so Markov's inequality ends the proof.
     """
-    t, y, x, m, total, nats = _positive("t y x m total nats")
-    stake, curve = 1 - sp.exp(-t), sp.exp(-t * y)
-    nonnegative(run, sp.diff(curve, y, 2), "the curve is convex")
-    for end in (0, 1):
-        identity(run, curve.subs(y, end), 1 - stake * end, "the chord meets it")
+    t, w, x, mu, size, cosets, total, nats = _positive("t w x mu K T S nats")
+    spread = (1 + (size - 1) * mu) / size
+    identity(run, mu**2 + mu * (1 - mu) / size, mu * spread, "the second moment")
+    stake = 1 - sp.exp(-t)
+    b = stake - t * sp.exp(-t)
+    identity(run, b.subs(t, 0), 0, "b starts at 0")
+    nonnegative(run, sp.diff(b, t), "and grows")
+    excess = 1 - (stake + b) * w + b * w**2 - sp.exp(-t * w)
+    for zero in (excess.subs(w, 0), excess.subs(w, 1), sp.diff(excess, w).subs(w, 1)):
+        identity(run, zero, 0, "the parabola meets the curve")
+    nonnegative(run, sp.diff(excess, w, 3), "the third derivative")
     gap = sp.exp(-x) - (1 - x)
-    identity(run, gap.subs(x, 0), 0, "1 - x touches exp(-x)")
-    identity(run, sp.diff(gap, x).subs(x, 0), 0, "as a tangent")
+    for zero in (gap.subs(x, 0), sp.diff(gap, x).subs(x, 0)):
+        identity(run, zero, 0, "1 - x touches exp(-x)")
     nonnegative(run, sp.diff(gap, x, 2), "and stays below")
-    bound = (t * total + run.vary(nats, nats / 2)) / (m * stake)
-    identity(run, m * stake * bound - t * total, nats, "the wealth at the bound is 1/delta")
+    most, weight = t * total + run.vary(nats, nats / 2), cosets * size * stake - nats * (size - 1)
+    surplus = cosets * stake * mu - t * total / size - nats * spread
+    identity(run, size * surplus, weight * mu - most, "the wealth passes 1/delta at the bound")
 
 
 @holds(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache, reduce
 from itertools import product
 from math import comb
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dnflearn.core.types import Packed
 from dnflearn.fast import walsh_hadamard
 from dnflearn.tuned.spectrum import bounds, fresh
 from dnflearn.tuned.spectrum.model import Model
@@ -23,15 +25,21 @@ _DELTAS = (Fraction(1, 2), Fraction(1, 10))
 
 
 def _fractions(integers: NDArray[np.int64]) -> NDArray[Any]:
-    return integers.astype(object) * Fraction(1)
+    return np.asarray(integers.astype(object) * Fraction(1))
 
 
-def _every_coset(values: NDArray[np.int64], k: int, model: Model) -> tuple[Any, Any]:
-    """Return `fresh.coset_means` of a table for every choice of k columns and a shift."""
-    choices = np.array(list(product(range(len(values)), repeat=k + 1)), np.uint64).T
+def _cosets(n: int, k: int) -> tuple[Packed, Packed]:
+    """Return in columns every choice of a shift and k columns, and the points of each."""
+    choices = np.array(list(product(range(1 << n), repeat=k + 1)), np.uint64).T
     points = choices[:1]
     for column in choices[1:]:
         points = np.concatenate([points, points ^ column])
+    return choices, points
+
+
+def _every_coset(values: NDArray[np.int64], k: int, model: Model) -> tuple[Any, Any]:
+    """Return `fresh.coset_means` of a table on every coset."""
+    choices, points = _cosets(len(values).bit_length() - 1, k)
     rows = _fractions(values[points.T])
     return fresh.coset_means(rows, choices[1:, :, None], choices[0, :, None], model)
 
@@ -96,27 +104,39 @@ def _binomial(m: int, p: Fraction, hits: list[int]) -> Fraction:
     return sum((comb(m, j) * p**j * (1 - p) ** (m - j) for j in hits), Fraction(0))
 
 
+@cache
+def _total_ways(ones: int, k: int, count: int) -> NDArray[Any]:
+    """Count the samples of cosets by how many of their points are among the first ``ones`` of 8."""
+    hits = (_cosets(3, k)[1] < ones).sum(axis=0)
+    one = np.bincount(hits, minlength=2**k + 1).astype(object)
+    return reduce(np.convolve, [one] * count)
+
+
 @holds(
     "tuned.spectrum.mean_bound.exact",
     "The shipped bound on a mean is too low with exact probability at most delta.",
     source=SOURCE,
     method="exhaustive",
-    scope="values 0 and 1 or 1/3, chances j/16, 8 to 48 draws, 3 stakes, 2 deltas",
+    scope="the first j of 8 points, heights 1 and 1/3, 8 or 24 cosets of 1, 2 or 4",
     control="it is too low with probability at most delta/4",
     functions=(f"{BOUNDS}.mean_bound",),
 )
 def mean_bound_exact(run: Run) -> None:
-    """Every total of every sample is tried, and the binomial chances of the bad ones are added."""
+    """The law of one coset's total comes from every coset, and that of the sample's total by
+    convolution. The chances of the totals whose bound is too low are added.
+    """
 
     def chances() -> Iterator[Chance]:
         stakes = (Fraction(1, 4), Fraction(2, 3), Fraction(97, 100))
         heights = (Fraction(1), Fraction(1, 3))
-        for m, stake, delta, height in product((8, 20, 48), stakes, _DELTAS, heights):
-            found = [bounds.mean_bound(j * height, m, stake, delta) for j in range(m + 1)]
-            for p in (Fraction(j, 16) for j in range(1, 16)):
-                if low := [j for j, bound in enumerate(found) if bound < p * height]:
-                    where = f"{m} draws of {height} with chance {p}, stake {stake}"
-                    yield Chance(_binomial(m, p, low), delta, where)
+        for count, k, stake, delta, height in product((8, 24), range(3), stakes, _DELTAS, heights):
+            totals = range((count << k) + 1)
+            found = [bounds.mean_bound(j * height, count, 2**k, stake, delta) for j in totals]
+            for ones in range(1, 8):
+                if low := [j for j in totals if found[j] < height * ones / 8]:
+                    ways = _total_ways(ones, k, count)
+                    where = f"{ones} of 8 at {height}, {count} cosets of {2**k}, stake {stake}"
+                    yield Chance(Fraction(sum(ways[low]), sum(ways)), delta, where)
 
     bounded(run, chances(), tighter=4)
 

@@ -42,19 +42,21 @@ def listing_threshold(theta: Fraction) -> Fraction:
     return theta * 3 / 4
 
 
-def mean_bound(total: Fraction, count: int, stake: Fraction, delta: Fraction) -> Fraction:
-    """Bound the mean of a variable in [0, 1], given the total of ``count`` independent draws.
+def mean_bound(
+    total: Fraction, cosets: int, size: int, stake: Fraction, delta: Fraction
+) -> Fraction:
+    """Bound the mean of a function into [0, 1], from its total on independent random cosets.
 
-    This is Chernoff's bound, and it fails with probability at most ``delta``. The ``stake``, in
-    (0, 1), is fixed before the draws: near 1 is best for a small total, near 0 for a large one.
+    It fails with probability at most ``delta``; for cosets of ``size`` 1 it is Chernoff's bound.
+    The ``stake``, in (0, 1), is fixed beforehand: near 1 is best for a small total.
 
-    >>> round(float(mean_bound(Fraction(0), 1000, Fraction(99, 100), Fraction(1, 100))), 5)
+    >>> round(float(mean_bound(Fraction(0), 1000, 1, Fraction(99, 100), Fraction(1, 100))), 5)
     0.00465
     """
-    _, most = rigorous.enclose(
-        lambda: -rigorous.ball(total) * rigorous.ball(1 - stake).log() - rigorous.ball(delta).log()
-    )
-    return min(most / (count * stake), Fraction(1))
+    _, risk = rigorous.enclose(lambda: -rigorous.ball(delta).log())
+    _, rate = rigorous.enclose(lambda: -rigorous.ball(1 - stake).log())
+    most, weight = rate * total + risk, cosets * size * stake - risk * (size - 1)
+    return most / weight if most < weight else Fraction(1)
 
 
 def miss_probability(peak: Fraction, theta: Fraction, variance: Fraction) -> Fraction:

@@ -10,6 +10,7 @@ import numpy as np
 
 from dnflearn.core.points import blocks
 from dnflearn.core.types import Floats
+from dnflearn.fast import walsh_hadamard
 from dnflearn.tuned.certificate import attempt_share
 from dnflearn.tuned.spectrum import bounds, fresh, plan
 from dnflearn.tuned.spectrum.model import Model, Residual
@@ -19,6 +20,7 @@ _ROUNDING = 255 / 256
 """The tests use a slightly smaller theta, which leaves room for the rounding of floats."""
 
 _CENTRING_STEPS = 3
+_EARLY_EXITS = 6
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Certifier:
     def cost(self, model: Model, residual: Residual) -> int:
         """Return about how many queries the next attempt takes, given such a residual."""
         delta = attempt_share(self._delta, self._attempts + 1)
-        least = plan.closeness(0, model.reach, self._theta, delta).count
+        least = plan.closeness(0, model.reach, self._theta, delta).size
         return least if least > self._signal.probe.limit else self._plan(model, residual, delta)[1]
 
     def _plan(
@@ -55,8 +57,8 @@ class Certifier:
         sample, cost = plan.spread(residual.energy, model.reach, self._theta, len(model), delta)
         if residual.magnitude <= self._theta / 8:
             close = plan.closeness(residual.magnitude, model.reach, self._theta, delta)
-            if close.count <= cost:
-                return close, close.count, True
+            if close.size <= cost:
+                return close, close.size, True
         return sample, cost, False
 
     def attempt(self, model: Model, residual: Residual) -> Model | Failure:
@@ -70,7 +72,9 @@ class Certifier:
         variance = model.reach**2
         if sample.count:
             *_, (squares, _, residual) = self._totals(model, sample)
-            variance *= float(bounds.mean_bound(squares, sample.count, sample.stake, early))
+            variance *= float(
+                bounds.mean_bound(squares, sample.count, 2**sample.k, sample.stake, early)
+            )
         return self._by_hashing(model, residual, variance, 3 * cost, late)
 
     def _totals(
@@ -78,7 +82,8 @@ class Certifier:
     ) -> Iterator[tuple[Fraction, Fraction, Residual]]:
         """Yield running totals of the squares and the magnitudes, scaled into [0, 1], and means."""
         squares, sizes, seen, reach = 0.0, 0.0, 0, model.reach
-        for values in fresh.residuals(self._signal, model, sample.count, self._rng):
+        for buckets, _ in fresh.hashed(self._signal, model, sample, self._rng, _EARLY_EXITS):
+            values = walsh_hadamard(buckets).ravel()
             squares, sizes = squares + float(values @ values), sizes + float(np.abs(values).sum())
             seen += len(values)
             means = Residual(squares / seen, sizes / seen)
@@ -87,7 +92,7 @@ class Certifier:
     def _by_closeness(self, model: Model, sample: plan.Sample, delta: Fraction) -> Model | Failure:
         """No coefficient of the residual exceeds its mean magnitude."""
         for _, sizes, residual in self._totals(model, sample):
-            mean = bounds.mean_bound(sizes, sample.count, sample.stake, delta)
+            mean = bounds.mean_bound(sizes, sample.count, 2**sample.k, sample.stake, delta)
             if mean * model.reach > self._theta / 4:
                 return Failure(residual)
         return model
@@ -119,7 +124,7 @@ class Certifier:
         spare = min(probe.spent // 8, probe.remaining - after.size) // survey.count
         cosets = plan.Cosets(survey.count, max(survey.k, spare.bit_length() - 1))
         theta, spread = Fraction(self._theta), Fraction(variance) / 2**cosets.k
-        for buckets, _ in fresh.hashed(self._signal, model, cosets, self._rng, singly=True):
+        for buckets, _ in fresh.hashed(self._signal, model, cosets, self._rng, cosets.count):
             peak = float(np.abs(buckets).max())
             if bounds.miss_probability(Fraction(peak), theta, spread) ** cosets.count > delta:
                 return peak

@@ -6,15 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dnflearn.core.points import (
-    blocks,
-    random_points,
-    to_frequency,
-    to_integers,
-    unpack,
-    word_count,
-)
-from dnflearn.core.polynomial import character_sum, parity_gates
+from dnflearn.core.points import blocks, random_points, word_count
 from dnflearn.core.types import Floats, Packed
 from dnflearn.fast import walsh_hadamard
 from dnflearn.tuned.design import inner_products, span
@@ -23,29 +15,15 @@ from dnflearn.tuned.spectrum.plan import Cosets
 from dnflearn.tuned.spectrum.signal import Signal
 
 _BLOCK_WORDS = 1 << 18
-_FIRST_BLOCK = 256
-
-
-def residuals(
-    signal: Signal, model: Model, count: int, rng: np.random.Generator
-) -> Iterator[Floats]:
-    """Yield the residual at ``count`` independent uniform points, in growing blocks."""
-    gates = parity_gates(map(to_frequency, to_integers(model.frequencies)))
-    size = _FIRST_BLOCK
-    while size := min(size, count, _BLOCK_WORDS // word_count(signal.n)):
-        points = random_points(rng, size, signal.n)
-        predicted = character_sum(gates, model.values, unpack(points, signal.n))
-        yield signal.values(points, keep=False) - predicted
-        count, size = count - size, 4 * size
 
 
 def hashed(
-    signal: Signal, model: Model, cosets: Cosets, rng: np.random.Generator, *, singly: bool = False
+    signal: Signal, model: Model, cosets: Cosets, rng: np.random.Generator, parts: int = 1
 ) -> Iterator[tuple[Floats, Floats]]:
-    """Yield `coset_means` for groups of independent uniform cosets, or for one at a time."""
+    """Yield `coset_means` of independent uniform cosets, in at least ``parts`` groups."""
     words = word_count(signal.n)
     group = min(_BLOCK_WORDS // (words << cosets.k), 4 * _BLOCK_WORDS // (len(model) + 1))
-    for block in blocks(cosets.count, 1 if singly else group):
+    for block in blocks(cosets.count, min(group, -(-cosets.count // parts))):
         count = block.stop - block.start
         points = random_points(rng, (cosets.k + 1) * count, signal.n).reshape(-1, count, words)
         values = _values(signal, points[1:], points[0])

@@ -9,6 +9,9 @@ from fractions import Fraction
 from dnflearn.tuned.spectrum.bounds import shares
 
 _HIGHEST_STAKE = 0.97
+_COSET_LOSS = 1 / 32
+"""The share of a sample that is given up for cosets, on which the model is quick to evaluate."""
+
 _COSET_STRENGTH = 0.125
 """The most that a value's allowed error, squared, may be of its variance on one coset."""
 
@@ -16,14 +19,6 @@ _COSET_STRENGTH = 0.125
 def nats(delta: Fraction) -> float:
     """Return ``ln(1 / delta)``, however small ``delta`` is."""
     return math.log(delta.denominator) - math.log(delta.numerator)
-
-
-@dataclass(frozen=True)
-class Sample:
-    """A number of independent points, with the stake of `bounds.mean_bound`."""
-
-    count: int
-    stake: Fraction
 
 
 @dataclass(frozen=True)
@@ -39,19 +34,28 @@ class Cosets:
         return self.count << self.k
 
 
-def _foreseen(count: int, mean: float, delta: Fraction) -> tuple[Sample, float]:
-    """Return a sample of a variable in [0, 1], and the bound that it should give."""
-    total, risk = count * mean, nats(delta)
+@dataclass(frozen=True)
+class Sample(Cosets):
+    """Cosets for `bounds.mean_bound`, with its stake."""
+
+    stake: Fraction
+
+
+def _foreseen(points: int, mean: float, delta: Fraction) -> tuple[Sample, float]:
+    """Return a sample of a function into [0, 1], and the bound that it should give."""
+    total, risk = points * mean, nats(delta)
     stake = min(1 - total / (total + math.sqrt(2 * risk * total) + risk), _HIGHEST_STAKE)
-    return Sample(count, Fraction(stake)), (risk - total * math.log1p(-stake)) / (count * stake)
+    k = max(int(stake * points * _COSET_LOSS / risk).bit_length() - 1, 0)
+    sample = Sample(-(-points >> k), k, Fraction(stake))
+    return sample, (risk - total * math.log1p(-stake)) / (points * stake - risk * (2**k - 1))
 
 
 def closeness(magnitude: float, reach: float, theta: float, delta: Fraction) -> Sample:
     """Plan to show that a mean magnitude of at most ``theta / 8`` is within ``theta / 4``."""
-    mean, count = magnitude / reach, math.ceil(4.4 * nats(delta) * reach / theta)
-    while _foreseen(count, 1.5 * mean, delta)[1] * reach > theta / 4.05:
-        count += count // 8 + 1
-    return _foreseen(count, 1.5 * mean, delta)[0]
+    mean, points = 1.5 * magnitude / reach, math.ceil(4.5 * nats(delta) * reach / theta)
+    while _foreseen(points, mean, delta)[1] * reach > theta / 4.05:
+        points += points // 8 + 1
+    return _foreseen(points, mean, delta)[0]
 
 
 def survey(variance: float, theta: float, delta: Fraction) -> Cosets:
@@ -83,7 +87,7 @@ def spread(
     def cost(variance: float) -> int:
         return survey(variance, theta, late).size + pinning(variance, theta, size, late)[0].size
 
-    best, count = (Sample(0, Fraction(1, 2)), cost(reach**2)), 64
+    best, count = (Sample(0, 0, Fraction(1, 2)), cost(reach**2)), 64
     while count < best[1]:
         sample, share = _foreseen(count, energy / reach**2, early)
         if (total := count + cost(share * reach**2)) < best[1]:

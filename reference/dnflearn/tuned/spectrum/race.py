@@ -58,17 +58,18 @@ class Race:
         """Go on until a certificate or a limit."""
         if self._theta > self._probe.oracle.bound:
             return Outcome({}, True)
-        least = plan.closeness(0, 1, self._relative, self._delta).count
+        least = plan.closeness(0, 1, self._relative, self._delta).size
         if not table.is_cheaper(self._probe, MOST_QUERIES + least):
             with suppress(BudgetSpent):
-                if (found := self._search()) is not None:
-                    return Outcome(found, True)
+                if (listed := self._search()) is not None:
+                    return Outcome(listed, True)
         if self._probe.table_cost() is not None:
             return Outcome(table.read(self._probe, self._theta), True)
         if self._finder is None:
             return Outcome({}, False, least)
         last = self._surrogate and self._surrogate.finish(self._finder.residual.energy)
-        return Outcome(*last or (self._listed(self._finder), False), self._finder.least_cost)
+        found, certified = last or (self._listed(self._finder), False)
+        return Outcome(found, certified, self._finder.least_cost)
 
     def _search(self) -> dict[Frequency, float] | None:
         """Return certified coefficients, or None if the table has become the cheaper way."""

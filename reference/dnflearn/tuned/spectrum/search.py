@@ -100,7 +100,9 @@ class Search:
             latest.misread, self._restart = 0, True
         self._scope.widen(urgent=urgent or self._cube_is_read)
         spelling = self._scope.spelling
-        self._cube_is_read &= spelling.bits == self._spelling.bits
+        self._cube_is_read &= (
+            isinstance(spelling, ByVariable) and spelling.bits == self._spelling.bits
+        )
         if latest and latest.spelling.bits != spelling.bits:
             self._restart |= urgent or self.pending
         self._spelling = spelling
@@ -110,7 +112,7 @@ class Search:
         if self._cube_is_read:
             return
         spelling, probe = self._spelling, self._signal.probe
-        most = min(2 * self.cost + probe.spent, probe.remaining)
+        most = min(2 * self.cost + probe.spent, probe.remaining, _MOST_CELLS // 2)
         if isinstance(spelling, ByVariable) and 1 << spelling.bits <= most:
             self._read_cube(spelling)
         else:
