@@ -28,11 +28,11 @@ or a sign, and each comes with a repair. The library runs the repaired forms, un
 says otherwise.
 
 "Printed" means in the text we have, which was extracted from the papers, so a misprint may be the
-extraction's. A **refuted** statement is false as printed. A **gap** is a false step in a proof, and
-the statement may still be true. Each witness is the smallest that we found, and
-`dnflearn-verify ID` recomputes it. A truth table such as `f = 0001` lists the values at the points
-0, 1, 2, 3, with 1 for true; true counts as -1. [Verification](verification.md) says what is not
-proved."""
+extraction's. It is a paraphrase. A **refuted** statement is false as printed, or as an argument
+assumes it. A **gap** is a false step in a proof, and the statement may still be true. Each witness
+is the smallest that we found, and `dnflearn-verify ID` recomputes it. A truth table such as
+`f = 0001` lists the values at the points 0, 1, 2, 3, with 1 for true; true counts as -1.
+[Verification](verification.md) says what is not proved."""
 
 
 def escaped(text: str) -> str:
@@ -113,6 +113,7 @@ def _errata_blocks(claims: Sequence[Claim]) -> Iterator[str]:
             yield f"{escaped(claim.source)} ({claim.verdict})."
             yield _facts(
                 ("Printed", escaped(erratum.printed)),
+                ("Fault", escaped(erratum.fault or "")),
                 ("Witness", escaped(erratum.witness)),
                 ("Repair", escaped(erratum.repair)),
                 ("The repair's check", f"{_link(twin, 'claims.md')}, {twin.method}"),

@@ -80,7 +80,7 @@ def figure1(
     backend: Backend = fast,
     max_queries: int | None = None,
 ) -> Found:
-    """Levin's algorithm: a list that has a given theta-heavy frequency with probability 1/2.
+    """Levin's algorithm: it lists a given theta-heavy frequency with probability 1/2 or more.
 
     >>> from dnflearn import DNF
     >>> found = figure1(DNF(8, [{0: 1, 5: 1}]), theta=0.5, seed=0)
@@ -89,7 +89,8 @@ def figure1(
     """
     f = as_oracle(target)
     p = Figure1.at(f.n, theta, f.bound)
-    return _found(p, backend.figure1(f, p, _draw(p, seed, backend, max_queries)))
+    coins = _draw(p, seed, backend, max_queries)
+    return _found(p, backend.figure1(f, p, coins))
 
 
 def figure2(
@@ -116,7 +117,8 @@ def figure2(
     else:
         S = [to_mask(a) for a in _frequencies(candidates, f.n)]
     p = Figure2.at(f.n, theta, delta, len(S), f.bound)
-    a = backend.figure2(f, p, _draw(p, seed, backend, max_queries), S)
+    coins = _draw(p, seed, backend, max_queries)
+    a = backend.figure2(f, p, coins, S)
     return _found(p, frozenset(() if a is None else [a]))
 
 
@@ -129,7 +131,7 @@ def figure3(
     backend: Backend = fast,
     max_queries: int | None = None,
 ) -> Found:
-    """The improved algorithm: a list that has a given theta-heavy frequency with probability 1/4.
+    """Improved Levin: it lists a given theta-heavy frequency with probability 1/4 or more.
 
     >>> from dnflearn import DNF
     >>> found = figure3(DNF(8, [{0: 1, 5: 1}]), theta=0.5, seed=0)
@@ -138,7 +140,8 @@ def figure3(
     """
     f = as_oracle(target)
     p = Figure3.at(f.n, theta, f.bound, c)
-    return _found(p, backend.figure3(f, p, _draw(p, seed, backend, max_queries)))
+    coins = _draw(p, seed, backend, max_queries)
+    return _found(p, backend.figure3(f, p, coins))
 
 
 def figure4(
@@ -159,7 +162,8 @@ def figure4(
     """
     f = as_oracle(target)
     p = Figure4.at(f.n, theta, delta, f.bound, constants)
-    return _found(p, backend.figure4(f, p, _draw(p, seed, backend, max_queries)))
+    coins = _draw(p, seed, backend, max_queries)
+    return _found(p, backend.figure4(f, p, coins))
 
 
 def figure5(
@@ -171,7 +175,7 @@ def figure5(
     backend: Backend = fast,
     max_queries: int | None = None,
 ) -> Found:
-    """The derandomised algorithm: Figure 1's guarantee from few random bits.
+    """The derandomised algorithm: Figure 1's guarantee from n random bits and a short seed.
 
     >>> from dnflearn import DNF
     >>> found = figure5(DNF(100, [{0: 1, 99: 1}]), theta=0.5, seed=0)
@@ -180,7 +184,8 @@ def figure5(
     """
     f = as_oracle(target)
     p = Figure5.at(f.n, theta, f.bound, code)
-    return _found(p, backend.figure5(f, p, _draw(p, seed, backend, max_queries)))
+    coins = _draw(p, seed, backend, max_queries)
+    return _found(p, backend.figure5(f, p, coins))
 
 
 def kushilevitz_mansour(
@@ -200,7 +205,8 @@ def kushilevitz_mansour(
     """
     f = as_oracle(target)
     p = KushilevitzMansour.at(f.n, theta, delta, f.bound)
-    return _found(p, backend.kushilevitz_mansour(f, p, _draw(p, seed, backend, max_queries)))
+    coins = _draw(p, seed, backend, max_queries)
+    return _found(p, backend.kushilevitz_mansour(f, p, coins))
 
 
 def estimate(
@@ -235,6 +241,10 @@ def _frequencies(given: Iterable[Iterable[int]], n: int) -> list[Frequency]:
 
 
 def _limit(backend: Backend, max_queries: int | None) -> int:
+    if not hasattr(backend, "QUERY_LIMIT"):
+        raise ParameterError(
+            f"backend is {backend!r}; give the module dnflearn.exact or dnflearn.fast"
+        )
     if max_queries is None:
         return backend.QUERY_LIMIT
     return min(backend.QUERY_LIMIT, validation.integer("max_queries", max_queries))

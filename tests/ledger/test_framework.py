@@ -39,9 +39,9 @@ def squares(run):
 
 def test_cases_are_counted_as_they_run_and_without_the_control():
     outcome = verify(true_claim(squares))
-    assert outcome.ok and outcome.cases == 6
+    assert outcome.ok and (outcome.cases, outcome.covered) == (3, 6)
     assert (outcome.notes, outcome.counterexample) == (("a figure",), "x = 0")
-    assert verify(true_claim(squares), deep=True).cases == 14
+    assert verify(true_claim(squares), deep=True).cases == 7
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pytest
 import sympy as sp
 from hypothesis import strategies
 
+from dnflearn.core.codes import span
 from dnflearn_proofs.claims.parity.estimates import Estimates
 from dnflearn_proofs.ledger import Counterexample, Run
 from dnflearn_proofs.tools import functions, matrices, symbolic
@@ -133,7 +134,7 @@ def test_a_bound_of_one_is_not_a_case_and_the_control_is_tighter():
     ]
     run = Run()
     bounded(run, chances, 2)
-    assert run.cases == 3 and run.notes[0].endswith("at tight")
+    assert (run.cases, run.covered) == (1, 3) and run.notes[0].endswith("at tight")
     with pytest.raises(Counterexample, match="tight"):
         bounded(Run(control=True), chances, 2)
 
@@ -144,7 +145,7 @@ def test_estimates_against_every_matrix(g, k):
     estimates, mean, m = Estimates(g, k), Fraction(sum(g), 8), 2**k - 1
     wrong, far, lost = [], [], []
     for R in matrices.every_matrix(3, k):
-        totals = [sum(g[x ^ shift] for x in matrices.images(R)) for shift in range(8)]
+        totals = [sum(g[x ^ shift] for x in span(R)) for shift in range(8)]
         wrong.append((totals[5] - g[5]) * mean <= 0)
         far.append(
             sum(

@@ -8,9 +8,10 @@ from typing import cast
 
 import sympy as sp
 
+from dnflearn.core.codes import span
 from dnflearn.exact.transform import fft
 from dnflearn_proofs.ledger import Run, holds
-from dnflearn_proofs.tools.matrices import bucket, character, every_matrix, images
+from dnflearn_proofs.tools.matrices import bucket, character, every_matrix
 from dnflearn_proofs.tools.symbolic import identity
 
 FFT = ("dnflearn.exact.transform.fft",)
@@ -155,7 +156,7 @@ def aliasing(run: Run) -> None:
         c = unknown("c", n)
         f = series(c)
         for R, flips in product(every_matrix(n, k), range(1 << n)):
-            for z, found in enumerate(coefficients([f[x ^ flips] for x in images(R)])):
+            for z, found in enumerate(coefficients([f[x ^ flips] for x in span(R)])):
                 terms = [character(a, flips) * c[a] for a in range(1 << n) if bucket(a, R) == z]
                 expected = sp.Add(*run.vary(terms, terms[:1]))
                 identity(run, found, expected, f"n = {n}, R = {R}, I = {flips}, z = {z}")

@@ -9,11 +9,12 @@ from typing import get_args
 import numpy as np
 import sympy as sp
 
+from dnflearn.core.codes import span
 from dnflearn.exact.transform import fft
 from dnflearn_proofs.claims.fourier import FFT, coefficients, series, unknown
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools import functions
-from dnflearn_proofs.tools.matrices import bucket, by_span, every_matrix, images
+from dnflearn_proofs.tools.matrices import bucket, by_span, every_matrix
 
 
 @holds(
@@ -24,13 +25,14 @@ from dnflearn_proofs.tools.matrices import bucket, by_span, every_matrix, images
     scope="every R, shift and pair; n <= 4, k = 2 to 4, nk <= 12",
     deep_scope="every R, shift and pair; n <= 4, k = 2 to 4",
     control="every three of the points Rp, p != 0, are independent",
+    functions=("dnflearn.core.codes.span",),
 )
 def pairwise(run: Run) -> None:
     """A case is a pair of indices, whose two points must take each pair of values equally often."""
     for n, k in product(range(1, 5), range(2, 5)):
         if n * k > run.pick(12, 16):
             continue
-        plain = np.array([images(R) for R in every_matrix(n, k)]).T
+        plain = np.array([span(R) for R in every_matrix(n, k)]).T
         shifted = (plain[:, :, None] ^ np.arange(1 << n)).reshape(1 << k, -1)
         for points, first, size in (plain, 1, run.vary(2, 3)), (shifted, 0, 2):
             for indices in combinations(range(first, 1 << k), size):
@@ -89,13 +91,13 @@ def spans(run: Run) -> None:
         contents: dict[object, list[int]] = {}
         met: Counter[frozenset[int]] = Counter()
         for R in every_matrix(n, k):
-            span = frozenset(points := images(R))
+            space = frozenset(points := span(R))
             sums = fft([1 << (k + 2) * x for x in points])
             buckets = [bucket(a, R) for a in range(1 << n)]
             held = [sums[z] for z in buckets]
-            same = contents.setdefault(run.vary(span, len(span)), held) == held
+            same = contents.setdefault(run.vary(space, len(space)), held) == held
             rest_empty = not any(total for z, total in enumerate(sums) if z not in buckets)
             run.case(same and rest_empty, f"n = {n}, R = {R}")
-            met[span] += 1
-        counted = {frozenset(images(R)): count for R, count in by_span(n, k)}
+            met[space] += 1
+        counted = {frozenset(span(R)): count for R, count in by_span(n, k)}
         run.case(met == counted, f"n = {n}, k = {k}: the counts of the spans are wrong")

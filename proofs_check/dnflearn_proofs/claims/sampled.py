@@ -10,6 +10,7 @@ import numpy as np
 from dnflearn import exact, fast
 from dnflearn.core.backend import Backend
 from dnflearn.core.coins import Coins
+from dnflearn.core.draws import Matrix
 from dnflearn.core.justesen import JustesenCode
 from dnflearn.core.oracle import Oracle
 from dnflearn.core.parameters import Figure1, Figure3, Figure4, Figure5
@@ -21,7 +22,7 @@ from dnflearn_proofs.claims.parity.magnitude import DELTA, figure4_errs
 from dnflearn_proofs.claims.randomness.parts import CODE
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools.functions import characters, show
-from dnflearn_proofs.tools.matrices import Matrix, bucket
+from dnflearn_proofs.tools.matrices import bucket
 from dnflearn_proofs.tools.sampling import sample
 
 if TYPE_CHECKING:

@@ -19,11 +19,14 @@ Check: TypeAlias = Callable[[Run], None]
 class Erratum:
     """What is wrong with a printed statement or proof.
 
-    ``witness`` is, letter for letter, the description of the false case that the check must
-    reach, so every figure in it is recomputed. ``survives`` says what becomes of the main result.
+    ``printed`` is what the authors say, and ``fault`` is our objection, if the witness does not
+    speak for itself. ``witness`` is, letter for letter, the description of the false case that the
+    check must reach, so every figure in it is recomputed. ``survives`` says what becomes of the
+    main result.
     """
 
     printed: str
+    fault: str | None = None
     witness: str
     repair: str
     survives: str

@@ -114,17 +114,21 @@ def print_details(claims: Sequence[Claim], outcomes: Sequence[Outcome], deep: bo
 
 
 def _facts(claim: Claim, outcome: Outcome, deep: bool) -> list[tuple[str, str | None]]:
+    cases = counted(outcome.cases, "case")
+    if outcome.covered > outcome.cases:
+        cases += f" that stand for {outcome.covered:,}"
     facts: list[tuple[str, str | None]] = [
         ("statement", claim.statement),
         ("source", claim.source),
-        ("method", f"{claim.method}, {counted(outcome.cases, 'case')} in {outcome.seconds:.2f}s"),
+        ("method", f"{claim.method}, {cases}, {outcome.seconds:.2f}s"),
         ("scope", claim.scope_of(deep)),
     ]
     if claim.erratum is None:
-        facts += [("control", claim.control), ("refuted by", outcome.counterexample)]
+        facts += [("control", claim.control), ("control fails", outcome.counterexample)]
     else:
         facts += [
             ("printed", claim.erratum.printed),
+            ("fault", claim.erratum.fault),
             ("witness", outcome.counterexample),
             ("repair", claim.erratum.repair),
             ("main result", claim.erratum.survives),

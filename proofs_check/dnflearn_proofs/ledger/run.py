@@ -31,6 +31,7 @@ class Run:
     deep: bool = False
     control: bool = False
     cases: int = 0
+    covered: int = 0
     notes: list[str] = field(default_factory=list)
 
     def pick(self, default: T, deep: T) -> T:
@@ -42,10 +43,14 @@ class Run:
         return too_strong if self.control else claimed
 
     def case(self, true: bool | np.bool_, description: Description, count: int = 1) -> None:
-        """Count ``count`` cases that meet the premise, and raise if the conclusion is false."""
+        """Count a case that meets the premise, and raise if the conclusion is false.
+
+        ``count`` is the number of instances that it stands for, such as a class's functions.
+        """
         if not isinstance(true, bool | np.bool_):
             raise TypeError(f"a case is decided by a bool, not by {type(true).__name__}")
-        self.cases += int(count)
+        self.cases += bool(count)
+        self.covered += int(count)
         if not true:
             raise Counterexample(description if isinstance(description, str) else description())
 
@@ -53,7 +58,10 @@ class Run:
         """State one case for each entry; the description gets the first false flat index."""
         if true.dtype != np.bool_:
             raise TypeError(f"cases are decided by an array of bool, not of {true.dtype}")
-        self.case(true.all(), lambda: description(int(true.argmin())), true.size)
+        self.cases += true.size
+        self.covered += true.size
+        if not true.all():
+            raise Counterexample(description(int(true.argmin())))
 
     def require(self, true: bool | np.bool_, what: str) -> None:
         """Insist on something that the check relies on, such as a witness meeting the premise.

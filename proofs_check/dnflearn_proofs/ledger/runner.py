@@ -18,11 +18,13 @@ from dnflearn_proofs.ledger.run import Counterexample, Run
 class Outcome:
     """What checking one claim found. ``problem`` says how that disagrees with the ledger.
 
-    ``counterexample`` is the recomputed witness or, for a claim that holds, the control's.
+    ``cases`` were decided one by one, and they stand for ``covered`` instances. ``counterexample``
+    is the recomputed witness or, for a claim that holds, the control's.
     """
 
     id: str
     cases: int
+    covered: int
     seconds: float
     notes: tuple[str, ...]
     counterexample: str | None
@@ -41,7 +43,8 @@ def verify(claim: Claim, deep: bool = False) -> Outcome:
         found, problem = _judge(claim, run)
     except Exception as error:
         found, problem = None, f"the check raised {type(error).__name__}: {error}"
-    return Outcome(claim.id, run.cases, process_time() - start, tuple(run.notes), found, problem)
+    seconds = process_time() - start
+    return Outcome(claim.id, run.cases, run.covered, seconds, tuple(run.notes), found, problem)
 
 
 def _judge(claim: Claim, run: Run) -> tuple[str | None, str | None]:

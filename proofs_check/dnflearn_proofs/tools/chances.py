@@ -34,12 +34,12 @@ def digits(value: Fraction, places: int = 4) -> str:
 
 
 class Chance(NamedTuple):
-    """A probability, the bound claimed for it, and the cases that it stands for."""
+    """A probability, the bound claimed for it, and the instances that it stands for."""
 
     value: Fraction
     bound: Fraction
     where: str
-    cases: int = 1
+    covered: int = 1
 
 
 def bounded(run: Run, chances: Iterable[Chance], tighter: Fraction | int = 1) -> None:
@@ -54,7 +54,7 @@ def bounded(run: Run, chances: Iterable[Chance], tighter: Fraction | int = 1) ->
         bound = chance.bound / run.vary(1, tighter)
         if chance.value > bound:
             run.case(False, f"{chance.where}: {digits(chance.value)} exceeds {digits(bound)}")
-        run.case(True, chance.where, chance.cases)
+        run.case(True, chance.where, chance.covered)
         if chance.value and (
             closest is None or chance.value * closest.bound > closest.value * chance.bound
         ):

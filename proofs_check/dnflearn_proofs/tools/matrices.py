@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import product
 from math import prod
-from typing import TypeAlias
 
-Matrix: TypeAlias = tuple[int, ...]
+from dnflearn.core.codes import span
+from dnflearn.core.draws import Matrix
 
 
 def every_matrix(n: int, k: int) -> Iterator[Matrix]:
@@ -24,18 +24,6 @@ def every_matrix(n: int, k: int) -> Iterator[Matrix]:
 def character(a: int, x: int) -> int:
     """Return the character of a at x."""
     return -1 if (a & x).bit_count() & 1 else 1
-
-
-def images(R: Matrix) -> list[int]:
-    """Return Rp for each p in order.
-
-    >>> images((1, 3))
-    [0, 1, 3, 2]
-    """
-    points = [0]
-    for column in R:
-        points += [point ^ column for point in points]
-    return points
 
 
 def bucket(a: int, R: Matrix) -> int:
@@ -54,8 +42,8 @@ def bases(n: int) -> tuple[Matrix, ...]:
     spans = {frozenset([0])}
     for basis in found:
         for x in range(1 << n):
-            if (span := frozenset(images((*basis, x)))) not in spans:
-                spans.add(span)
+            if (points := frozenset(span((*basis, x)))) not in spans:
+                spans.add(points)
                 found.append((*basis, x))
     return tuple(found)
 

@@ -63,6 +63,7 @@ class Sample:
     @staticmethod
     def draw(coins: Coins, size: int, n: int, free: range | None = None) -> Sample:
         """Draw ``size`` independent points, spending a bit on each of their free variables."""
+        size, n = validation.integer("size", size), validation.variable_count(n)
         free = range(n) if free is None else free
         bits = size * len(free)
         if 0 < bits <= _LISTED_BITS:

@@ -8,13 +8,14 @@ from itertools import product
 
 import sympy as sp
 
+from dnflearn.core.codes import span
 from dnflearn.core.parameters import Figure1, Figure3
 from dnflearn_proofs.claims.fourier import FFT, coefficients, unknown
 from dnflearn_proofs.claims.parity.estimates import AFFINE, EVERY, Estimates, biased, functions
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools.chances import Chance, bounded
 from dnflearn_proofs.tools.functions import Symmetry
-from dnflearn_proofs.tools.matrices import bucket, character, every_matrix, images
+from dnflearn_proofs.tools.matrices import bucket, character, every_matrix
 from dnflearn_proofs.tools.symbolic import identity
 
 FIGURE1_AT = ("dnflearn.core.parameters.Figure1.at",)
@@ -57,7 +58,7 @@ def equation2(run: Run) -> None:
     for n, k in product(range(1, run.pick(3, 4) + 1), range(1, run.pick(2, 3) + 1)):
         f = unknown("f", n)
         for R, a, i in product(every_matrix(n, k), range(1 << n), range(n)):
-            z, Y = run.vary(bucket(a, R), a), list(enumerate(images(R)))[1:]
+            z, Y = run.vary(bucket(a, R), a), list(enumerate(span(R)))[1:]
             over_points = sp.Add(*(character(a, x) * f[x ^ 1 << i] for _, x in Y))
             over_indices = sp.Add(*(character(z, p) * f[x ^ 1 << i] for p, x in Y))
             identity(run, over_points, over_indices, f"n = {n}, R = {R}, a = {a}, i = {i}")

@@ -15,10 +15,11 @@ from operator import mul
 
 import numpy as np
 
+from dnflearn.core.codes import span
 from dnflearn.core.types import Booleans
 from dnflearn_proofs.tools.chances import tail
 from dnflearn_proofs.tools.functions import Class, Integers, Symmetry, classes
-from dnflearn_proofs.tools.matrices import bases, images, span_count
+from dnflearn_proofs.tools.matrices import bases, span_count
 
 AFFINE: tuple[Symmetry, ...] = ("linear", "shift", "negate")
 EVERY = "every function, frequency, R and I; n <= 4"
@@ -40,7 +41,7 @@ def biased(*symmetries: Symmetry) -> Iterator[tuple[int, Class, Fraction]]:
 def _layout(n: int) -> tuple[Integers, Integers, Integers]:
     """Return each span's indicator and dimension, and the table of sums of two points."""
     points = np.arange(1 << n)
-    members = np.array([np.isin(points, images(basis)) for basis in bases(n)], np.int64)
+    members = np.array([np.isin(points, span(basis)) for basis in bases(n)], np.int64)
     return members, np.array([[len(basis)] for basis in bases(n)]), points[:, None] ^ points
 
 

@@ -205,9 +205,9 @@ def _fitting_parity(points: Sequence[int], values: Sequence[int]) -> int | None:
     source="BJT, Figure 2, line 1",
     scope="the inner product of 172 variables; S holds every frequency",
     erratum=Erratum(
-        printed="The sample has 18 ln(16n/(delta theta^2))/theta^2 points, whatever S is. That "
-        "covers 8n/theta^2 candidates, while one run of Figure 1 can list up to 8 + 16n/theta^2, "
-        "and S joins log2(2/delta) runs.",
+        printed="The sample has 18 ln(16n/(delta theta^2))/theta^2 points, whatever S is.",
+        fault="That covers 8n/theta^2 candidates, while one run of Figure 1 can list up to "
+        "8 + 16n/theta^2, and S joins log2(2/delta) runs.",
         witness="The inner product of 172 variables, S = all frequencies, theta = 99/100, delta = "
         "1/4: every coefficient is 2^-86, but with probability 0.289 the 172 points are linearly "
         "independent, and then some parity fits them all and passes.",

@@ -10,18 +10,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
-from dnflearn import exact
+from dnflearn import exact, fast
+from dnflearn.core.backend import Backend
 from dnflearn.core.codes import LinearCode
-from dnflearn.core.draws import Coset, Round
+from dnflearn.core.draws import Coset, Matrix, Round, Sample
 from dnflearn.core.oracle import BooleanOracle
-from dnflearn.core.parameters import Figure1, Figure3, Figure4, Figure5
+from dnflearn.core.parameters import Figure1, Figure2, Figure3, Figure4, Figure5
 from dnflearn.core.small_bias import SmallBias
 from dnflearn.core.targets import as_boolean_oracle
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools.functions import Class, classes, spectra
-from dnflearn_proofs.tools.matrices import Matrix, bucket, by_span, character
+from dnflearn_proofs.tools.matrices import bucket, by_span, character
 
-_SCOPE = "every function and span of R at n = 2"
+_BACKENDS: tuple[Backend, ...] = exact, fast
+_SCOPE = "both backends; every function and span of R at n = 2"
 _DEEP_SCOPE = "the same, and at n = 3 one function of each of 14 classes"
 
 
@@ -62,6 +64,10 @@ def _settings(run: Run) -> Iterator[tuple[BooleanOracle, _Buckets]]:
             yield oracle, _Buckets(n, f, R)
 
 
+def _in_both(name: str) -> tuple[str, ...]:
+    return f"dnflearn.exact.{name}", f"dnflearn.fast.{name}"
+
+
 def _multisets(n: int, *sizes: int) -> list[tuple[int, ...]]:
     return [T for t in sizes for T in combinations_with_replacement(range(1 << n), t)]
 
@@ -74,13 +80,34 @@ def _multisets(n: int, *sizes: int) -> list[tuple[int, ...]]:
     scope=_SCOPE,
     deep_scope=_DEEP_SCOPE,
     control="the complements add nothing",
-    functions=("dnflearn.exact.figure1",),
+    functions=_in_both("figure1"),
 )
 def figure1(run: Run) -> None:
     for f, b in _settings(run):
         signs = {_vector(row[1 << i] >= 0 for i in range(b.n)) for row in b.held}
         expected = signs | {a ^ run.vary((1 << b.n) - 1, 0) for a in signs}
-        run.case(exact.figure1(f, Figure1(b.n, b.k), b.R) == expected, str(b))
+        listed = {backend.figure1(f, Figure1(b.n, b.k), b.R) for backend in _BACKENDS}
+        run.case(listed == {frozenset(expected)}, str(b))
+
+
+@holds(
+    "bjt.figure2.listing",
+    "The library's Figure 2 returns the first candidate whose estimate reaches the cutoff.",
+    source="BJT, Figure 2, lines 2 to 8",
+    method="exhaustive",
+    scope="both backends; every function and T of 3 or 4 points at n = 2",
+    control="an estimate at the cutoff does not pass",
+    functions=_in_both("figure2"),
+)
+def figure2(run: Run) -> None:
+    """S holds three of the four frequencies, in an order that changes from one T to the next."""
+    for f, (turn, T) in product(classes(2), enumerate(_multisets(2, 3, 4))):
+        S, oracle = [(turn + j) % 4 for j in range(3)], as_boolean_oracle(f.function)
+        sums = {a: abs(sum(f.values[x] * character(a, x) for x in T)) for a in S}
+        expected = next((a for a in S if 2 * sums[a] >= len(T) + run.vary(0, 1)), None)
+        p, sample = Figure2(2, len(T), Fraction(1, 2)), Sample.of(T, 2)
+        found = {backend.figure2(oracle, p, sample, S) for backend in _BACKENDS}
+        run.case(found == {expected}, f"{f}, T = {T}, S = {S}")
 
 
 @holds(
@@ -88,22 +115,23 @@ def figure1(run: Run) -> None:
     "The library's Figure 3 lists each bucket's bits on which most shifts see a change of sign.",
     source="BJT, Figure 3, lines 6 to 22",
     method="exhaustive",
-    scope=f"{_SCOPE}; every T of up to 3 shifts",
+    scope=f"{_SCOPE}; T of up to 3 shifts",
     deep_scope=_DEEP_SCOPE,
     control="line 19's sign s becomes a bit by Figure 1's map (s + 1)/2",
     remark="Line 19, like line 25 of Figure 4, yields a sign s where a bit is needed. The bit is "
     "(1 - s)/2. With Figure 1's map (s + 1)/2, no R finds f = x0 at n = 2.",
-    functions=("dnflearn.exact.figure3",),
+    functions=_in_both("figure3"),
 )
 def figure3(run: Run) -> None:
     found = 0
     for f, b in _settings(run):
         ones = (1 << b.n) - 1
         for T in _multisets(b.n, 1, 2, 3):
-            listed = exact.figure3(f, Figure3(b.n, b.k, len(T)), Round(b.R, T))
+            p, drawn = Figure3(b.n, b.k, len(T)), Round(b.R, T)
+            listed = {backend.figure3(f, p, drawn) for backend in _BACKENDS}
             expected = {b.elected(z, T) ^ run.vary(0, ones) for z in range(1 << b.k)}
-            run.case(listed == expected, f"{b}, T = {T}")
-            found += b.f.values == (1, -1, 1, -1) and 1 ^ ones in listed
+            run.case(listed == {frozenset(expected)}, f"{b}, T = {T}")
+            found += b.f.values == (1, -1, 1, -1) and 1 ^ ones in expected
     run.require(found == 0, "Figure 1's map never finds x0")
 
 
@@ -112,10 +140,10 @@ def figure3(run: Run) -> None:
     "The library's Figure 4 lists what passes the votes and line 26 in at least Theta rounds.",
     source="BJT, Figure 4, lines 8 to 31",
     method="exhaustive",
-    scope=f"{_SCOPE}; every T of 2 or 3 shifts",
+    scope=f"{_SCOPE}; T of 2 or 3 shifts",
     deep_scope=_DEEP_SCOPE,
     control="one round more than Theta is needed",
-    functions=("dnflearn.exact.figure4",),
+    functions=_in_both("figure4"),
 )
 def figure4(run: Run) -> None:
     """Each run has two rounds, which differ in T. The cutoff and the quorum take turns."""
@@ -128,9 +156,10 @@ def figure4(run: Run) -> None:
                 for (_, shifts), z in product(rounds, range(1 << b.k))
                 if b.passes(z, shifts, cutoff) and bucket(a := b.elected(z, shifts), b.R) == z
             )
-            listed = exact.figure4(f, Figure4(b.n, b.k, len(T), 2, cutoff, quorum), rounds)
+            p = Figure4(b.n, b.k, len(T), 2, cutoff, quorum)
+            listed = {backend.figure4(f, p, rounds) for backend in _BACKENDS}
             expected = {a for a in L if L[a] >= quorum + run.vary(0, 1)}
-            run.case(listed == expected, f"{b}, T = {T}")
+            run.case(listed == {frozenset(expected)}, f"{b}, T = {T}")
 
 
 @holds(
@@ -141,7 +170,7 @@ def figure4(run: Run) -> None:
     scope=f"{_SCOPE}; every shift",
     deep_scope=_DEEP_SCOPE,
     control="the complements add nothing",
-    functions=("dnflearn.exact.figure5", "dnflearn.core.codes.LinearCode"),
+    functions=(*_in_both("figure5"), "dnflearn.core.codes.LinearCode"),
 )
 def figure5(run: Run) -> None:
     for f, b in _settings(run):
@@ -153,6 +182,6 @@ def figure5(run: Run) -> None:
                 if sum((row[x ^ shift] >= 0) != (side == character(a, x)) for x in code.rows)
                 <= code.radius
             }
-            parameters = Figure5(b.n, b.k, code, SmallBias(b.n, 1))
-            listed = exact.figure5(f, parameters, Coset(b.R, shift))
-            run.case(listed == expected, f"{b}, shift = {shift}")
+            p = Figure5(b.n, b.k, code, SmallBias(b.n, 1))
+            listed = {backend.figure5(f, p, Coset(b.R, shift)) for backend in _BACKENDS}
+            run.case(listed == {frozenset(expected)}, f"{b}, shift = {shift}")

@@ -147,7 +147,7 @@ def lemma4(run: Run) -> None:
         "magnitude good, but the sign is right at only 15/16 of the I, below 17/18.",
         repair="The share is 1 - c2 c, and the mean sign needs the factor (-1)^(a_i). To allow for "
         "the term p = 0, take theta/sqrt(2) for theta in (9), which line 3's k pays for.",
-        survives="Yes. Line 6 already uses the right constant.",
+        survives="Yes. The text's next step and line 6 already use the right constant.",
     ),
     functions=(_AT,),
 )
@@ -223,8 +223,8 @@ def figure4_succeeds(run: Run) -> None:
     source="BJT, Lemma 5, third item",
     scope="a function of 1 variable; R = 0",
     erratum=Erratum(
-        printed="For any theta > 0, only k changes. Line 5's l still reads theta, so it shrinks "
-        "when g and theta are scaled up together.",
+        printed="For any theta > 0, Figure 4 keeps its guarantee on a real g once k is changed.",
+        fault="Line 5's l still reads theta, so it shrinks when g and theta grow together.",
         witness="g(0) = 2000, g(1) = 0, theta = 1000, delta = 1/1500, c = 1/100: both coefficients "
         "are 1000 and l = 1. With probability 1/1024, R = 0 and only one can be listed.",
         repair="Run Figure 4 on g/|g| with theta/|g|, so that l uses |g|^2/theta^2 too.",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
@@ -40,15 +41,19 @@ def _reaches(count: int, scale: Fraction, argument: Fraction) -> bool:
     return is_positive(lambda: ball(count) - ball(scale) * ball(argument).log())
 
 
+def _is_ceil_log(count: int, scale: Fraction, argument: Fraction) -> bool:
+    return _is_least(count, lambda size: _reaches(size, scale, argument))
+
+
 def _grid(run: Run) -> Iterator[tuple[int, Fraction]]:
     thetas = [Fraction(1, 10), Fraction(1, 2), Fraction(2, 3), Fraction(1)]
     return product(run.pick([1, 2, 8, 30, 100], [*range(1, 101)]), thetas)
 
 
-def _figure4_lines(n: int, theta: Fraction, given: Constants, spare: int) -> bool:
+def _figure4_lines(n: int, theta: Fraction, delta: Fraction, given: Constants, spare: int) -> bool:
     c1, c2, delta1, delta2, c = given.c1, given.c2, given.delta1, given.delta2, given.c
     assert c is not None
-    p = Figure4.at(n, theta, DELTA, constants=given)
+    p = Figure4.at(n, theta, delta, constants=given)
 
     def shifts(t: int) -> bool:
         return _reaches(t, 2 / (1 - 4 * c2 * c) ** 2, 2 * n / delta2) and _reaches(
@@ -56,7 +61,7 @@ def _figure4_lines(n: int, theta: Fraction, given: Constants, spare: int) -> boo
         )
 
     def rounds(count: int) -> bool:
-        argument = 6 * count / (c * DELTA * theta**2)
+        argument = 6 * count / (c * delta * theta**2)
         return is_positive(lambda: 2 * count * given.margin() ** 2 - ball(argument).log())
 
     def quorum(count: int) -> bool:
@@ -65,7 +70,8 @@ def _figure4_lines(n: int, theta: Fraction, given: Constants, spare: int) -> boo
 
     lines = [(p.t, shifts), (p.rounds, rounds), (p.quorum, quorum)]
     return (
-        _is_ceil_log2(p.k - spare, 1 + 1 / (c * theta**2))
+        c < given.c_limit == min(1 / (18 * c1), 1 / (4 * c2))
+        and _is_ceil_log2(p.k - spare, 1 + 1 / (c * theta**2))
         and p.cutoff == 2 * theta / 3
         and all(_is_least(*line) for line in lines)
     )
@@ -73,7 +79,7 @@ def _figure4_lines(n: int, theta: Fraction, given: Constants, spare: int) -> boo
 
 @holds(
     "bjt.sizes",
-    "Each size that the library gives a figure is the least integer that the printed line allows.",
+    "Each size that the library gives a figure is the least integer that its line allows.",
     source="BJT, Figures 1 to 5",
     method="exhaustive",
     scope="5 values of n up to 100; 4 thetas; several constants",
@@ -82,34 +88,66 @@ def _figure4_lines(n: int, theta: Fraction, given: Constants, spare: int) -> boo
     functions=(
         *FIGURE1_AT,
         "dnflearn.core.parameters.Figure2.as_printed",
+        "dnflearn.core.parameters.Figure2.at",
         *FIGURE3_AT,
         _FIGURE4_AT,
         "dnflearn.core.parameters.Figure5.as_printed",
+        "dnflearn.core.parameters.Figure5.at",
     ),
 )
 def sizes(run: Run) -> None:
-    """Each size is tested in its line's inequality, and so is the integer below it."""
+    """Each size is tested in its line's inequality, and so is the integer below it. Figures 2
+    and 5 are tested both as printed and as repaired.
+    """
     spare = run.vary(1, 0)
     for n, theta in _grid(run):
         where = f"n = {n}, theta = {theta}"
         k = Figure1.at(n, theta).k
         run.case(_is_ceil_log2(k - spare, 1 + 2 * n / theta**2), f"Figure 1, {where}")
-        size, line = Figure2.as_printed(n, theta, DELTA).size, 16 * n / (DELTA * theta**2)
-        reached = [_reaches(size - less, 18 / theta**2, line) for less in (0, 1)]
-        run.case(reached == [True, False], f"Figure 2, {where}")
+        for test, line in [
+            (Figure2.as_printed(n, theta, DELTA), 16 * n / (DELTA * theta**2)),
+            (Figure2.at(n, theta, DELTA, candidates=3 * n), 6 * n / DELTA),
+        ]:
+            right_size = _is_ceil_log(test.size, 18 / theta**2, line)
+            run.case(right_size and test.cutoff == 2 * theta / 3, f"Figure 2, {where}")
         for c in VALUES_OF_C:
             p = Figure3.at(n, theta, c=c)
-            reached = [
-                _reaches(p.t - less, 2 / (1 - 8 * c) ** 2, Fraction(4 * n)) for less in (0, 1)
-            ]
+            right_t = _is_ceil_log(p.t, 2 / (1 - 8 * c) ** 2, Fraction(4 * n))
             right_k = _is_ceil_log2(p.k - spare, 1 + 1 / (c * theta**2))
-            run.case(right_k and reached == [True, False], f"Figure 3, {where}, c = {c}")
-        for given in PAPER, _OTHER:
-            run.case(_figure4_lines(n, theta, given, spare), f"Figure 4, {where}, {given}")
+            run.case(right_k and right_t, f"Figure 3, {where}, c = {c}")
+        for given, delta in (PAPER, DELTA), (_OTHER, Fraction(1, 1000)):
+            lines = _figure4_lines(n, theta, delta, given, spare)
+            run.case(lines, f"Figure 4, {where}, {given}")
         for q, added in (Figure5.as_printed(n, theta), spare), (Figure5.at(n, theta), spare + 1):
             c1 = Fraction(q.code.radius + 1, q.code.length)
             right_k = _is_ceil_log2(q.k - added, 1 / (c1 * theta**2))
             run.case(right_k and q.generator.bias * 2 ** (q.k + 2) <= 1, f"Figure 5, {where}")
+
+
+@holds(
+    "bjt.lemma5.sizes",
+    "For a real g, the library sizes every figure for theta/|g| and scales its cutoff by |g|.",
+    source="BJT, Lemma 5",
+    method="exhaustive",
+    scope="n = 8; 2 thetas; |g| = 1/1000, 3 and 1000",
+    control="the cutoffs need no scaling",
+    functions=tuple(f"dnflearn.core.parameters.Figure{i}.at" for i in "12345"),
+)
+def real_sizes(run: Run) -> None:
+    """So a run on g is a run on g/|g|. The analysis uses only that its values lie in [-1, 1]."""
+    bounds = Fraction(1, 1000), Fraction(3), Fraction(1000)
+    for ratio, bound in product((Fraction(1, 10), Fraction(2, 3)), bounds):
+        theta, cutoff = ratio * bound, 2 * ratio / 3 * run.vary(bound, Fraction(1))
+        second, fourth = Figure2.at(8, ratio, DELTA, 5), Figure4.at(8, ratio, DELTA)
+        same = [
+            Figure1.at(8, theta, bound) == Figure1.at(8, ratio),
+            Figure2.at(8, theta, DELTA, 5, bound) == replace(second, cutoff=cutoff),
+            Figure3.at(8, theta, bound) == Figure3.at(8, ratio),
+            Figure4.at(8, theta, DELTA, bound) == replace(fourth, cutoff=cutoff),
+            Figure5.at(8, theta, bound) == Figure5.at(8, ratio),
+        ]
+        for figure, true in enumerate(same, 1):
+            run.case(true, f"Figure {figure}, theta = {theta}, |g| = {bound}")
 
 
 def _counted(figure: Callable[..., object], parameters: Parameters[Drawn]) -> int:

@@ -11,16 +11,17 @@ from itertools import product
 import numpy as np
 import sympy as sp
 
+from dnflearn.core.codes import span
 from dnflearn.exact.transform import fft
 from dnflearn_proofs.claims.fourier import coefficients, unknown
 from dnflearn_proofs.claims.parity.estimates import Estimates
 from dnflearn_proofs.ledger import Erratum, Run, gap, holds, refuted
 from dnflearn_proofs.tools.functions import Integers, classes
-from dnflearn_proofs.tools.matrices import bases, character, images
+from dnflearn_proofs.tools.matrices import bases, character
 from dnflearn_proofs.tools.symbolic import identity, nonnegative
 
 _SHIFT = "Add one uniform n-bit shift to every point Rp."
-_WITH_SHIFT = "Only with n more random bits a run; see bjt.figure5.blind."
+_WITH_SHIFT = "Sections 4 to 6 are not affected. For section 7, see bjt.figure5.blind."
 
 
 def bias(weights: Sequence[int]) -> Fraction:
@@ -62,8 +63,9 @@ def _dependence(joint: Integers) -> Fraction:
     source="BJT, Claim 11",
     scope="one distribution on 5 bits; every R of 2 columns",
     erratum=Erratum(
-        printed="The dependence is at most 4 lambda/2^n. The proof takes (2^-n - lambda)^2 as a "
-        "lower bound on a product of two masses, which needs lambda <= 2^-n.",
+        printed="The dependence is at most 4 lambda/2^n.",
+        fault="The proof takes (2^-n - lambda)^2 as a lower bound on a product of two masses, "
+        "which needs lambda <= 2^-n.",
         witness="n = 5, D = half uniform and half a point mass at 0, so lambda = 1/2; p = 10, "
         "q = 11: the dependence is 1023/8192, above 1/16.",
         repair="The dependence is at most (lambda + 2^-n)^2, and the printed bound holds when "
@@ -142,9 +144,10 @@ def claim11_algebra(run: Run) -> None:
     source="BJT, section 7, before Claim 11",
     scope="one distribution on 5 bits; every R of 2 columns",
     erratum=Erratum(
-        printed="Claim 11's bound for the n-bit points is put into Lemma 10, which needs it for "
-        "their signs, and so a constant lambda is said to suffice. But a sign collects the "
-        "dependence of up to 4^(n-1) pairs of points.",
+        printed="The points Rp are pairwise 4 lambda/2^n-dependent, so the analysis of 4.2 holds "
+        "if that is at most 1/(2m), and a small constant lambda suffices.",
+        fault="Lemma 10 needs the dependence of the signs, not of the n-bit points, and a sign "
+        "collects that of up to 4^n pairs of points.",
         witness="n = 5, D(x) = (1 + (-1)^x0/32)/32, f = x0, a = 0, p = 10, q = 11: the points meet "
         "Claim 11's bound of 1/256, but the signs have dependence 1023/131072.",
         repair=f"{_SHIFT} The mean over all 2^k points then has variance at most 2^-k + lambda, so "
@@ -169,10 +172,10 @@ def _span_weights(weights: Sequence[int], k: int) -> list[int]:
     spans = Counter({frozenset([0]): 1})
     for _ in range(k):
         grown: Counter[frozenset[int]] = Counter()
-        for (span, weight), (x, more) in product(spans.items(), enumerate(weights)):
-            grown[span | {x ^ y for y in span}] += weight * more
+        for (space, weight), (x, more) in product(spans.items(), enumerate(weights)):
+            grown[space | {x ^ y for y in space}] += weight * more
         spans = grown
-    return [spans[frozenset(images(basis))] for basis in bases(len(weights).bit_length() - 1)]
+    return [spans[frozenset(span(basis))] for basis in bases(len(weights).bit_length() - 1)]
 
 
 @holds(
@@ -213,8 +216,9 @@ def signs_repaired(run: Run) -> None:
     source="BJT, section 7, where Lemma 10 is applied",
     scope="x0 & x1; every R of 2 columns",
     erratum=Erratum(
-        printed="Lemma 10, and with it the analysis of 4.2, is applied to samples under a biased "
-        "R. It needs one mean for all of them, with the coefficient's sign.",
+        printed="With Lemma 10 in place of Lemma 2, the analysis of 4.2 holds under a biased R.",
+        fault="That analysis takes the coefficient as every sample's mean, and Lemma 10 needs "
+        "them to share one. The text does not state this for a biased R, but relies on it.",
         witness="x0 & x1, a = 0, D(x) = (1 + (-1)^x0/4)/4: the coefficient is 1/2, and the samples "
         "at p = 10 and p = 11 have means 5/8 and 17/32.",
         repair=f"{_SHIFT} Each point is then uniform, whatever R is.",

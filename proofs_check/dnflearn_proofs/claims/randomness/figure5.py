@@ -9,9 +9,10 @@ from math import comb, prod
 import numpy as np
 import sympy as sp
 
-from dnflearn.core.codes import LinearCode
+from dnflearn.core.codes import LinearCode, span
 from dnflearn.core.coins import Coins
 from dnflearn.core.draws import Coset
+from dnflearn.core.justesen import JustesenCode
 from dnflearn.core.oracle import Oracle
 from dnflearn.core.parameters import Figure5
 from dnflearn.core.points import pack, to_integers
@@ -20,49 +21,61 @@ from dnflearn.exact import figure5, figure5_as_printed
 from dnflearn_proofs.claims.parity.estimates import Estimates, biased
 from dnflearn_proofs.ledger import Erratum, Run, holds, refuted
 from dnflearn_proofs.tools.chances import Chance, bounded, digits
-from dnflearn_proofs.tools.matrices import by_span, images
+from dnflearn_proofs.tools.matrices import by_span
 from dnflearn_proofs.tools.symbolic import identity, nonnegative
 
 _AS_PRINTED = "dnflearn.core.parameters.Figure5.as_printed"
 
 
-def _successes(code: LinearCode, a: int) -> tuple[int, int]:
-    """Count the R for which the printed figure finds the parity a, and all R."""
-    n, variables = code.n, [i for i in range(code.n) if a >> i & 1]
-    f = Oracle.boolean(lambda X: X[:, variables].sum(axis=1) % 2, n)
-    p = Figure5.as_printed(n, Fraction(9, 10), code=code)
-    found = sum(count for R, count in by_span(n, p.k) if a in figure5_as_printed(f, p, R))
-    return found, 1 << n * p.k
+class _Mirrored(LinearCode):
+    """A code that complements what it receives. On -f, that is a run on f with sign(0) = -1."""
+
+    def decode(self, word: int) -> int | None:
+        return super().decode(word ^ (1 << self.length) - 1)
+
+
+def _successes(code: LinearCode, negated: bool = False) -> tuple[int, int]:
+    """Count the R for which the printed figure lists x1, given x1 or its negation, and all R."""
+    f = Oracle.boolean(lambda X: X[:, 1] != negated, code.n)
+    p = Figure5.as_printed(code.n, Fraction(9, 10), code=code)
+    listed = (count for R, count in by_span(code.n, p.k) if 2 in figure5_as_printed(f, p, R))
+    return sum(listed), 1 << code.n * p.k
 
 
 @refuted(
     "bjt.figure5",
     "Decoding each bucket's word and adding the complements lists a heavy coefficient w.p. 1/2.",
     source="BJT, Figure 5, lines 17 and 18",
-    scope="x0 ^ x1 with a [6, 2, 3] code; every R",
+    scope="x1 with an [8, 3, 4] code; every R; either sign(0)",
     erratum=Erratum(
-        printed="Line 17 decodes the word of signs, and line 18 complements the decoded message. "
-        "But for a positive coefficient it is the word that is complemented, and decoding does "
+        printed="Line 17 decodes the word of signs, and line 18 adds the complement of each "
+        "decoded message.",
+        fault="For a positive coefficient it is the word that is complemented, and decoding does "
         "not commute with complementing.",
-        witness="f = x0 ^ x1, theta = 9/10, and the [6, 2, 3] code whose rows are x0 and x0 + x1, "
-        "three times each: the coefficient is 1, and 0 of all 64 matrices R list it.",
+        witness="f = x1, n = 3, theta = 9/10, and the [8, 3, 4] code whose rows are the four that "
+        "contain x0, twice each: the coefficient is 1, and 0 of all 4096 matrices R list it, "
+        "whichever sign is given to 0.",
         repair="Decode each word and its complement.",
-        survives="This fault is harmless once repaired; the other is bjt.figure5.blind.",
+        survives="Sections 4 to 6 are not affected, and this repair costs only a second decoding. "
+        "The figure's other fault is bjt.figure5.blind.",
     ),
     functions=("dnflearn.exact.figure5_as_printed", _AS_PRINTED),
 )
 def decoding_printed(run: Run) -> None:
-    """The library takes sign(0) = +1. At n = 3, with the [8, 3, 4] code of the rows that contain
-    x0, the target x1 is lost for every R under either convention.
+    """The paper leaves sign(0) open, so both values are tried. The word of all ones is in this
+    code, so every word that arises is a code word, and the choice of decoder does not matter.
+    The library's Justesen code, the family that the paper names, loses x1 for every R too.
     """
-    run.require(_successes(LinearCode(3, [1, 3, 5, 7] * 2), 2)[0] == 0, "x1 is lost at n = 3")
-    code = LinearCode(2, [1, 3] * 3)
-    found, matrices = _successes(code, 3)
+    code = LinearCode(3, [1, 3, 5, 7] * 2)
+    plus, matrices = _successes(code)
+    minus, _ = _successes(_Mirrored(3, code.rows), negated=True)
+    run.require(_successes(code, negated=True)[0] > 0, "a negative coefficient is found")
+    run.require(_successes(JustesenCode(3))[0] == 0, "the Justesen code loses x1")
     run.case(
-        found > 0,
-        f"f = x0 ^ x1, theta = 9/10, and the [{code.length}, 2, {code.distance}] code whose rows "
-        "are x0 and x0 + x1, three times each: the coefficient is 1, and "
-        f"{found} of all {matrices} matrices R list it.",
+        2 * max(plus, minus) >= matrices,
+        f"f = x1, n = 3, theta = 9/10, and the [{code.length}, 3, {code.distance}] code whose rows "
+        "are the four that contain x0, twice each: the coefficient is 1, and "
+        f"{max(plus, minus)} of all {matrices} matrices R list it, whichever sign is given to 0.",
     )
 
 
@@ -113,14 +126,16 @@ def _low_rank_share(rows: int, columns: int, q: int) -> Fraction:
     scope="one function of 188 variables; every seed",
     erratum=Erratum(
         printed="Any lambda-biased distribution may supply the columns, so that O(k log(n/lambda)) "
-        "random bits suffice. But so few bits can reach only a tiny share of the cube, whatever "
-        "the generator, and the function may be anything there.",
+        "random bits suffice.",
+        fault="So few bits can reach only a tiny share of the cube, whatever the generator, and "
+        "the function may be anything there.",
         witness="n = 188, theta = 9/10, the library's generator and Justesen code: over all seeds, "
         "the queries cover under 2^-30 of the cube. Let f be false there and x0 elsewhere. Only x0 "
         "is heavy, and no seed lists it.",
         repair="Add one uniform n-bit shift to every query, and take k one larger.",
-        survives="Not as stated: a run needs about n random bits, not log n. The count falls from "
-        "nk to n + O(k log(n/lambda)). Sections 4 to 6 are not affected; for learning DNF, see "
+        survives="Sections 4 to 6 are not affected. Section 7's saving is smaller: on an arbitrary "
+        "target, the nk random bits fall to n + O(k log(n/lambda)), not to O(k log(n/lambda)). The "
+        "witness is not known to be a small DNF, so it does not rule out fewer bits for DNF; see "
         "bjt.random_bits.",
     ),
     functions=("dnflearn.exact.figure5", _AS_PRINTED),
@@ -145,7 +160,7 @@ def blind_printed(run: Run) -> None:
 
     R = p.draw(Coins(0)).R
     listed = figure5(Oracle.boolean(false, n), p, Coset(R, 0))
-    run.require(asked == {x ^ row for x in images(R) for row in p.code.rows}, "what is asked")
+    run.require(asked == {x ^ row for x in span(R) for row in p.code.rows}, "what is asked")
     run.note(f"k = {p.k}; the queries cover at most {digits(share, 2)} of the cube")
     run.note(f"rank at most 4 among 5 x 7 matrices: {digits(_low_rank_share(5, 7, 64), 2)}")
     run.case(

@@ -90,7 +90,8 @@ def _decodes(run: Run, code: JustesenCode, every_message: bool) -> None:
     scope="a constant function of 100 and of 10,000 variables",
     erratum=Erratum(
         printed="The argument of 5.4 replaces n with r, which makes the learner attribute "
-        "efficient in its random bits. But each test of 5.4 draws a uniform point of n bits.",
+        "efficient in its random bits.",
+        fault="Each test of 5.4 draws a uniform point of n bits.",
         witness="f = false, so r = 0; epsilon = 1/2, delta = 1/10: the search spends 3,100 random "
         "bits at n = 100 and 490,000 at n = 10,000, at least n for each test.",
         repair="Given a bound r on the relevant variables, draw the test points from a "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
@@ -90,6 +91,14 @@ def require_affordable(queries: int, limit: int, what: str) -> None:
     if queries > limit:
         raise LimitError(
             f"{what} needs {queries:,} queries, past the limit of {limit:,}; {_REMEDY}"
+        )
+
+
+def require_kind(name: str, value: object, kind: type, example: str) -> None:
+    """Raise unless an argument is an instance of a class."""
+    if not isinstance(value, kind):
+        raise ParameterError(
+            f"{name} must be a {kind.__name__}, not {reprlib.repr(value)}; give {example}"
         )
 
 

@@ -16,6 +16,7 @@ from dnflearn.core.parameters.base import (
     cheap_values_of_c,
     dimension,
     relative,
+    require_kind,
     require_sample,
 )
 from dnflearn.core.rigorous import ceil_log2
@@ -184,6 +185,7 @@ class Figure5(Parameters[Coset]):
     @staticmethod
     def _sized(n: int, theta: Fraction, code: LinearCode | None, spare: int) -> Figure5:
         code = JustesenCode.cached(validation.variable_count(n)) if code is None else code
+        require_kind("code", code, LinearCode, "LinearCode(n, rows) or JustesenCode(n)")
         c1 = Fraction(code.radius + 1, code.length)
         k = ceil_log2(1 / (c1 * theta**2)) + spare
         return Figure5(n, k, code, SmallBias.at(n, Fraction(1, 2 ** (k + 2))))

@@ -9,7 +9,7 @@ from dnflearn.core import validation
 from dnflearn.core.coins import Coins
 from dnflearn.core.draws import Round
 from dnflearn.core.errors import ParameterError
-from dnflearn.core.parameters.base import Parameters, dimension, relative
+from dnflearn.core.parameters.base import Parameters, dimension, relative, require_kind
 from dnflearn.core.parameters.constants import PAPER_CONSTANTS, Constants, cheapest_constants
 from dnflearn.core.parameters.levin import Figure3
 from dnflearn.core.types import Number
@@ -41,6 +41,7 @@ class Figure4(Parameters[tuple[Round, ...]]):
         n, delta = validation.variable_count(n), validation.probability("delta", delta)
         ratio = relative(theta, bound)
         constants = cheapest_constants(n, ratio, delta) if constants is None else constants
+        require_kind("constants", constants, Constants, "Constants(c1, c2, delta1, delta2)")
         _, c = constants.settle(n, ratio, delta)
         k, t = dimension(c, ratio), constants.shifts(c, n)
         rounds = constants.rounds(c, ratio, delta)
