@@ -15,6 +15,7 @@ from dnflearn.core.dnf import DNF
 from dnflearn.tuned import certificate
 from dnflearn.tuned.attempt import Trial
 from dnflearn.tuned.contest import Contest
+from dnflearn.tuned.search import Search
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools.chances import Chance, bounded
 from dnflearn_proofs.tools.symbolic import identity, nonnegative
@@ -170,7 +171,7 @@ def retries(run: Run) -> None:
     """
     epsilon, delta, count = Fraction(1, 4), Fraction(1, 5), run.pick(6, 30)
     false = DNF(1, [])
-    contest = Contest(0, {"terms": (request for request in ())}, false, epsilon, delta)
+    contest = Contest(0, {"terms": _no_search()}, false, epsilon, delta)
     trials = [contest.trial(false, last=attempt == count) for attempt in range(count + 1)]
     if run.control:
         trials = [replace(trial, delta=delta) for trial in trials]
@@ -179,6 +180,10 @@ def retries(run: Run) -> None:
         chance = sum((_too_low(trial, p) for trial in trials), Fraction(0))
         chances.append(Chance(chance, delta, f"a true error of {p}"))
     bounded(run, chances)
+
+
+def _no_search() -> Search:
+    yield from ()
 
 
 def _too_low(trial: Trial, p: Fraction) -> Fraction:

@@ -10,7 +10,7 @@ from dnflearn.core.function import BooleanFunction
 from dnflearn.tuned import certificate
 from dnflearn.tuned.attempt import Trial, planned_points
 from dnflearn.tuned.probe import BudgetSpent
-from dnflearn.tuned.search import Ask, Candidate, Need, Request, Sample, Search
+from dnflearn.tuned.search import Ask, Candidate, Draft, Need, Request, Sample, Search
 
 _HEAD_START = 4.5
 _LAST_POINTS = 1 << 12
@@ -22,7 +22,7 @@ class Runner:
     def __init__(self, method: str, search: Search) -> None:
         self.method = method
         self.request: Request | None = Need(0)
-        self.candidate: Candidate | None = None
+        self.candidate: Candidate | Draft | None = None
         self.cost = 0
         self._search = search
 
@@ -37,9 +37,9 @@ class Runner:
         """Run it until it wants queries or a certificate."""
         try:
             self.request = self._search.send(reply)
-            while isinstance(self.request, Candidate):
+            while isinstance(self.request, Candidate | Draft):
                 self.candidate = self.request
-                if self.candidate.ready:
+                if isinstance(self.request, Candidate) and self.request.ready:
                     return
                 self.request = next(self._search)
         except (StopIteration, BudgetSpent):
@@ -99,7 +99,7 @@ class Contest:
         certificate, and one in five once the first is past half way and far ahead.
         """
         lead, trail = first.candidate, second.candidate
-        forecast = lead.forecast if lead else 0
+        forecast = lead.forecast if isinstance(lead, Draft) else 0
         behind = lead and trail and forecast < first.cost and trail.error > 4 * lead.error
         share = first.cost / (4 if behind else 2)
         return min(share, first.cost + forecast - _HEAD_START * self.certificate_cost)
@@ -110,7 +110,7 @@ class Contest:
         if not offers:
             return self.method, self.hypothesis
         method, candidate = min(offers, key=lambda offer: offer[1].error)
-        return method, candidate.hypothesis
+        return method, candidate.build() if isinstance(candidate, Draft) else candidate.hypothesis
 
     def estimate(self) -> float:
         """Return the least error that any search expects of its hypothesis."""

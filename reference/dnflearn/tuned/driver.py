@@ -189,7 +189,11 @@ class Learner:
             runner.resume(Sample(ask.points, labels))
 
     def _attempt(self, turns: list[tuple[Contest, Runner]], until: int) -> None:
-        offers = [(c, r.method, r.candidate.hypothesis) for c, r in turns if r.candidate]
+        offers = [
+            (contest, runner.method, runner.request.hypothesis)
+            for contest, runner in turns
+            if isinstance(runner.request, Candidate)
+        ]
         samples = self._certify(offers, until)
         for (contest, runner), sample in zip(turns, samples, strict=True):
             if not contest.certified:

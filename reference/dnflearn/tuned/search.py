@@ -7,8 +7,7 @@ when it meets a limit of its own.
 
 from __future__ import annotations
 
-import math
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -43,15 +42,25 @@ class Candidate:
     """The search's present hypothesis, with an estimate of its error.
 
     One that is ``ready`` goes to the certificate; if that fails, the search is sent the uniform
-    `Sample` that it drew. Any other is kept in case the budget ends. ``forecast`` is a guess at
-    the queries that the search still needs.
+    `Sample` that it drew. Any other is kept in case the budget ends.
     """
 
     hypothesis: BooleanFunction
     error: float
     ready: bool
-    forecast: float = math.inf
 
 
-Request: TypeAlias = Need | Ask | Candidate
+@dataclass(frozen=True)
+class Draft:
+    """An estimate of the error, and a guess at the queries that the search still needs.
+
+    ``build`` gives the hypothesis of the paused search, and is called only if the budget ends.
+    """
+
+    build: Callable[[], BooleanFunction]
+    error: float
+    forecast: float
+
+
+Request: TypeAlias = Need | Ask | Candidate | Draft
 Search: TypeAlias = Generator[Request, Sample | None, None]

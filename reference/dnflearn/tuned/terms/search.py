@@ -6,10 +6,11 @@ from collections.abc import Generator
 
 import numpy as np
 
+from dnflearn.core.dnf import DNF
 from dnflearn.core.function import Variables
 from dnflearn.core.points import from_integers, random_points, to_integers, word_count
 from dnflearn.core.types import Booleans, Packed
-from dnflearn.tuned.search import Ask, Candidate, Sample, Search
+from dnflearn.tuned.search import Ask, Candidate, Draft, Sample, Search
 from dnflearn.tuned.terms.cover import MAX_TERMS, Cube, readable
 from dnflearn.tuned.terms.grow import Knowledge
 from dnflearn.tuned.terms.jobs import MOST_WAITING, Job, Jobs
@@ -22,7 +23,7 @@ _BATCH_WORDS = 1 << 18
 
 
 def term_search(variables: Variables, epsilon: float, rng: np.random.Generator) -> Search:
-    """Search for a DNF. In one that is ready, the answers seen prove every part necessary.
+    """Search for a DNF in which the answers seen prove every part necessary.
 
     Each literal keeps out a negative point that the rest of its term lets in, and each term covers
     a positive point that no other does.
@@ -37,21 +38,19 @@ class _TermSearch:
         self._jobs = Jobs(self._known)
         self._audited: set[Cube] = set()
         self._asked = self._drawn = 0
-        self._offered = 0, 0
 
     def run(self) -> Search:
         while not self._at_limit():
-            finished, asked = self._offered
-            if self._jobs.finished - finished > finished // 32 or self._asked > 2 * asked:
-                yield self._candidate(ready=False)
+            yield Draft(self._formula, self._known.error, self._forecast())
             if self._jobs.queue or not self._looks_right():
                 yield from self._round()
                 continue
             yield from self._audit()
-            if not self._jobs.queue and (failure := (yield self._candidate(ready=True))):
+            if not self._jobs.queue:
+                failure = yield Candidate(self._formula(), self._known.error, ready=True)
+                assert failure is not None
                 self._absorb(failure, 0)
-        self._prune()
-        yield self._candidate(ready=False)
+        yield Candidate(self._formula(), self._known.error, ready=False)
 
     def _looks_right(self) -> bool:
         enough = self._drawn >= 1024 or self._drawn * self._epsilon >= 1
@@ -65,13 +64,18 @@ class _TermSearch:
         needed = self._jobs.terms_for(known.error - self._epsilon)
         return known.evidence.full or (self._asked > _PATIENCE and needed > 2 * MAX_TERMS)
 
-    def _candidate(self, *, ready: bool) -> Candidate:
-        known, jobs = self._known, self._jobs
-        self._offered = jobs.finished, self._asked
-        formula = readable(self._n, (cube.term() for cube in known.cover.cubes), self._names)
+    def _formula(self) -> DNF:
+        """Drop the terms that no answer needs, and return the rest."""
+        cover = self._known.cover
+        for cube in self._known.evidence.dispensable(cover.cubes):
+            cover.remove(cube)
+        return readable(self._n, (cube.term() for cube in cover.cubes), self._names)
+
+    def _forecast(self) -> float:
+        jobs = self._jobs
         begun = sum(job.questions is not None for job in jobs.queue)
         price = (self._asked + self._drawn) / (jobs.finished + begun / 2 + 1)
-        return Candidate(formula, known.error, ready, price * jobs.terms_for(known.error))
+        return price * jobs.terms_for(self._known.error)
 
     def _round(self) -> Search:
         """Ask each active job's question, with uniform draws if jobs are running short."""
@@ -87,9 +91,8 @@ class _TermSearch:
         """Draw when idle, or early while many terms remain: finding them takes these anyway."""
         waiting, left = len(self._jobs.queue), self._jobs.terms_for(self._known.error)
         short = waiting + 1 <= 2 * left or (left > 16 and self._drawn < 3 * self._jobs.terms_for(1))
-        if waiting and not (
-            short and 2 * self._drawn < self._asked and waiting < MOST_WAITING * 0.75
-        ):
+        room = 2 * self._drawn < self._asked and 4 * waiting < 3 * MOST_WAITING
+        if waiting and not (short and room):
             return 0
         return min(max(16, self._drawn // 8), _BATCH_WORDS // word_count(self._n))
 
@@ -151,9 +154,3 @@ class _TermSearch:
                 known.cover.remove(cube)
         if points:
             yield from self._ask(from_integers(points, self._n), len(points))
-        if not self._jobs.queue:
-            self._prune()
-
-    def _prune(self) -> None:
-        for cube in self._known.evidence.dispensable(self._known.cover.cubes):
-            self._known.cover.remove(cube)
