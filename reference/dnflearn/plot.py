@@ -90,7 +90,9 @@ def error_curve(result: LearnResult | OutputsResult, ax: Axes | None = None) -> 
     epsilon = results[0].epsilon
     ax.axhline(epsilon, color="grey", linestyle=":", label=f"epsilon = {epsilon:g}")
     bound = "certified bound" if result.certified else "bound"
-    ax.plot([result.queries], [result.error_bound], "v", color="C1", label=bound)
+    # A history counts the answers that a journal replayed, and `queries` does not.
+    end = max([result.queries, *(q for each in results for q, _ in each.history)])
+    ax.plot([end], [result.error_bound], "v", color="C1", label=bound)
     ax.set_yscale("symlog", linthresh=epsilon / 10, linscale=0.3)
     ax.set(xlabel="queries", ylabel="error", title="Error against queries")
     ax.set_xlim(left=0)

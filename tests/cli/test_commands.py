@@ -5,6 +5,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -84,6 +85,8 @@ def test_a_whole_file_is_learned_saved_converted_and_applied(run):
     assert dl.read_formulas("back.txt") == dl.read_pla("two.pla")
     assert run("predict all.json", "100\n011\n")[1] == "10\n01\n"
     assert run("predict back.txt --output f --json", "c,b,a\n0,0,1")[1] == "[true]\n"
+    Path("points").write_text("011")
+    assert run("predict all.json --output g points")[1] == "1\n"
     assert os.path.getsize("all.png") > 0
 
 

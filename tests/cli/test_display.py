@@ -1,3 +1,5 @@
+import dataclasses
+
 import pytest
 
 import dnflearn as dl
@@ -32,6 +34,8 @@ def test_plots_show_the_result(tmp_path):
     assert {label.get_text() for label in influences.get_yticklabels()} == set(NAMES)
     curve = dl.plot.error_curve(learned)
     assert curve.lines[0].get_xydata().tolist() == list(map(list, learned.history))
+    resumed = dl.plot.error_curve(dataclasses.replace(learned, queries=0))
+    assert resumed.lines[-1].get_xdata() == [learned.history[-1][0]]
     for ax in (bars, influences, curve):
         ax.figure.savefig(tmp_path / "plot.png")
     pyplot.close("all")

@@ -114,3 +114,15 @@ def test_names_need_an_order(names):
 
 def test_a_budget_may_be_a_whole_float():
     assert dl.learn(dl.DNF(40, [{0: 1}]), 0.001, max_queries=1e2).queries <= 100
+
+
+@pytest.mark.parametrize("wrap", [dl.Oracle.boolean, dl.Oracle.real])
+def test_arithmetic_that_wraps_around_is_named(wrap):
+    with pytest.raises(dl.OracleError, match="uint8"):
+        wrap(lambda X: ~X[:, 0], 1)([[1]])
+
+
+def test_a_bound_may_be_met_in_single_precision():
+    assert dl.Oracle.real(lambda X: X[:, 0] * np.float32(0.1), 1, 0.1)([[1]]) == [0.1]
+    with pytest.raises(dl.OracleError, match="past its bound"):
+        dl.Oracle.real(lambda X: X[:, 0] * np.float32(0.1000001), 1, 0.1)([[1]])

@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dnflearn.core.errors import ParameterError
-from dnflearn.core.oracle import BatchFunction
 from dnflearn.core.types import Bits
 
 PointFunction = Callable[[NDArray[np.int64]], ArrayLike]
 
 
-def pointwise(fn: PointFunction) -> BatchFunction:
+def pointwise(fn: PointFunction) -> Callable[[Bits], list[NDArray[np.generic[object]]]]:
     """Turn a function of one point into a batch function.
 
     The point is a new int64 array of zeros and ones, so that sums and differences do not wrap.
@@ -37,5 +36,5 @@ class _Pointwise:
     def __init__(self, fn: PointFunction) -> None:
         self._fn = fn
 
-    def __call__(self, bits: Bits) -> list[NDArray[np.generic]]:
+    def __call__(self, bits: Bits) -> list[NDArray[np.generic[object]]]:
         return [np.array(self._fn(row.astype(np.int64))) for row in bits]

@@ -17,7 +17,7 @@ from dnflearn.core.errors import OracleError
 MAX_LINE_BYTES = 1 << 20
 _STDERR_BYTES = 2000
 _GRACE_SECONDS = 2
-SURPLUS = "printed more lines than it was asked for; send anything else to stderr"
+SURPLUS = "printed more lines than it was asked for; send any banner or log to stderr"
 
 
 class Process:

@@ -18,12 +18,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("saved", metavar="FILE", help="a saved result, or any file of formulas")
     parser.add_argument(
         "points",
-        nargs="?",
         default="-",
-        metavar="POINTS",
+        metavar="[POINTS]",
         help="lines of bits with variable 0 first, or CSV whose header names the variables "
         "(default: standard input)",
-    )
+    ).required = False  # With nargs="?", it could not follow an option.
     paths.add_file_options(parser)
     parser.add_argument("--json", action="store_true", help="print a JSON list")
 

@@ -25,7 +25,7 @@ def _numbers(answer: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float64]:
         )
     if array.shape != shape:
         remedy = f"return shape {shape}, with one answer for each row"
-        if array.ndim == 0:
+        if array.ndim == 0 or array.shape[0] != shape[0]:
             remedy += ", or wrap a function of one point in dnflearn.pointwise"
         raise OracleError(
             f"the function returned shape {array.shape} for {shape[0]} points; {remedy}"
@@ -35,6 +35,13 @@ def _numbers(answer: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float64]:
     if array.dtype.kind == "f" and np.isnan(array).any():
         raise OracleError("the function returned NaN or None; give every point an answer")
     return array
+
+
+def _wrapped(array: NDArray[np.generic]) -> str | None:
+    """Return the remedy for an answer that looks like a negative number in uint8."""
+    if array.dtype == np.uint8 and array.max() > 250:
+        return "in uint8, - and ~ wrap around; use X.astype(int), or X == 0 for NOT"
+    return None
 
 
 def booleans(answer: ArrayLike, shape: tuple[int, ...]) -> Booleans:
@@ -48,6 +55,7 @@ def booleans(answer: ArrayLike, shape: tuple[int, ...]) -> Booleans:
                 if stray[0] == -1
                 else "compare it with a threshold, or use Oracle.real"
             )
+            remedy = _wrapped(array) or remedy
             raise OracleError(
                 f"a Boolean oracle returned {stray[0]}, not a boolean, 0 or 1; {remedy}"
             )
@@ -56,10 +64,14 @@ def booleans(answer: ArrayLike, shape: tuple[int, ...]) -> Booleans:
 
 def reals(answer: ArrayLike, shape: tuple[int, ...], bound: float) -> Floats:
     """Check the answer of a real black box."""
-    array = _numbers(answer, shape).astype(np.float64)
-    if max(array.max(initial=0), -array.min(initial=0)) > bound:
+    given = _numbers(answer, shape)
+    array = given.astype(np.float64)
+    if (largest := max(array.max(initial=0), -array.min(initial=0))) > bound:
+        if given.dtype == np.float32 and largest <= bound * (1 + 2**-24):  # The bound, rounded.
+            return array.clip(-bound, bound)
+        remedy = _wrapped(given) or "pass a `bound` that covers every value, or clip the function"
         raise OracleError(
             f"a real oracle returned {array[np.abs(array).argmax()]}, past its bound of {bound}; "
-            "pass a `bound` that covers every value, or clip the function"
+            + remedy
         )
     return array
