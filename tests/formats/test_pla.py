@@ -142,6 +142,7 @@ def test_a_result_is_written_as_its_hypothesis():
     assert tables(parse_pla(pla_text(result["g"]))) == tables(circuit)[1:]
 
 
-def test_utf_16_with_a_byte_order_mark_is_read(tmp_path):
+def test_utf_16_is_refused_with_the_remedy(tmp_path):
     (tmp_path / "a.pla").write_bytes(CLEAN.encode("utf-16"))
-    assert dl.read_pla(tmp_path / "a.pla") == parse_pla(CLEAN)
+    with pytest.raises(dl.FormatError, match="save the file as UTF-8"):
+        dl.read_pla(tmp_path / "a.pla")

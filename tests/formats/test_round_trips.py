@@ -190,3 +190,10 @@ def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="read-only"):
         dl.save(DNF, tmp_path / "old")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
+
+
+def test_nothing_is_saved_that_is_too_large_to_load(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAX_FILE_BYTES", 50)
+    with pytest.raises(dl.FormatError, match="past the limit"):
+        dl.save(SAMPLE, tmp_path / "a.json")
+    assert not list(tmp_path.iterdir())

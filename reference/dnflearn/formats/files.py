@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import errno
 import io
 import os
@@ -45,9 +44,8 @@ def decoded(stream: BinaryIO, source: FilePath) -> str:
     """Return text without its byte-order mark, and with every line ending as LF."""
     data = stream.read(MAX_FILE_BYTES + 1)
     _require_small(len(data), source)
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # As PowerShell saves.
     try:
-        return io.TextIOWrapper(io.BytesIO(data), "utf-16" if wide else "utf-8-sig").read()
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise fault(source, line, "this is not UTF-8 text; save the file as UTF-8") from None
@@ -60,8 +58,10 @@ def _require_small(size: int, source: FilePath) -> None:
 
 def write_text(path: FilePath, text: str) -> None:
     """Write a file so that a failure at any moment leaves the old one whole."""
+    data = text.encode()
+    _require_small(len(data), path)  # It could not be read back.
     if os.path.exists(path) and not os.path.isfile(path):  # A pipe or device cannot be replaced.
-        Path(path).write_bytes(text.encode())
+        Path(path).write_bytes(data)
         return
     target = Path(path).resolve()
     draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
@@ -71,7 +71,7 @@ def write_text(path: FilePath, text: str) -> None:
                 if not os.access(target, os.W_OK):  # Replacing it would get round its protection.
                     raise OSError(errno.EACCES, "the file is read-only")
                 shutil.copymode(target, draft)
-            file.write(text.encode())
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
         os.replace(draft, target)
