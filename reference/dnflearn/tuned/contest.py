@@ -12,7 +12,6 @@ from dnflearn.tuned.attempt import Trial, planned_points
 from dnflearn.tuned.probe import BudgetSpent
 from dnflearn.tuned.search import Ask, Candidate, Draft, Need, Request, Sample, Search
 
-_HEAD_START = 4.5
 _LAST_POINTS = 1 << 12
 
 
@@ -95,14 +94,14 @@ class Contest:
         """Return what the second search may have spent by now.
 
         It gets one query in three, so the two together cost about three times the better one at
-        most. It gets none while the first expects to end within a few times the cost of a
-        certificate, and one in five once the first is past half way and far ahead.
+        most. It gets none while the first expects to end within three times the least that any
+        method costs, and one in five once the first is past half way and far ahead.
         """
         lead, trail = first.candidate, second.candidate
-        forecast = lead.forecast if isinstance(lead, Draft) else 0
+        forecast, floor = (lead.forecast, lead.floor) if isinstance(lead, Draft) else (0, 0)
         behind = lead and trail and forecast < first.cost and trail.error > 4 * lead.error
         share = first.cost / (4 if behind else 2)
-        return min(share, first.cost + forecast - _HEAD_START * self.certificate_cost)
+        return min(share, first.cost + forecast - 3 * (floor + self.certificate_cost))
 
     def leader(self) -> tuple[str, BooleanFunction]:
         """Return the hypothesis that is thought to err least, with the method that found it."""

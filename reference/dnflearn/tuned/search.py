@@ -55,11 +55,13 @@ class Draft:
     """An estimate of the error, and a guess at the queries that the search still needs.
 
     ``build`` gives the hypothesis of the paused search, and is called only if the budget ends.
+    ``floor`` is about what any search must spend to find the variables known to matter.
     """
 
     build: Callable[[], BooleanFunction]
     error: float
     forecast: float
+    floor: int
 
 
 Request: TypeAlias = Need | Ask | Candidate | Draft

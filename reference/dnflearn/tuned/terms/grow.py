@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 Questions: TypeAlias = Generator[int, bool, Result]
 """Yields one point at a time, and is sent the answer once that is in the evidence."""
 
-_GROUP_WEIGHT = 0.5  # Under ln 2, since only a negative answer is sure.
+_GROUP_WEIGHT = 0.35  # Half of ln 2: small groups stray into unknown terms less often.
 _NOVELTY_POINTS = 15
 _CROWDED = 0.1  # Above this error, unknown terms often hide a missing literal from one test.
 
@@ -60,7 +60,13 @@ class Growth:
     def __init__(self, cube: Cube, known: Knowledge) -> None:
         self._cube, self._known = cube, known
         self._cleared = 0
-        self._weights = -np.log1p(-known.prior.chances(cube.anchor).clip(max=0.9))
+        self._weigh()
+
+    def _weigh(self) -> None:
+        """Order the variables by their chance of being in the term, with ties broken at random."""
+        known = self._known
+        self._relevant = known.prior.relevant
+        self._weights = -np.log1p(-known.prior.chances(self._cube.anchor).clip(max=0.9))
         jitter = np.random.default_rng(known.rng.getrandbits(64)).uniform(1, 1.5, known.n)
         self._order = np.argsort(self._weights * jitter)
 
@@ -84,7 +90,7 @@ class Growth:
                 return
 
     def _sweep(self) -> Questions[None]:
-        """Test every variable once, in groups that hold a literal about half of the time."""
+        """Test every variable once, in groups of which about one in three holds a literal."""
         while untested := self._known.free(self._cube) & ~self._cleared:
             group = self._lightest(untested, halve=False)
             group, positive = yield from self._flip(0, group, untested, halve=False)
@@ -117,6 +123,9 @@ class Growth:
                 (flipped | group, suspects ^ group) if positive else (flipped, group)
             )
         self._cube.care |= suspects
+        self._known.prior.note(suspects.bit_length() - 1)
+        if 8 * self._known.prior.relevant > 9 * self._relevant:
+            self._weigh()
 
     def _lightest(self, variables: int, *, halve: bool) -> int:
         """Return the least likely variables, up to half of their weight or else a whole group."""

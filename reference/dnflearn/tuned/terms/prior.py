@@ -18,9 +18,16 @@ class Prior:
     def __init__(self, n: int) -> None:
         self._n = n
         self._terms = 0
+        self.relevant = 0
+        self._found = np.zeros(n)
         self._ones = np.zeros(n)
         self._used_ones = np.zeros(n)
         self._used = np.zeros(n)
+
+    def note(self, variable: int) -> None:
+        """Count a literal as soon as it is found, so that the terms under way gain by it."""
+        self.relevant += not self._found[variable]
+        self._found[variable] += 1
 
     def add(self, cube: Cube) -> None:
         """Count a new term."""
@@ -33,19 +40,19 @@ class Prior:
     def chances(self, anchor: int) -> Floats:
         """Return each variable's chance of being in the term of a positive point.
 
-        The variables that no term has used share the Good-Turing estimate of novelty, so any
+        The variables not yet found share a Good-Turing estimate of novelty, so any
         number of idle inputs costs about one query a term.
         """
-        seen = self._used > 0
-        count = int(np.count_nonzero(seen))
-        once = np.count_nonzero(self._used == 1)
-        novelty = (once + 0.1) / (self._terms + 1) if count else _FIRST_WIDTH
-        unseen = min(0.5, novelty / max(1, self._n - count))
-        usual = self._used.sum() / (max(1, count) * (self._terms + 1))
+        width = (self._used.sum() + _FIRST_WIDTH) / (self._terms + 1)
+        rare = np.count_nonzero((self._found > 0) & (self._found <= 2))  # A term may be met twice.
+        novelty = (rare + 1) / (self._found.sum() + 1)
+        even = min(0.5, float(width) / self._n)
+        unseen = min(even, float(width * novelty) / max(1, self._n - self.relevant))
+        usual = max(even, min(0.5, float(width * (1 - novelty)) / max(1, self.relevant)))
         by_variable = (self._used + _SMOOTHING * usual) / (self._terms + _SMOOTHING)
         used = np.where(to_bits(anchor, self._n), self._used_ones, self._used - self._used_ones)
         by_value = (used + _SMOOTHING * by_variable) / (self._alike(anchor) + _SMOOTHING)
-        return np.where(seen, by_value, unseen)
+        return np.where(self._found > 0, by_value, unseen)
 
     def rarity(self, cube: Cube) -> float:
         """Return one over the share of positive points that lie in a cube, up to a billion."""

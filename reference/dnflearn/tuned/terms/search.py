@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Generator
 
 import numpy as np
@@ -41,7 +42,8 @@ class _TermSearch:
 
     def run(self) -> Search:
         while not self._at_limit():
-            yield Draft(self._formula, self._known.error, self._forecast())
+            floor = self._known.prior.relevant * self._n.bit_length()
+            yield Draft(self._formula, self._known.error, self._forecast(), floor)
             if self._jobs.queue or not self._looks_right():
                 yield from self._round()
                 continue
@@ -88,9 +90,11 @@ class _TermSearch:
         self._estimate()
 
     def _draws(self) -> int:
-        """Draw when idle, or early while many terms remain: finding them takes these anyway."""
-        waiting, left = len(self._jobs.queue), self._jobs.terms_for(self._known.error)
-        short = waiting + 1 <= 2 * left or (left > 16 and self._drawn < 3 * self._jobs.terms_for(1))
+        """Draw when idle or short of jobs, and as far ahead as meeting most terms will take."""
+        jobs = self._jobs
+        waiting, left = len(jobs.queue), jobs.terms_for(self._known.error)
+        coupons = jobs.terms_for(1) * math.log(1 + (jobs.finished + left) / 3)
+        short = waiting + 1 <= 2 * left or (jobs.finished > 16 and self._drawn < coupons)
         room = 2 * self._drawn < self._asked and 4 * waiting < 3 * MOST_WAITING
         if waiting and not (short and room):
             return 0
