@@ -55,8 +55,8 @@ def small_bias(run: Run) -> None:
     "The Justesen code has at least its stated distance, and is decoded up to its radius.",
     source="BJT, section 7",
     method="exhaustive",
-    scope="every word, n <= 12; every error at length 12, and at 42 if the radius is <= 2",
-    deep_scope="every word, n <= 16; every error at length 12, and at 42 if the radius is <= 4",
+    scope="every word, n <= 12; every error at length 12, and at length 42 for n = 15",
+    deep_scope="every word, n <= 16; every error at length 12, and at 42 for n = 9, 12 and 15",
     control="the decoder corrects one error more",
     functions=CODE,
 )
@@ -70,8 +70,10 @@ def justesen(run: Run) -> None:
         code = JustesenCode(n, m)
         weights = (np.bitwise_count(np.arange(1, 1 << n)[:, None] & code.rows) & 1).sum(axis=1)
         run.case(int(weights.min()) >= code.distance, f"n = {n}, m = {m}: the distance", 2**n - 1)
-        if m == 2 or (m == 3 and code.radius <= run.pick(2, 4) and n % 3 == 0):
-            _decodes(run, code, every_message=m == 2)
+    for n in range(1, 7):
+        _decodes(run, JustesenCode(n, 2), every_message=True)
+    for n in run.pick([15], [9, 12, 15]):
+        _decodes(run, JustesenCode(n, 3), every_message=False)
 
 
 def _decodes(run: Run, code: JustesenCode, every_message: bool) -> None:
