@@ -1,7 +1,10 @@
 """Exact answers past the size of a table, and the limits on them."""
 
 import csv
+import os
 import pickle
+import subprocess
+import sys
 from fractions import Fraction
 from math import comb
 
@@ -155,6 +158,31 @@ def test_the_limits_are_inclusive():
     for one_more in (budget.spend, budget.hold):
         with pytest.raises(dl.LimitError):
             one_more(1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the limit is Linux's")
+def test_diagrams_work_under_a_memory_limit():
+    """A failure here aborts the interpreter, so it runs in a process of its own."""
+    code = (
+        "import os, resource, dnflearn as dl\n"
+        "resource.setrlimit(resource.RLIMIT_DATA, (900 << 20, 900 << 20))\n"
+        "f = dl.DNF(30, [dict.fromkeys(range(29), 1), {0: 1, 29: 1}])\n"
+        "assert {dl.exact.probability(f) * 2**30 for _ in range(20)} == {2**28 + 1}\n"
+        "assert 'OXIDD_STACK_SIZE' not in os.environ"
+    )
+    env = {k: v for k, v in os.environ.items() if k != "OXIDD_STACK_SIZE"}
+    env |= {"OPENBLAS_NUM_THREADS": "1"}
+    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+def test_another_kind_of_function_needs_its_table():
+    def majority(n):
+        return dl.learners.Majority(dl.DNF(n, [{i: 1}]) for i in range(3))
+
+    assert exact.coefficient(majority(5), (0, 1, 2)) == Fraction(-1, 2)
+    with pytest.raises(dl.LimitError, match="a Majority is answered from its truth table"):
+        exact.spectrum(majority(27))
 
 
 def test_a_large_table_is_sent_to_the_fast_backend():

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import os
+import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from operator import and_, or_, xor
 from typing import TYPE_CHECKING, Generic, TypeVar
@@ -17,6 +20,9 @@ if TYPE_CHECKING:
     from oxidd.bcdd import BCDDFunction
 
 Points = TypeVar("Points", int, "BCDDFunction")
+
+_STACK_VARIABLE, _STACK_BYTES = "OXIDD_STACK_SIZE", 8 << 20
+_ENVIRONMENT = threading.Lock()
 
 
 class TooLargeError(LimitError):
@@ -117,6 +123,22 @@ class Tables(Space[int]):
         return 2 * self.probability(changes & self._zeros[level])
 
 
+@contextmanager
+def _small_stacks() -> Iterator[None]:
+    """Keep OxiDD from reserving 1 GiB for each manager's thread, which has no other setting.
+
+    Under a memory limit, such as the conformance kit's, a failure to reserve it aborts Python.
+    """
+    with _ENVIRONMENT:
+        ours = _STACK_VARIABLE not in os.environ
+        os.environ.setdefault(_STACK_VARIABLE, str(_STACK_BYTES))
+        try:
+            yield
+        finally:
+            if ours:
+                del os.environ[_STACK_VARIABLE]
+
+
 class Diagrams(Space["BCDDFunction"]):
     """A set is a reduced ordered decision diagram; all of them share ``capacity`` nodes."""
 
@@ -127,7 +149,8 @@ class Diagrams(Space["BCDDFunction"]):
         super().__init__(order, work)
         work.spend(1000 + (capacity >> 7))
         self._capacity, self._kept, self._full = capacity, 0, DDMemoryError
-        self._manager = manager = BCDDManager(capacity, capacity // 4, 1)
+        with _small_stacks():
+            self._manager = manager = BCDDManager(capacity, capacity // 4, 1)
         levels = manager.add_vars(len(order))
         self.true, self.false = manager.true(), manager.false()
         self._literals = [(manager.not_var(level), manager.var(level)) for level in levels]

@@ -9,10 +9,10 @@ from functools import cached_property
 from math import lcm
 
 from dnflearn.core.dnf import DNF
-from dnflearn.core.errors import ParameterError
+from dnflearn.core.errors import LimitError, ParameterError
 from dnflearn.core.function import BooleanFunction
 from dnflearn.core.points import to_frequency, to_mask
-from dnflearn.core.table import TruthTable
+from dnflearn.core.table import MAX_TABLE_VARIABLES, TruthTable
 from dnflearn.core.threshold import ParityThreshold
 from dnflearn.core.tree import DecisionTree
 from dnflearn.core.types import Frequency
@@ -32,6 +32,12 @@ def mentioned(f: BooleanFunction) -> set[int]:
         return {i for term in f.description() for i, _ in term}
     if isinstance(f, ParityThreshold):
         return {i for frequency in f.weights for i in frequency}
+    if f.n > MAX_TABLE_VARIABLES:
+        raise LimitError(
+            f"a {type(f).__name__} is answered from its truth table, so for at most "
+            f"{MAX_TABLE_VARIABLES} variables; give a DNF, DecisionTree or ParityThreshold, "
+            "or estimate the answer by sampling"
+        )
     return set(range(f.n))
 
 
