@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from dnflearn.core.errors import ParameterError
 
 Values: TypeAlias = "ArrayLike | Sequence[Fraction] | Sequence[Sequence[Fraction]]"
-Array: TypeAlias = NDArray[np.generic]
+Array: TypeAlias = "NDArray[np.generic[object]]"
 _Meaning = TypeVar("_Meaning")
 
 
