@@ -26,7 +26,6 @@ def _learn_each(run: Run, booster: Booster, n: int, *symmetries: functions.Symme
             and TruthTable.of(result.hypothesis) == target
             and run.vary(True, result.stages <= 2 * s + 1),
             f"{f}: {result.hypothesis.summary()} after {result.stages} stages",
-            count=f.size if booster == "majority" else 1,
         )
 
 
@@ -35,8 +34,8 @@ def _learn_each(run: Run, booster: Booster, n: int, *symmetries: functions.Symme
     "Boost-by-majority on the best parity learns an s-term DNF as a majority of parities.",
     source="BJT, section 5.2, after Jackson",
     method="exhaustive",
-    scope="all functions, n <= 4, by symmetry",
-    deep_scope="all functions, n <= 3 one by one and n = 4 up to permutation",
+    scope="one function of each class under permuting and negating variables, n <= 4",
+    deep_scope="all functions, n <= 3; one of each class under permuting variables, n = 4",
     control="2s + 1 stages are enough",
     functions=_FUNCTIONS,
 )
@@ -46,8 +45,8 @@ def sieve(run: Run) -> None:
     bjt.correlation gives each stage a parity. bjt.sieve.recurrence and .potential bound the error
     by a binomial tail and the stages' costs; .stage, .weights and .peaks bound those costs; .budget
     adds them to epsilon/2; and .test lets the run end early. Here the shipped Sieve must return
-    each function exactly. Permuting and negating variables keeps the DNF size, and turns a run into
-    a run that breaks ties between equally good parities in another order.
+    each function exactly. Permuting and negating variables keeps the DNF size, but changes how ties
+    between equally good parities are broken, so a run does not stand for the rest of its class.
     """
     for n in range(1, 5):
         deep: tuple[functions.Symmetry, ...] = ("permute",) if n == 4 else ()

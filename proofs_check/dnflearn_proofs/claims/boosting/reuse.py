@@ -79,12 +79,13 @@ def _failures(n: int, number: int, m: int) -> _Failures:
         printed="The weak parity algorithm's queries do not depend on its target, and the union "
         "bound needs no independence, so one sample that serves one stage with probability "
         "1 - delta/k serves all k stages with probability 1 - delta.",
+        fault="A stage's target depends on the sample through the earlier hypotheses, so the "
+        "guarantee for a fixed target does not apply to it.",
         witness="AND of 2, and a learner that picks the best parity on 2 points: two stages fail "
         "with probability at most 1/16 and 5/8 on fixed targets, yet on one sample some stage "
         "fails with probability 1.",
-        repair="A stage's target depends on the sample through the earlier hypotheses, so the "
-        "guarantee for a fixed target does not apply to it. Draw fresh samples for each stage; or "
-        "share one, test the result on fresh points, and fall back on fresh samples.",
+        repair="Draw fresh samples for each stage; or share one, test the result on fresh points, "
+        "and fall back on fresh samples.",
         survives="The learning result and the time bounds do. The sample bounds "
         "O~(n s^2/epsilon^2) and O~(r s^2/epsilon^4) are not proved: fresh samples cost a factor "
         "O~(s^2) more. The witness breaks the argument; it does not show that those bounds are "

@@ -153,8 +153,8 @@ def lemma3(run: Run) -> None:
     source="BJT, Lemma 3 and Definition 3",
     scope="a time bound that is cubic in log(1/delta)",
     erratum=Erratum(
-        printed="The proof says that by definition the time bound is logarithmic in log(1/delta). "
-        "Definition 3 allows any polynomial in log(1/delta).",
+        printed="By definition, the time bound is logarithmic in log(1/delta).",
+        fault="Definition 3 allows any polynomial in log(1/delta).",
         witness="For a time of log(1/delta)^3 at delta = 1/2, with j = ceil(log(2s+1)), the last "
         "call alone takes (j + 2)**3 times as long, which is not O(j^2).",
         repair="Assume a time that is linear in log(1/delta). For degree d the factor is "

@@ -22,8 +22,8 @@ from dnflearn_proofs.tools import symbolic
     scope="AND of 2, in the +1/-1 values of item 1",
     erratum=Erratum(
         printed="The probability that f and g differ equals their squared error, and Theorem 1 "
-        "is applied to g. That is so for 0/1 values, but Theorem 1 rests on item 1, which needs "
-        "+1/-1 values.",
+        "is applied to g.",
+        fault="That is so for 0/1 values, but Theorem 1 rests on item 1, which needs +1/-1 values.",
         witness="AND of 2, epsilon = 3/5: the term is dropped, and the squared error is 1.",
         repair="Learn 1 - 2f, whose squared errors are four times as large, and drop the terms "
         "longer than log(8m/epsilon).",
@@ -107,7 +107,8 @@ def _dropped(f: DNF, width: int) -> Fraction:
     scope="five terms over ten variables, in 0/1 values",
     erratum=Erratum(
         printed="The formula is a signed sum of 2^m conjunctions, to which the arguments of "
-        "Theorem 2 apply. Those need the truncated sum to be Boolean, and here it is not: where "
+        "Theorem 2 apply.",
+        fault="Those need the truncated sum to be Boolean, and here it is not: where "
         "dropped conjunctions overlap, their number is squared. For the witness, give each pair "
         "of terms a variable, and let each term be the AND of the variables of the other pairs.",
         witness="5 terms of 6 literals over 10 variables, epsilon = 1/15: the conjunctions "

@@ -64,7 +64,8 @@ def item1_truncations(run: Run) -> None:
     scope="the constant -1",
     erratum=Erratum(
         printed="h keeps the coefficient of f at S if it exceeds epsilon/t, and is zero there "
-        "otherwise. The text we have shows no absolute value.",
+        "otherwise.",
+        fault="The text we have shows no absolute value, which its extraction may have lost.",
         witness="f = g = -1, t = 1, epsilon = 1/2: h is 0 and its squared error is 1.",
         repair="Compare the coefficient's magnitude with the threshold, as item 3 does.",
         survives="Yes. The algorithm of item 3 finds coefficients by magnitude.",
@@ -113,8 +114,9 @@ def item2_repaired(run: Run) -> None:
     scope="AND of 2",
     erratum=Erratum(
         printed="A function that a t-sparse g approximates can be approximated by its "
-        "coefficients above epsilon/t. The text we have names no second error, and Theorem 1 "
-        "uses the same epsilon for both.",
+        "coefficients above epsilon/t.",
+        fault="The text we have does not say how closely. What fails is one reading of it, that "
+        "the same epsilon serves for both approximations.",
         witness="AND of 2, t = 1, epsilon = 4/5: g has the squared error 3/4 and h has 1.",
         repair="The squared error of h is at most epsilon + epsilon^2/t. At a threshold theta it "
         "is at most epsilon + t theta^2.",

@@ -25,7 +25,8 @@ _FUNCTIONS = ("dnflearn.learners.lower_bounds.theorem6",)
     functions=_FUNCTIONS,
     erratum=Erratum(
         printed="The proof accepts a hypothesis whose error is at most epsilon, and then uses "
-        "2 epsilon < D(f1, f2), where the theorem assumes only 2 epsilon <= D(f1, f2).",
+        "2 epsilon < D(f1, f2).",
+        fault="The theorem assumes only 2 epsilon <= D(f1, f2).",
         witness="Three functions of 2 variables, each true at one point, with epsilon = 1/4 and "
         "delta = 1/10: the bound is 1 query, and the best learner makes 0.",
         repair="Ask for error below epsilon, as the definition in section 2 does. The bound then "

@@ -167,7 +167,8 @@ def growth(run: Run) -> None:
     scope="s = 1, r = 1",
     functions=(f"{_FAMILY}.hard_family",),
     erratum=Erratum(
-        printed="The last step applies Theorem 6 and leaves out its term in delta.",
+        printed="By Theorem 6, any learner of the family needs log(((2u+2)^(1-c) / 2)^s) queries.",
+        fault="That leaves out Theorem 6's term in delta.",
         witness="s = 1, r = 1, epsilon = 1/16, delta = 3/4: the count is above 0, and the best "
         "learner makes 0 queries.",
         repair="Subtract log(1/(1 - delta)).",
