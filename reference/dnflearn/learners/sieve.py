@@ -144,10 +144,11 @@ def harmonic_sieve(
     supply.require(plan.test_size + first, "the Sieve's first stage, with its test,")
     _require_room(plan)
     jury, stages = _jury(plan, supply), Stages(plan.inner, plan.weak, plan.step_delta, supply)
-    for supply.sharing in (True, False) if shared_sample else (False,):
+    supply.sharing = shared_sample
+    hypothesis, passed = _run(plan, stages, jury, oracle.names)
+    if shared_sample and not passed:
+        supply.sharing = False
         hypothesis, passed = _run(plan, stages, jury, oracle.names)
-        if passed:
-            break
     return SieveResult(hypothesis, passed, supply.queries, supply.random_bits, stages.calls)
 
 
