@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Generator
+from contextlib import suppress
 from functools import reduce
 from typing import TypeAlias, TypeVar
 
@@ -15,10 +16,11 @@ from dnflearn.tuned.terms.masks import from_variables, to_bits
 from dnflearn.tuned.terms.prior import Prior
 
 Result = TypeVar("Result")
-Questions: TypeAlias = Generator[int, bool, Result]
-"""Yields one point at a time, and is sent the answer once that is in the evidence."""
+Questions: TypeAlias = Generator[list[int], list[bool], Result]
+"""Yields points, and is sent their answers once those are in the evidence."""
 
-_GROUP_WEIGHT = 0.35  # Half of ln 2: small groups stray into unknown terms less often.
+_GROUP_WEIGHT = 0.4  # Under ln 2: small groups stray into unknown terms less often.
+_GROUPS_AT_ONCE = 4
 _NOVELTY_POINTS = 15
 _CROWDED = 0.1  # Above this error, unknown terms often hide a missing literal from one test.
 
@@ -92,10 +94,18 @@ class Growth:
     def _sweep(self) -> Questions[None]:
         """Test every variable once, in groups of which about one in three holds a literal."""
         while untested := self._known.free(self._cube) & ~self._cleared:
-            group = self._lightest(untested, halve=False)
-            group, positive = yield from self._flip(0, group, untested, halve=False)
-            if not positive:
-                yield from self._isolate(group)
+            tests: list[Questions[None]] = []
+            rest = untested
+            while rest and len(tests) < _GROUPS_AT_ONCE:
+                group = self._lightest(rest, halve=False)
+                tests.append(self._test(group, untested))
+                rest ^= group
+            yield from _together(tests)
+
+    def _test(self, group: int, pool: int) -> Questions[None]:
+        group, positive = yield from self._flip(0, group, pool, halve=False)
+        if not positive:
+            yield from self._isolate(group)
 
     def _exclude(self, gaps: list[int]) -> Questions[None]:
         """Add a literal, given the variables on which negatives inside differ from the anchor.
@@ -143,12 +153,12 @@ class Growth:
         Give the group with the answer, which is taken to be positive if there is no such group.
         """
         anchor, known = self._cube.anchor, self._known
-        positive = True
+        movable, positive = (self._cleared & ~self._cube.care, pool), True
         for _ in range(2):
-            point = known.cover.steer(anchor ^ base ^ group, (self._cleared, pool), known.rng)
+            point = known.cover.steer(anchor ^ base ^ group, movable, known.rng)
             tested = 0 if point is None else (point ^ anchor) & pool
             if point is not None and tested and not (halve and tested == pool):
-                group, positive = tested, (yield point)
+                group, positive = tested, (yield [point])[0]
                 break
         if positive:
             self._cleared |= group
@@ -159,7 +169,7 @@ class Growth:
         free, half = self._known.free(self._cube), self._known.random_flips(self._cube)
         for flips in (free, half, free ^ half) if self._known.error > _CROWDED else (free,):
             point = self._known.private_point(self._cube, flips)
-            if point is not None and not (yield point):
+            if point is not None and not (yield [point])[0]:
                 return
 
     def _try_without(self, variable: int) -> Questions[bool]:
@@ -167,9 +177,20 @@ class Growth:
         for _ in range(4):
             flips = 1 << variable | self._known.random_flips(self._cube)
             if (point := self._known.private_point(self._cube, flips)) is not None:
-                yield point
+                yield [point]
                 break
         if variable not in self._known.evidence.unproved(self._cube):
             return False
         self._cube.care ^= 1 << variable
         return True
+
+
+def _together(parts: list[Questions[None]]) -> Questions[None]:
+    """Run lines of questions side by side."""
+    asking = [(part, points) for part in parts if (points := next(part, None))]
+    while asking:
+        answers = iter((yield [point for _, points in asking for point in points]))
+        answered, asking = asking, []
+        for part, points in answered:
+            with suppress(StopIteration):
+                asking.append((part, part.send([next(answers) for _ in points])))

@@ -1,4 +1,4 @@
-"""The terms under way, and which of them ask their next question together."""
+"""The terms under way, and which of them ask their next questions together."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from dnflearn.tuned.terms.grow import Growth, Knowledge, Questions
 MOST_WAITING = 256
 _MOST_ACTIVE = 64
 _ACTIVE_VARIABLES = 1 << 23
-_DUPLICATE_RISK = 0.25
+_DUPLICATE_RISK = 0.2
 _RECENT_TERMS = 16
 
 
@@ -22,7 +22,7 @@ class Job:
     def __init__(self, cube: Cube, draw: int | None = None) -> None:
         self.cube, self.draw = cube, draw
         self.questions: Questions[None] | None = None
-        self.point = 0
+        self.points: list[int] = []
         self.rarity = 1.0
         self.over = False
 
@@ -62,23 +62,23 @@ class Jobs:
             if job.over or sum(a.rarity for a in active if a.cube.covers(anchor)) > room:
                 continue
             if job.questions is None:
-                self.advance(job, True)
+                self.advance(job, [])
             active.append(job)
             if len(active) == self._most_active:
                 break
         return [job for job in active if not job.over]
 
-    def advance(self, job: Job, answer: bool) -> None:
-        """Start a job, or give it its answer, and run it to its next question."""
+    def advance(self, job: Job, answers: list[bool]) -> None:
+        """Start a job, or give it its answers, and run it to its next questions."""
         if job.over:
             return
         care = job.cube.care
         try:
             if job.questions is None:
                 job.questions, care = Growth(job.cube, self._known).questions(), 0
-                job.point = next(job.questions)
+                job.points = next(job.questions)
             else:
-                job.point = job.questions.send(answer)
+                job.points = job.questions.send(answers)
         except StopIteration:
             self._finish(job)
         if job.cube.care != care:

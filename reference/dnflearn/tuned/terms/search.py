@@ -42,7 +42,7 @@ class _TermSearch:
 
     def run(self) -> Search:
         while not self._at_limit():
-            floor = self._known.prior.relevant * self._n.bit_length()
+            floor = 2 * self._known.prior.relevant * self._n.bit_length()
             yield Draft(self._formula, self._known.error, self._forecast(), floor)
             if self._jobs.queue or not self._looks_right():
                 yield from self._round()
@@ -80,13 +80,13 @@ class _TermSearch:
         return price * jobs.terms_for(self._known.error)
 
     def _round(self) -> Search:
-        """Ask each active job's question, with uniform draws if jobs are running short."""
+        """Ask each active job's questions, with uniform draws if jobs are running short."""
         active = self._jobs.choose()
-        questions = from_integers([job.point for job in active], self._n)
+        questions = from_integers([point for job in active for point in job.points], self._n)
         points = np.concatenate([questions, random_points(self._rng, self._draws(), self._n)])
-        labels = yield from self._ask(points, len(active))
-        for job, label in zip(active, labels.tolist(), strict=True):
-            self._jobs.advance(job, label)
+        answers = iter((yield from self._ask(points, len(questions))).tolist())
+        for job in active:
+            self._jobs.advance(job, [next(answers) for _ in job.points])
         self._estimate()
 
     def _draws(self) -> int:
