@@ -19,8 +19,7 @@ def lightgbm(fn, n, seed, examples):
     model = LGBMClassifier(
         n_estimators=300,
         num_leaves=127,
-        learning_rate=0.2,
-        min_child_samples=5,
+        learning_rate=0.4,
         n_jobs=1,
         random_state=seed,
         verbose=-1,
@@ -36,7 +35,7 @@ def ripper(fn, n, seed, examples):
     import dnflearn as dl
 
     X = random_bits(examples, n, seed + 1000)
-    model = RIPPER(random_state=seed)
+    model = RIPPER(dl_allowance=512, random_state=seed)  # The default stops well short of 1%.
     warnings.simplefilter("ignore")
     model.fit(DataFrame(X.astype(int)), fn(X).astype(int), pos_class=1)
     rules = [{int(c.feature): int(c.val) for c in rule.conds} for rule in model.ruleset_.rules]
