@@ -23,6 +23,7 @@ from dnflearn.core.parameters import (
 )
 from dnflearn.core.sample_sizes import chebyshev_size, hoeffding_size, lemma10_bound
 from dnflearn.core.small_bias import SmallBias
+from dnflearn.core.table import MAX_TABLE_VARIABLES
 from dnflearn.exact.answers.spaces import TooLargeError
 
 ONE, F2 = dl.DNF(2, [{0: 1}]), dl.Oracle.boolean(len, 2)
@@ -90,6 +91,16 @@ MESSAGES = {
     "c is 1/72; give a value below 1/72, or none": lambda: replace(PAPER_CONSTANTS, c=F(1, 72)),
     "theta is 2, and no coefficient can exceed the target's bound of 1; "
     "give a theta of at most that": lambda: Figure1.at(2, 2),
+    "constants must be a Constants, not 3; give Constants(c1, c2, delta1, delta2)": (
+        lambda: Figure4.at(2, 0.5, 0.1, constants=3)
+    ),
+    "code must be a LinearCode, not 3; give LinearCode(n, rows) or JustesenCode(n)": (
+        lambda: Figure5.at(2, 0.5, code=3)
+    ),
+    f"a Majority is answered from its truth table, so for at most {MAX_TABLE_VARIABLES} variables; "
+    "give a DNF, DecisionTree or ParityThreshold, or estimate the answer by sampling": (
+        lambda: exact.probability(learners.Majority([dl.DNF(MAX_TABLE_VARIABLES + 1, [])]))
+    ),
     "step is 13; give an integer from 1 to 12": lambda: replace(SEARCH, step=13),
     "a backend needs a Boolean or real oracle, not DNF; "
     "the functions in dnflearn.figures take formulas too": (

@@ -1,5 +1,6 @@
 """Where an exact answer changes route, and what room and work each route is given."""
 
+import os
 from fractions import Fraction as F
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 
 import dnflearn as dl
 from dnflearn import exact
+from dnflearn.core.table import MAX_TABLE_VARIABLES
 from dnflearn.exact.answers import counting, disjoint, orders, shapes, spaces, spectra, subjects
 from dnflearn.exact.answers.shapes import Cover, Listing, Vote
 from dnflearn.exact.answers.spaces import TooLargeError
@@ -173,6 +175,21 @@ def test_any_other_boolean_function_is_tabulated_and_a_table_is_not(monkeypatch)
     assert exact.probability(table) == F(1, 4)
 
 
+def test_the_largest_table_is_allowed_for_any_other_function():
+    f = dl.learners.Majority([dl.DNF(MAX_TABLE_VARIABLES, [])])
+    assert subjects.mentioned(f) == set(range(f.n))
+
+
+@pytest.mark.parametrize("theirs", [None, "4000000"])
+def test_the_stack_size_is_set_only_for_a_moment_and_yields_to_the_users(monkeypatch, theirs):
+    monkeypatch.delenv("OXIDD_STACK_SIZE", raising=False)
+    if theirs:
+        monkeypatch.setenv("OXIDD_STACK_SIZE", theirs)
+    with spaces._small_stacks():
+        assert os.environ["OXIDD_STACK_SIZE"] == (theirs or str(8 * 2**20))
+    assert os.environ.get("OXIDD_STACK_SIZE") == theirs
+
+
 def test_no_cubes_are_the_constant_false():
     assert (disjoint.coefficient([], 0), disjoint.coefficient([], 1)) == (1, 0)
     assert disjoint.weight_by_degree([], Work()) == [1]
@@ -216,7 +233,8 @@ def test_charges_that_only_long_or_many_terms_show():
     assert charge(lambda work: subjects.Polynomial({(0,): 1}, work).is_boolean) == 2
 
 
-def test_garbage_is_collected_once_half_the_free_room_is_used():
+@pytest.mark.parametrize("capacity", [320, 321])
+def test_garbage_is_collected_once_half_the_free_room_is_used(capacity):
     class Manager:
         nodes = collections = 0
 
@@ -226,7 +244,7 @@ def test_garbage_is_collected_once_half_the_free_room_is_used():
         def gc(self):
             self.nodes, self.collections = 100, self.collections + 1
 
-    space = spaces.Diagrams([0], Work(), 321)
+    space = spaces.Diagrams([0], Work(), capacity)
     space._manager = manager = Manager()
     for manager.nodes, collections in [(160, 0), (161, 1), (210, 1), (211, 2)]:
         before, earlier = space.work.left, manager.collections

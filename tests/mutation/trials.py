@@ -19,7 +19,7 @@ from _pytest.runner import runtestprotocol
 from hypothesis import Phase, settings
 
 PACKAGE = Path("reference/dnflearn")
-OPTIONS = ["-q", "--tb=short", "--assert=plain", "--capture=no", "-p", "no:cacheprovider"]
+OPTIONS = ["-q", "--tb=short", "--assert=plain", "-s", "-pno:cacheprovider", "-pno:faulthandler"]
 ADDRESS_SPACE = 4 << 30
 SURVIVED, KILLED = 0, 42
 VERDICTS = {SURVIVED: "survived", KILLED: "killed", -signal.SIGPROF: "timed out"}
