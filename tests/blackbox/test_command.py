@@ -106,3 +106,10 @@ def test_a_label_follows_the_files_that_a_command_names(line, tmp_path, monkeypa
     before = dl.Command(line).journal_label
     (tmp_path / "rules.py").write_text("new")
     assert dl.Command(line).journal_label != before
+
+
+def test_a_closed_command_answers_no_more():
+    with program(AND) as command:
+        command(random_bits(1, 4, 0))
+    with pytest.raises(dl.ParameterError, match="closed"):
+        command(random_bits(1, 4, 0))

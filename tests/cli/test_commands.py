@@ -150,7 +150,10 @@ if __name__ == "__main__": f(input())
 def test_workers_end_with_the_command(target, killed, tmp_path):
     (tmp_path / "box.py").write_text(STUCK)
     os.mkfifo(tmp_path / "pipe")
-    argv = [sys.executable, *shlex.split(f"-m dnflearn learn {target} -n 30 --jobs 2")]
+    argv = [
+        sys.executable,
+        *shlex.split(f"-m dnflearn learn {target} -n 30 --jobs 2 --timeout 600"),
+    ]
     with subprocess.Popen(argv, cwd=tmp_path, stderr=subprocess.PIPE, process_group=0) as command:
         (tmp_path / "pipe").read_text()
         if killed:

@@ -50,6 +50,7 @@ class Command:
         self.outputs = None if outputs is None else validation.integer("outputs", outputs, 1)
         self.timeout = min(float(validation.positive("timeout", timeout)), threading.TIMEOUT_MAX)
         self._identity = os.urandom(16)
+        self._closed = False
         self._idle: list[Process] = []
         self._busy: set[Process] = set()
         weakref.finalize(self, _kill_all, self._idle, os.getpid())
@@ -70,6 +71,8 @@ class Command:
             process = Process(self.argv, self.timeout)
         self._busy.add(process)
         try:
+            if self._closed:  # Checked here, since another thread may close it during the start.
+                raise ParameterError("the command has been closed; make a new one")
             replies = process.exchange(lines.tobytes(), len(bits))
             meanings = {reply: self._meaning(reply, process) for reply in dict.fromkeys(replies)}
         except BaseException:
@@ -102,6 +105,7 @@ class Command:
 
     def close(self) -> None:
         """End the program, at work or not. It is an error if it gave an answer too many."""
+        self._closed = True
         for process in list(self._busy):
             process.kill()
         with ExitStack() as stack:
