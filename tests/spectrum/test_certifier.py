@@ -14,7 +14,7 @@ from dnflearn.tuned.probe import Probe
 from dnflearn.tuned.spectrum import fresh
 from dnflearn.tuned.spectrum.certifier import Certifier, Failure
 from dnflearn.tuned.spectrum.model import Model, Residual
-from dnflearn.tuned.spectrum.plan import Cosets
+from dnflearn.tuned.spectrum.plan import Cosets, Goal
 from dnflearn.tuned.spectrum.signal import Signal
 
 N = 70
@@ -28,7 +28,8 @@ def model_of(coefficients):
 
 
 def attempt(f, coefficients, theta, residual):
-    certifier = Certifier(Signal(Probe(f), f.bound), theta, DELTA, np.random.default_rng(0))
+    signal, goal = Signal(Probe(f), f.bound), Goal(theta, theta / 4)
+    certifier = Certifier(signal, goal, DELTA, np.random.default_rng(0))
     return certifier.attempt(model_of(coefficients), residual)
 
 
@@ -36,6 +37,21 @@ def attempt(f, coefficients, theta, residual):
 def test_a_model_that_lacks_a_coefficient_at_theta_fails_whatever_it_claims(residual):
     f, truth = targets.noisy_parities(N, 30, [0.5, 0.3], 0)
     assert isinstance(attempt(f, dict([next(iter(truth.items()))]), 0.3, residual), Failure)
+
+
+def test_a_light_coefficient_that_raises_a_bucket_gets_a_second_look(monkeypatch):
+    looks, unexplained = [], Certifier._unexplained
+
+    def watched(self, model, cosets, variance, delta):
+        looks.append((cosets.k, delta))
+        return unexplained(self, model, cosets, variance, delta)
+
+    monkeypatch.setattr(Certifier, "_unexplained", watched)
+    f, _ = targets.noisy_parities(N, 30, [0.2], 1)
+    assert isinstance(attempt(f, {}, 0.3, NOISY), Model)
+    (k, first), (larger, second) = looks
+    assert larger > k
+    assert first + second == DELTA / 2 * 3 / 4
 
 
 def test_a_rare_cube_that_moves_the_values_too_far_is_noticed():

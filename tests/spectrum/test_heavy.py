@@ -6,6 +6,7 @@ its delta of 0.01.
 
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 from statistics import median
 
 import numpy as np
@@ -16,6 +17,7 @@ from hypothesis import strategies as st
 import dnflearn as dl
 import spectrum_targets as targets
 from dnflearn.core.points import pack, to_frequency
+from dnflearn.formats.documents import from_document, to_document
 from dnflearn.tuned import probe
 from dnflearn.tuned.spectrum import surrogate
 from spectrum_targets import TABLE, violations
@@ -138,6 +140,61 @@ def test_a_formula_with_too_hard_a_spectrum_is_estimated_without_queries(monkeyp
     assert check(targets.known(random_dnf(4, 3, 80, 0), 0.1), 0.1).queries < 4000
 
 
+def test_a_formula_that_is_close_enough_to_estimate_is_not_learned_again(monkeypatch):
+    monkeypatch.setattr(surrogate, "MAX_WORK", 1)
+    learners, learner = [], surrogate.Learner.run
+    monkeypatch.setattr(surrogate.Learner, "run", lambda *a: learners.append(a[0]) or learner(*a))
+    check(targets.known(random_dnf(8, 4, 80, 0), 0.1), 0.1)
+    assert len(set(learners)) == 1
+
+
+def test_a_formula_that_is_not_close_enough_to_estimate_is_learned_again(monkeypatch):
+    monkeypatch.setattr(surrogate, "MAX_WORK", 1)
+    monkeypatch.setattr(surrogate.Surrogate, "_is_within", lambda *_: False)
+    assert check(targets.known(random_dnf(4, 3, 80, 0), 0.1), 0.1).queries < 4000
+
+
+@pytest.mark.parametrize("limit", [600, 1200])
+def test_a_hard_formula_is_the_best_result_but_no_certificate(monkeypatch, limit):
+    monkeypatch.setattr(surrogate, "MAX_WORK", 1)
+    f, truth = targets.known(random_dnf(4, 3, 80, 0), 0.1)
+    result = dl.heavy_coefficients(f, 0.1, max_queries=limit)
+    assert not result.certified
+    assert violations(result.coefficients, truth, 0.1) == []
+
+
+@pytest.mark.parametrize("flipped", [0.005, 0.05])
+def test_a_term_search_that_noise_stalls_gets_few_of_the_queries(flipped):
+    formula, stages = random_dnf(4, 3, 100, 0), []
+    f = dl.Oracle.boolean(lambda X: formula.evaluate(X) ^ (targets.noise(X, 0) < flipped), 100)
+    truth = {key: c * (1 - 2 * flipped) for key, c in dl.exact.spectrum(formula).items()}
+    result = check((f, truth), 0.1, progress=stages.append)
+    terms = sum(b.queries - a.queries for a, b in pairwise(stages) if b.stage == "terms")
+    assert terms < result.queries / 4
+
+
+def test_no_formula_is_tried_for_noise_in_few_variables():
+    stages = []
+    dl.heavy_coefficients(targets.noisy_parities(12, 6, [0.4], 0)[0], 0.3, progress=stages.append)
+    assert "terms" not in {step.stage for step in stages}
+
+
+def test_a_value_that_no_float_is_near_enough_to_stays_a_fraction():
+    f = dl.Oracle.real(lambda X: 2.0**53 + 2 * X[:, 0], 3, bound=2**54)
+    result = check((f, {(): 2**53 + 1, (0,): -1}), 0.5)
+    assert "+9.007e+15  (mean)" in str(result)
+    assert from_document(to_document(result)) == result
+
+
+@pytest.mark.parametrize("scale", [1e-300, 1e300])
+@pytest.mark.parametrize("n", [1, 16, 60])
+def test_a_coefficient_at_theta_is_listed_at_the_ends_of_the_range(n, scale):
+    f = dl.Oracle.real(lambda X: scale * (1 - 2.0 * X[:, 0]), n, scale)
+    assert dl.heavy_coefficients(f, scale).coefficients == {
+        (0,): pytest.approx(scale, abs=0, rel=0.25)
+    }
+
+
 @given(
     st.integers(1, 5).flatmap(lambda n: st.lists(st.integers(-4, 4), min_size=2**n, max_size=2**n))
 )
@@ -214,6 +271,8 @@ def test_progress_names_the_stages():
     ("keywords", "cause"),
     [
         ({"theta": 0}, "theta"),
+        ({"theta": 1e-310}, "rescale"),
+        ({"theta": 10**400}, "rescale"),
         ({"theta": float("nan")}, "theta"),
         ({"theta": 0.1, "delta": 1}, "delta"),
         ({"theta": 2, "max_queries": -1}, "max_queries"),

@@ -27,6 +27,11 @@ def inner_products(a: Packed, b: Packed) -> Bits:
     return products
 
 
+def characters(points: Packed, frequencies: Packed) -> NDArray[np.int8]:
+    """Return each frequency's character, in a column, at each point, in a row."""
+    return 1 - 2 * inner_products(points, frequencies).view(np.int8)
+
+
 def span(columns: Packed) -> Packed:
     """Return all sums of the given points; bit i of a row's index says whether it has point i.
 
@@ -87,7 +92,7 @@ class Design:
 
     def signs(self, frequencies: Packed) -> NDArray[np.float32]:
         """Return each frequency's character, in a column, at each shift, in a row."""
-        return (1 - 2 * inner_products(self.shifts, frequencies).view(np.int8)).astype(np.float32)
+        return characters(self.shifts, frequencies).astype(np.float32)
 
     def doubled(self, column: Packed) -> Design:
         """Return the design with one more column, whose answers are ours and then `moved`'s."""

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import Any, Unpack
 
 from dnflearn.core import validation
+from dnflearn.core.errors import ParameterError
 from dnflearn.core.oracle import BooleanOracle, Oracle
 from dnflearn.core.polynomial import SparsePolynomial
 from dnflearn.core.targets import Target, as_oracle
@@ -14,6 +16,9 @@ from dnflearn.tuned.probe import DEFAULT_QUERY_LIMIT
 from dnflearn.tuned.results import OutOfReachError
 from dnflearn.tuned.spectrum.race import Outcome, Race
 from dnflearn.tuned.spectrum.result import SpectrumResult
+
+_DECADES = 300
+"""Nearer to the ends of the floats' range, a transform's rounding is no longer relative."""
 
 
 def heavy_coefficients(
@@ -42,7 +47,7 @@ def heavy_coefficients(
     (True, {(): 0.5, (3,): 0.5, (70,): 0.5, (3, 70): -0.5})
     """
     oracle: Oracle[Any] = as_oracle(f)
-    threshold, risk = validation.positive("theta", theta), validation.probability("delta", delta)
+    threshold, risk = _threshold(theta), validation.probability("delta", delta)
     rng = validation.generator(seed)
     with open_probe(oracle, max_queries, options) as probe:
         outcome = Race(probe, threshold, risk, rng).run()
@@ -53,6 +58,16 @@ def heavy_coefficients(
     if not result.certified and max_queries is None:
         raise OutOfReachError(_excuse(result, outcome, isinstance(oracle, BooleanOracle)), result)
     return result
+
+
+def _threshold(theta: Number) -> Fraction:
+    threshold = validation.positive("theta", theta)
+    if not Fraction(1, 10**_DECADES) <= threshold <= 10**_DECADES:
+        raise ParameterError(
+            f"theta must lie between 1e-{_DECADES} and 1e{_DECADES}; "
+            "rescale the function and theta together"
+        )
+    return threshold
 
 
 def _excuse(result: SpectrumResult, outcome: Outcome, boolean: bool) -> str:

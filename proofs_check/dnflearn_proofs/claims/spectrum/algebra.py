@@ -121,7 +121,9 @@ def pinning(run: Run) -> None:
     functions=(
         f"{BOUNDS}.listing_threshold",
         f"{BOUNDS}.tolerated_error",
+        f"{BOUNDS}.estimation",
         f"{BOUNDS}.shares",
+        f"{BOUNDS}.survey_shares",
         f"{BOUNDS}.formula_shares",
         "dnflearn.tuned.certificate.attempt_share",
     ),
@@ -132,17 +134,21 @@ def listing(run: Run) -> None:
     is that close by tuned.spectrum.closeness. The formula has one part of delta and the spectral
     attempts have the rest, of which the first j use j/(j + 1). An attempt passes wrongly only if
     its bound on the mean square fails, or else the one test that its model should fail passes.
+    That test is the pinning, or either of the survey's two looks.
     """
     theta, delta, j = _positive("theta delta j")
     error, least = theta / run.vary(4, 3), bounds.listing_threshold(theta)
     nonnegative(run, theta - error - least, "a heavy coefficient is listed")
     nonnegative(run, least - error - theta / 2, "a light one is not")
     identity(run, 2 * bounds.tolerated_error(theta), theta / 4, "a formula is close enough")
-    closer = 2 * bounds.tolerated_error(theta / 2) + theta / 2 / 4
-    identity(run, closer, theta / 4, "so is a closer formula whose spectrum is estimated")
+    closer, sought, width = bounds.estimation(theta)
+    identity(run, 2 * closer + width, theta / 4, "so is a closer one whose spectrum is estimated")
+    identity(run, theta - 2 * closer, sought, "in it, a heavy coefficient is still sought")
+    identity(run, sought - width, least, "and the values are listed from the same magnitude")
     first, later = bounds.formula_shares(delta)
     identity(run, first + 2 * later, delta, "the parts of the formula's delta")
     identity(run, sum(bounds.shares(delta)), delta, "the parts of an attempt")
+    identity(run, sum(bounds.survey_shares(delta)), delta, "the parts of a survey")
     used = delta * (j - 1) / j + attempt_share(delta, j)
     identity(run, used, delta * j / (j + 1), "the attempts so far, by induction")
     run.case(Fraction(0) < race.FORMULA_SHARE < 1, "the formula leaves a part of delta")

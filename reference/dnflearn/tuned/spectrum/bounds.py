@@ -27,6 +27,11 @@ def shares(delta: Fraction) -> tuple[Fraction, Fraction]:
     return delta / 4, delta * 3 / 4
 
 
+def survey_shares(delta: Fraction) -> tuple[Fraction, Fraction]:
+    """Split the survey's part between its first look and a second one, on larger cosets."""
+    return delta * 7 / 8, delta / 8
+
+
 def formula_shares(delta: Fraction) -> tuple[Fraction, Fraction]:
     """Split a formula's delta: a part for the first, and one for each step of a closer one."""
     return delta * 7 / 8, delta / 16
@@ -35,6 +40,15 @@ def formula_shares(delta: Fraction) -> tuple[Fraction, Fraction]:
 def tolerated_error(theta: Fraction) -> Fraction:
     """Return how often a formula may differ from a Boolean target whose place it takes."""
     return theta / 8
+
+
+def estimation(theta: Fraction) -> tuple[Fraction, Fraction, Fraction]:
+    """Return what suffices if a formula's spectrum is only estimated.
+
+    These are how often it may differ from the target, the magnitude from which its coefficients
+    must be found, and how far off their values may be.
+    """
+    return theta / 16, theta * 7 / 8, theta / 8
 
 
 def listing_threshold(theta: Fraction) -> Fraction:

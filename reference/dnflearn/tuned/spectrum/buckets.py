@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from dnflearn.core.points import blocks, random_points
-from dnflearn.core.types import Booleans, Floats, Indices, Packed
+from dnflearn.core.types import Booleans, Floats, Indices
 from dnflearn.tuned.design import Design
+from dnflearn.tuned.placement import Placement
 from dnflearn.tuned.spectrum import code
 from dnflearn.tuned.spectrum.model import Model
 from dnflearn.tuned.spectrum.signal import Signal
@@ -115,23 +116,3 @@ class Buckets:
             words[:, noisy] = self._code.encoded(self._code.corrected(odds))
         shares = (np.where(words, -cells, cells).mean(axis=0) / size) ** 2
         return words[: self._code.symbols], shares
-
-
-class Placement:
-    """Where some frequencies fall in a design's cells, and with which signs."""
-
-    def __init__(self, design: Design, frequencies: Packed) -> None:
-        self._buckets = design.buckets(frequencies)
-        self._signs = design.signs(frequencies)
-
-    def add(self, cells: Floats, values: Floats) -> None:
-        """Add to the cells the polynomial with these values."""
-        size = cells.shape[1]
-        for rows in blocks(len(cells), 16 * _BLOCK_CELLS // max(len(values), 1)):
-            places = np.arange(rows.stop - rows.start)[:, None] * size + self._buckets
-            np.add.at(cells[rows].reshape(-1), places.ravel(), (self._signs[rows] * values).ravel())
-
-    def correlations(self, cells: Floats) -> Floats:
-        """Return the sum over the design's points of the residual times each character."""
-        sums: Floats = np.einsum("sa,sa->a", self._signs, cells[:, self._buckets])
-        return sums * int(cells.shape[1])

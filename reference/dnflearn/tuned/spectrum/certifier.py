@@ -12,12 +12,12 @@ from dnflearn.core.points import blocks
 from dnflearn.core.types import Floats
 from dnflearn.fast import walsh_hadamard
 from dnflearn.tuned.certificate import attempt_share
-from dnflearn.tuned.spectrum import bounds, fresh, plan
+from dnflearn.tuned.spectrum import bounds, fresh, plan, table
 from dnflearn.tuned.spectrum.model import Model, Residual
 from dnflearn.tuned.spectrum.signal import Signal
 
 _ROUNDING = 255 / 256
-"""The tests use a slightly smaller theta, which leaves room for the rounding of floats."""
+"""The tests use a slightly stricter goal, which leaves room for the rounding of floats."""
 
 _CENTRING_STEPS = 3
 _EARLY_EXITS = 6
@@ -32,31 +32,31 @@ class Failure:
 
 
 class Certifier:
-    """Turns a model into one whose values are within ``theta / 4``, and that lacks no heavy one.
+    """Turns a model into one that meets a goal.
 
     Except with probability ``delta``, every model that `attempt` ever returns is such a one.
     """
 
     def __init__(
-        self, signal: Signal, theta: float, delta: Fraction, rng: np.random.Generator
+        self, signal: Signal, goal: plan.Goal, delta: Fraction, rng: np.random.Generator
     ) -> None:
         self._signal, self._rng = signal, rng
-        self._theta, self._delta = theta * _ROUNDING, delta
+        self._goal, self._delta = plan.Goal(goal.theta * _ROUNDING, goal.width * _ROUNDING), delta
         self._attempts = 0
 
     def cost(self, model: Model, residual: Residual) -> int:
         """Return about how many queries the next attempt takes, given such a residual."""
         delta = attempt_share(self._delta, self._attempts + 1)
-        least = plan.closeness(0, model.reach, self._theta, delta).size
+        least = plan.closeness(0, model.reach, self._goal.width, delta).size
         return least if least > self._signal.probe.limit else self._plan(model, residual, delta)[1]
 
     def _plan(
         self, model: Model, residual: Residual, delta: Fraction
     ) -> tuple[plan.Sample, int, bool]:
         """Return the cheaper test's first sample, its whole cost, and whether it is closeness."""
-        sample, cost = plan.spread(residual.energy, model.reach, self._theta, len(model), delta)
-        if residual.magnitude <= self._theta / 8:
-            close = plan.closeness(residual.magnitude, model.reach, self._theta, delta)
+        sample, cost = plan.spread(residual.energy, model.reach, self._goal, len(model), delta)
+        if residual.magnitude <= self._goal.width / 2:
+            close = plan.closeness(residual.magnitude, model.reach, self._goal.width, delta)
             if close.size <= cost:
                 return close, close.size, True
         return sample, cost, False
@@ -93,7 +93,7 @@ class Certifier:
         """No coefficient of the residual exceeds its mean magnitude."""
         for _, sizes, residual in self._totals(model, sample):
             mean = bounds.mean_bound(sizes, sample.count, 2**sample.k, sample.stake, delta)
-            if mean * model.reach > self._theta / 4:
+            if mean * model.reach > self._goal.width:
                 return Failure(residual)
         return model
 
@@ -101,29 +101,30 @@ class Certifier:
         self, model: Model, residual: Residual, variance: float, most: int, delta: Fraction
     ) -> Model | Failure:
         """Given a bound on the mean square, look for a heavy bucket and then pin the values."""
-        survey = plan.survey(variance, self._theta, delta)
-        pinning, spread = plan.pinning(variance, self._theta, len(model), delta)
-        if survey.size + pinning.size > min(most, self._signal.probe.remaining):
+        probe, theta = self._signal.probe, self._goal.theta
+        first, second = bounds.survey_shares(delta)
+        survey = plan.survey(variance, theta, first)
+        pinning = plan.pinning(variance, self._goal.width, len(model), delta)
+        if survey.size + pinning.size > min(most, probe.remaining):
             return Failure(residual)
-        if (peak := self._unexplained(model, survey, pinning, variance, delta)) is not None:
-            return Failure(residual, peak >= self._theta)
-        pinned = self._pin(model, pinning, spread, delta) if len(model) else model
+        # Larger cosets forgive coefficients nearer to theta, and cost little after a long search.
+        spare = min(probe.spent // 8, probe.remaining - pinning.size) // survey.count
+        survey = plan.Cosets(survey.count, max(survey.k, spare.bit_length() - 1))
+        peak = self._unexplained(model, survey, variance, first)
+        if peak is not None and peak < theta:  # Light coefficients may have raised it.
+            survey = plan.Cosets(plan.survey(variance, theta, second).count, survey.k + 2)
+            if probe.spent + survey.size + pinning.size <= table.ceiling(probe):
+                peak = self._unexplained(model, survey, variance, second)
+        if peak is not None:
+            return Failure(residual, peak >= theta)
+        pinned = self._pin(model, pinning, variance, delta) if len(model) else model
         return Failure(residual) if pinned is None else pinned
 
     def _unexplained(
-        self,
-        model: Model,
-        survey: plan.Cosets,
-        after: plan.Cosets,
-        variance: float,
-        delta: Fraction,
+        self, model: Model, cosets: plan.Cosets, variance: float, delta: Fraction
     ) -> float | None:
         """Return a bucket too large to rule out a heavy coefficient, or None if there is none."""
-        # Larger cosets forgive coefficients nearer to theta, and cost little after a long search.
-        probe = self._signal.probe
-        spare = min(probe.spent // 8, probe.remaining - after.size) // survey.count
-        cosets = plan.Cosets(survey.count, max(survey.k, spare.bit_length() - 1))
-        theta, spread = Fraction(self._theta), Fraction(variance) / 2**cosets.k
+        theta, spread = Fraction(self._goal.theta), Fraction(variance) / 2**cosets.k
         for buckets, _ in fresh.hashed(self._signal, model, cosets, self._rng, cosets.count):
             peak = float(np.abs(buckets).max())
             if bounds.miss_probability(Fraction(peak), theta, spread) ** cosets.count > delta:
@@ -131,11 +132,12 @@ class Certifier:
         return None
 
     def _pin(
-        self, model: Model, cosets: plan.Cosets, spread: float, delta: Fraction
+        self, model: Model, cosets: plan.Cosets, variance: float, delta: Fraction
     ) -> Model | None:
         groups = fresh.hashed(self._signal, model, cosets, self._rng)
         estimates = np.concatenate([estimates for _, estimates in groups]).T
-        values, width = model.values.copy(), self._theta / 4
+        values, width = model.values.copy(), self._goal.width
+        spread = max(variance / 2**cosets.k, plan.least_variance(width))
         for block in blocks(len(model), 1024):
             centres = _centres(estimates[block], width / spread)
             offsets = estimates[block] - centres[:, None]

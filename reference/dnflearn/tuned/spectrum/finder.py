@@ -10,6 +10,7 @@ from dnflearn.tuned.probe import BudgetSpent
 from dnflearn.tuned.spectrum.certifier import Certifier, Failure
 from dnflearn.tuned.spectrum.model import Model, Residual
 from dnflearn.tuned.spectrum.pilot import Pilot
+from dnflearn.tuned.spectrum.plan import Goal
 from dnflearn.tuned.spectrum.search import Search
 from dnflearn.tuned.spectrum.signal import Signal
 
@@ -20,11 +21,11 @@ class Finder:
     """Improves ``model`` at each `step`, until it is ``certified`` or a limit is met."""
 
     def __init__(
-        self, signal: Signal, theta: float, delta: Fraction, pilot: Pilot, rng: np.random.Generator
+        self, signal: Signal, goal: Goal, delta: Fraction, pilot: Pilot, rng: np.random.Generator
     ) -> None:
-        self._probe, self._theta = signal.probe, theta
-        self._search = Search(signal, theta, pilot, rng)
-        self._certifier = Certifier(signal, theta, delta, rng)
+        self._probe, self._theta = signal.probe, goal.theta
+        self._search = Search(signal, goal.theta, pilot, rng)
+        self._certifier = Certifier(signal, goal, delta, rng)
         self.model = pilot.model
         self.certified = False
         self._failure: Failure | None = None
@@ -50,10 +51,11 @@ class Finder:
         """Attempt a certificate or search further. Raise `BudgetSpent` if neither is any use."""
         if self._certificate_cost():
             self._certify()
-        elif self._prepared:
+            return
+        self._probe.report("searching")
+        if self._prepared:
             self._search_further()
         else:
-            self._probe.report("searching")
             self._search.prepare(urgent=self._just_failed)
             self._prepared = True
 

@@ -9,7 +9,7 @@ import numpy as np
 from dnflearn.core.points import blocks, random_points, word_count
 from dnflearn.core.types import Floats, Packed
 from dnflearn.fast import walsh_hadamard
-from dnflearn.tuned.design import inner_products, span
+from dnflearn.tuned.design import characters, inner_products, span
 from dnflearn.tuned.spectrum.model import Model
 from dnflearn.tuned.spectrum.plan import Cosets
 from dnflearn.tuned.spectrum.signal import Signal
@@ -52,7 +52,7 @@ def coset_means(
     places = np.zeros((len(shifts), len(model)), np.intp)
     for bit, column in enumerate(columns):
         places |= inner_products(column, model.frequencies).astype(np.intp) << bit
-    signs = 1 - 2 * inner_products(shifts, model.frequencies).view(np.int8)
+    signs = characters(shifts, model.frequencies)
     buckets = walsh_hadamard(values) / values.shape[1]
     rows = np.arange(len(shifts))[:, None]
     np.subtract.at(buckets, (rows, places), signs * model.values)

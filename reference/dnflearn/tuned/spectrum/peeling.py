@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from dnflearn.fast import walsh_hadamard
-from dnflearn.tuned.spectrum.buckets import Buckets, Placement
+from dnflearn.tuned.placement import Placement
+from dnflearn.tuned.spectrum.buckets import Buckets
 from dnflearn.tuned.spectrum.model import Model, Residual
 
 _MOST_PASSES = 64
@@ -58,7 +59,7 @@ def _refit(hashings: list[Buckets], model: Model, least: float) -> Model:
     noise = np.sqrt(left / points)
     for _ in range(_FIT_STEPS):
         # Characters are nearly orthogonal on the points, so their correlations are the step.
-        step = sum((at.correlations(cells) for at, cells in placed), np.zeros(len(model))) / points
+        step = np.sum([at.sums(cells) * at.width for at, cells in placed], axis=0) / points
         if np.abs(step).max() < max(noise, least) / 2:
             break
         for at, cells in placed:

@@ -18,6 +18,7 @@ NOTICEABLE = 1 / 64
 """Differences between values below this share of theta are ignored."""
 
 _DENSE_SHARE = 1 / 6
+_CHAOTIC_SHARE = 0.4
 _HIGH_DEGREE = 12
 
 
@@ -41,7 +42,7 @@ def pilot(signal: Signal, theta: float, rng: np.random.Generator) -> Pilot:
     if _changes(values, theta) > 1:
         values = np.hstack([values, _neighbours(signal, _MORE_PAIRS, rng)])
     share = _changes(values, theta) / values.shape[1]
-    dense = share >= _DENSE_SHARE and share * signal.n >= _HIGH_DEGREE
+    dense = share >= min(max(_DENSE_SHARE, _HIGH_DEGREE / signal.n), _CHAOTIC_SHARE)
     influence = signal.n * np.mean((values[0] - values[1]) ** 2) / 4
     rough = dense and bool(influence >= _HIGH_DEGREE * values.var())
     model, mean = Model.empty(signal.n), values.mean()

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from dnflearn.tuned.spectrum.bounds import shares
+from dnflearn.tuned.spectrum.bounds import shares, survey_shares
 
 _HIGHEST_STAKE = 0.97
 _COSET_LOSS = 1 / 32
@@ -19,6 +19,14 @@ _COSET_STRENGTH = 0.125
 def nats(delta: Fraction) -> float:
     """Return ``ln(1 / delta)``, however small ``delta`` is."""
     return math.log(delta.denominator) - math.log(delta.numerator)
+
+
+@dataclass(frozen=True)
+class Goal:
+    """To lack no coefficient that reaches ``theta``, and have each value within ``width``."""
+
+    theta: float
+    width: float
 
 
 @dataclass(frozen=True)
@@ -50,10 +58,10 @@ def _foreseen(points: int, mean: float, delta: Fraction) -> tuple[Sample, float]
     return sample, (risk - total * math.log1p(-stake)) / (points * stake - risk * (2**k - 1))
 
 
-def closeness(magnitude: float, reach: float, theta: float, delta: Fraction) -> Sample:
-    """Plan to show that a mean magnitude of at most ``theta / 8`` is within ``theta / 4``."""
-    mean, points = 1.5 * magnitude / reach, math.ceil(4.5 * nats(delta) * reach / theta)
-    while _foreseen(points, mean, delta)[1] * reach > theta / 4.05:
+def closeness(magnitude: float, reach: float, width: float, delta: Fraction) -> Sample:
+    """Plan to show that a mean magnitude of at most half the ``width`` is within it."""
+    mean, points = 1.5 * magnitude / reach, math.ceil(1.125 * nats(delta) * reach / width)
+    while _foreseen(points, mean, delta)[1] * reach > width / 1.0125:
         points += points // 8 + 1
     return _foreseen(points, mean, delta)[0]
 
@@ -68,24 +76,29 @@ def survey(variance: float, theta: float, delta: Fraction) -> Cosets:
     return Cosets(count, k)
 
 
-def pinning(variance: float, theta: float, size: int, delta: Fraction) -> tuple[Cosets, float]:
-    """Plan to pin ``size`` values to within ``theta / 4``; return also one coset's variance."""
-    least = (theta / 4) ** 2 / _COSET_STRENGTH
+def least_variance(width: float) -> float:
+    """Return the least variance on one coset that is worth betting on."""
+    return width**2 / _COSET_STRENGTH
+
+
+def pinning(variance: float, width: float, size: int, delta: Fraction) -> Cosets:
+    """Plan to pin ``size`` values to within the ``width``."""
+    least = least_variance(width)
     k = math.floor(math.log2(max(variance / least, 1)))
-    spread = max(variance / 2**k, least)
-    strength = (theta / 4) ** 2 / spread
+    strength = width**2 / max(variance / 2**k, least)
     count = 2 * nats(delta / (2 * size)) / (strength * (1 - 1.4 * strength)) if size else 0
-    return Cosets(math.ceil(count), k), spread
+    return Cosets(math.ceil(count), k)
 
 
 def spread(
-    energy: float, reach: float, theta: float, size: int, delta: Fraction
+    energy: float, reach: float, goal: Goal, size: int, delta: Fraction
 ) -> tuple[Sample, int]:
     """Plan the bound on the mean square that makes a whole certificate cheapest, and its cost."""
     early, late = shares(delta)
 
     def cost(variance: float) -> int:
-        return survey(variance, theta, late).size + pinning(variance, theta, size, late)[0].size
+        surveyed = survey(variance, goal.theta, survey_shares(late)[0])
+        return surveyed.size + pinning(variance, goal.width, size, late).size
 
     best, count = (Sample(0, 0, Fraction(1, 2)), cost(reach**2)), 64
     while count < best[1]:

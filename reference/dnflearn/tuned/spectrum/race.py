@@ -20,7 +20,7 @@ from dnflearn.tuned.spectrum.pilot import MOST_QUERIES, pilot
 from dnflearn.tuned.spectrum.signal import Signal
 from dnflearn.tuned.spectrum.surrogate import Surrogate
 
-FORMULA_SHARE = Fraction(7, 8)
+FORMULA_SHARE = Fraction(3, 4)
 _FINEST = Fraction(1, 10**60)
 """No certificate is affordable at this share of the bound, and squares would soon underflow."""
 
@@ -35,7 +35,7 @@ class Outcome:
 
 
 class Race:
-    """One run. The formula is tried only if ``formulas`` is true and the target is Boolean."""
+    """One run. Given a ``width``, it estimates the values to within that, and tries no formula."""
 
     def __init__(
         self,
@@ -44,13 +44,15 @@ class Race:
         delta: Fraction,
         rng: np.random.Generator,
         *,
-        formulas: bool = True,
+        width: Fraction | None = None,
     ) -> None:
         self._probe, self._theta, self._delta, self._rng = probe, theta, delta, rng
         boolean, bound = probe.oracle.dtype is np.bool_, probe.oracle.bound
         self._signal = Signal(probe, bound if boolean else min(bound, theta / _FINEST))
-        self._relative = float(min(max(theta / bound, _FINEST), Fraction(1)))
-        self._formulas = formulas and boolean
+        self._least = listing_threshold(theta) if width is None else theta - width
+        relative = min(max(theta / bound, _FINEST), Fraction(1))
+        self._goal = plan.Goal(float(relative), float(relative * (1 - self._least / theta)))
+        self._formulas = boolean and width is None
         self._finder: Finder | None = None
         self._surrogate: Surrogate | None = None
 
@@ -58,7 +60,7 @@ class Race:
         """Go on until a certificate or a limit."""
         if self._theta > self._probe.oracle.bound:
             return Outcome({}, True)
-        least = plan.closeness(0, 1, self._relative, self._delta).size
+        least = plan.closeness(0, 1, self._goal.width, self._delta).size
         if not table.is_cheaper(self._probe, MOST_QUERIES + least):
             with suppress(BudgetSpent):
                 if (listed := self._search()) is not None:
@@ -74,13 +76,13 @@ class Race:
     def _search(self) -> dict[Frequency, float] | None:
         """Return certified coefficients, or None if the table has become the cheaper way."""
         signal, delta = self._signal, self._delta
-        first = pilot(signal, self._relative, self._rng)
+        first = pilot(signal, self._goal.theta, self._rng)
         if self._formulas and not first.dense:
             self._surrogate = Surrogate(
                 self._probe, self._theta, delta * FORMULA_SHARE, self._rng, self._estimate
             )
             delta *= 1 - FORMULA_SHARE
-        finder = self._finder = Finder(signal, self._relative, delta, first, self._rng)
+        finder = self._finder = Finder(signal, self._goal, delta, first, self._rng)
         while not finder.certified:
             price = finder.price()
             if self._surrogate and (found := self._surrogate.run(price)) is not None:
@@ -91,15 +93,14 @@ class Race:
         return self._listed(finder)
 
     def _estimate(
-        self, formula: BooleanFunction, theta: Fraction, delta: Fraction
+        self, formula: BooleanFunction, theta: Fraction, width: Fraction, delta: Fraction
     ) -> dict[Frequency, float] | None:
         """Run the spectral search on a formula, which costs the user no queries."""
-        outcome = Race(
-            Probe(as_boolean_oracle(formula)), theta, delta, self._rng, formulas=False
-        ).run()
+        probe = Probe(as_boolean_oracle(formula))
+        outcome = Race(probe, theta, delta, self._rng, width=width).run()
         return outcome.coefficients if outcome.certified else None
 
     def _listed(self, finder: Finder) -> dict[Frequency, float]:
         unit = self._signal.unit
-        found = finder.model.above(float(listing_threshold(self._theta) / unit))
+        found = finder.model.above(float(self._least / unit))
         return {key: value * float(unit) for key, value in found.items()}

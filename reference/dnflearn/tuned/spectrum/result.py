@@ -69,7 +69,7 @@ class SpectrumResult:
     def _table(self, rows: int | None) -> list[tuple[str, str]]:
         items = list(self.coefficients.items())
         most = None if rows is None else _SHOWN_NAMES
-        table = [(f"{c:+.4g}", self.polynomial.label(key, most)) for key, c in items[:rows]]
+        table = [(f"{float(c):+.4g}", self.polynomial.label(key, most)) for key, c in items[:rows]]
         if len(table) < len(items):
             table.append(("...", f"and {len(items) - len(table):,} more"))
         return [("coefficient", "frequency"), *table] if table else []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -17,11 +17,14 @@ _ROUNDING = 2.0**-44
 """A bound on the transform's rounding error, relative to the largest value, for n <= 26."""
 
 
+def ceiling(probe: Probe[Any]) -> int:
+    """Return how far other routes may spend: half the table if it is affordable, or the limit."""
+    return probe.limit if probe.table_cost() is None else min(1 << (probe.n - 1), _PATIENCE)
+
+
 def is_cheaper(probe: Probe[Any], price: int) -> bool:
     """Say whether the table is affordable, and ``price`` more queries would pass half of it."""
-    if probe.table_cost() is None:
-        return False
-    return probe.spent + price >= min(1 << (probe.n - 1), _PATIENCE)
+    return probe.table_cost() is not None and probe.spent + price >= ceiling(probe)
 
 
 def read(probe: Probe[Any], theta: Fraction) -> dict[Frequency, float]:
@@ -36,4 +39,10 @@ def read(probe: Probe[Any], theta: Fraction) -> dict[Frequency, float]:
         means = walsh_hadamard(values / len(values))
         kept = np.flatnonzero(np.abs(means) >= float(theta) - 2 * rounding)
         return dict(zip(map(to_frequency, kept.tolist()), means[kept].tolist(), strict=True))
-    return {key: float(value) for key, value in exact.items()}
+    return {key: _rounded(value, theta) for key, value in exact.items()}
+
+
+def _rounded(value: Fraction, theta: Fraction) -> float:
+    """Return the nearest float, or the fraction itself if that float would break the contract."""
+    near = float(value)
+    return near if abs(Fraction(near) - value) <= theta / 4 else cast("float", value)
