@@ -75,6 +75,8 @@ def test_the_sizes_that_a_change_of_bets_would_move():
 def test_the_spectrums_budgets():
     assert bounds.shares(F(1, 5)) == (F(1, 20), F(3, 20))
     assert bounds.formula_shares(F(1, 5)) == (F(7, 40), F(1, 80))
+    assert bounds.survey_shares(F(1, 5)) == (F(7, 40), F(1, 40))
+    assert bounds.estimation(F(1, 5)) == (F(1, 80), F(7, 40), F(1, 40))
     assert bounds.tolerated_error(F(1, 5)) == F(1, 40)
     assert bounds.listing_threshold(F(1, 5)) == F(3, 20)
 
