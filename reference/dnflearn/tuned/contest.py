@@ -13,6 +13,7 @@ from dnflearn.tuned.probe import BudgetSpent
 from dnflearn.tuned.search import Ask, Candidate, Draft, Need, Request, Sample, Search
 
 _LAST_POINTS = 1 << 12
+_NOISY_DOUBLINGS = 6
 
 
 class Runner:
@@ -95,12 +96,12 @@ class Contest:
 
         It gets one query in three, so the two together cost about three times the better one at
         most. It gets none while the first expects to end within three times the least that any
-        method costs, and one in five once the first is past half way and far ahead.
+        method costs, and one in four once the first is past half way and far ahead.
         """
         lead, trail = first.candidate, second.candidate
         forecast, floor = (lead.forecast, lead.floor) if isinstance(lead, Draft) else (0, 0)
         behind = lead and trail and forecast < first.cost and trail.error > 4 * lead.error
-        share = first.cost / (4 if behind else 2)
+        share = first.cost / (3 if behind else 2)
         return min(share, first.cost + forecast - 3 * (floor + self.certificate_cost))
 
     def leader(self) -> tuple[str, BooleanFunction]:
@@ -132,11 +133,13 @@ class Contest:
         self._attempts += 1
         share = certificate.attempt_share(self.delta, self._attempts)
         searched = sum(runner.cost for runner in self.runners)
+        noisy = any(isinstance(r.request, Candidate) and r.request.noisy for r in self.runners)
         patience = cost + searched // 4
         if last:
             least = min(2 * cost, searched + _LAST_POINTS)
             return Trial(self.output, hypothesis, self.epsilon, share, least, 4 * patience)
-        return Trial(self.output, hypothesis, self.epsilon, share, patience // 8 + 1, patience)
+        most = patience << min(self._attempts + 1, _NOISY_DOUBLINGS) if noisy else patience
+        return Trial(self.output, hypothesis, self.epsilon, share, most // 8 + 1, most)
 
     def offer(self, method: str, hypothesis: BooleanFunction, bound: Fraction) -> None:
         """Keep a hypothesis if no earlier one has a lower bound."""

@@ -42,12 +42,14 @@ class Candidate:
     """The search's present hypothesis, with an estimate of its error.
 
     One that is ``ready`` goes to the certificate; if that fails, the search is sent the uniform
-    `Sample` that it drew. Any other is kept in case the budget ends.
+    `Sample` that it drew. Any other is kept in case the budget ends. If the target is ``noisy``,
+    mistakes are to be expected, and the certificate samples for longer.
     """
 
     hypothesis: BooleanFunction
     error: float
     ready: bool
+    noisy: bool = False
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from dnflearn.tuned.terms.masks import any_bit
 
 MAX_TERMS = 1 << 12
 _STEERING_MOVES = 12
+_FEW_CUBES = 48  # Up to here a loop is faster than one call of NumPy.
 
 
 @dataclass(eq=False)
@@ -62,6 +63,8 @@ class Cover:
 
     def covering(self, point: int) -> list[Cube]:
         """Return the cubes that hold a point."""
+        if len(self.cubes) <= _FEW_CUBES:
+            return [cube for cube in self.cubes if not (point ^ cube.anchor) & cube.care]
         words = np.frombuffer(point.to_bytes(8 * len(self._care), "little"), "<u8")
         inside = ((self._care & words[:, None]) == self._value).all(axis=0)
         return [self.cubes[place] for place in inside.nonzero()[0].tolist()]

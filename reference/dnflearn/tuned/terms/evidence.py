@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
-from functools import reduce
-from operator import and_
-
 import numpy as np
 
-from dnflearn.core.points import blocks, to_frequency, unpack
-from dnflearn.core.types import Booleans, Indices, Packed
+from dnflearn.core.points import blocks, pack, to_frequency, to_integers, unpack
+from dnflearn.core.types import Bits, Booleans, Indices, Packed
 from dnflearn.tuned.terms.cover import Cube
-from dnflearn.tuned.terms.masks import from_bits
+from dnflearn.tuned.terms.masks import from_bits, to_bits
 
 MAX_EVIDENCE_BITS = 1 << 32
+_WITNESSES = 8
 _NEGATIVE, _POSITIVE, _DRAWN = -3, -2, -1  # The last rows; drawn marks the uniform points.
 
 
 class Evidence:
-    """A row of bits for each variable, with a column for each answered point."""
+    """A row of bits for each variable, with a column for each answered point.
+
+    The ``exceptions`` are points whose answers are put down to noise, and count for nothing.
+    """
 
     def __init__(self, n: int) -> None:
         self.n = n
         self.size = 0
+        self.exceptions: set[int] = set()
         self._rows = np.zeros((n + 3, 1), np.uint64)
 
     @property
@@ -43,6 +45,11 @@ class Evidence:
             self._rows.view(np.uint8)[:, start : start + octets.shape[1]] |= octets
             self.size += block.stop - block.start
 
+    def dismiss(self, point: int) -> None:
+        """Make a point an exception."""
+        self.exceptions.add(point)
+        self._rows[_NEGATIVE:] &= ~self._inside(Cube(point, (1 << self.n) - 1))
+
     def negatives(self, cube: Cube, most: int) -> list[int]:
         """Return the latest negative points inside a cube."""
         return self._points(self._inside(cube) & self._rows[_NEGATIVE], most)
@@ -56,13 +63,19 @@ class Evidence:
         variables = to_frequency(cube.care)
         return [variables[place] for place in np.flatnonzero(~self._witnesses(cube).any(axis=1))]
 
+    def lone_witnesses(self, cube: Cube) -> list[int]:
+        """Return the negatives that are the only proof of one of a cube's literals."""
+        witnesses = (set(self._points(marks, 3)) for marks in self._witnesses(cube))
+        return [points.pop() for points in witnesses if len(points) == 1]
+
     def stand_ins(self, cube: Cube) -> int:
         """Return the variables that would keep out the same negatives as one of the literals."""
-        found = 0
-        for marks in self._witnesses(cube):
-            if points := self._points(marks, 8):
-                found |= reduce(and_, (point ^ cube.anchor for point in points))
-        return found & ~cube.care
+        witnesses = self._witnesses(cube)
+        literals, columns = np.divmod(_columns(witnesses.ravel()), 64 * witnesses.shape[1])
+        latest = literals != np.append(literals, [-1] * _WITNESSES)[_WITNESSES:]
+        gaps = self._bits(columns[latest]) ^ to_bits(cube.anchor, self.n)
+        starts = np.flatnonzero(np.diff(literals[latest], prepend=-1))
+        return from_bits(np.minimum.reduceat(gaps, starts).max(axis=0, initial=0)) & ~cube.care
 
     def _witnesses(self, cube: Cube) -> Packed:
         """Mark, for each literal, the negatives that it alone keeps out."""
@@ -101,11 +114,12 @@ class Evidence:
         return inside
 
     def _points(self, marks: Packed, most: int) -> list[int]:
-        if not marks.any():
-            return []
-        columns = _columns(marks)[-most:]
+        return to_integers(pack(self._bits(_columns(marks)[-most:]))) if marks.any() else []
+
+    def _bits(self, columns: Indices) -> Bits:
         octets = self._rows.view(np.uint8)[: self.n, columns >> 3]
-        return [from_bits(bits) for bits in ((octets >> (columns & 7).astype(np.uint8)) & 1).T]
+        bits: Bits = (octets.T >> (columns[:, None] & 7).astype(np.uint8)) & np.uint8(1)
+        return bits
 
 
 def _columns(marks: Packed) -> Indices:

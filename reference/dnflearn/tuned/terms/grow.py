@@ -2,54 +2,18 @@
 
 from __future__ import annotations
 
-import random
-from collections.abc import Generator
-from contextlib import suppress
 from functools import reduce
-from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from dnflearn.tuned.terms.cover import Cover, Cube
-from dnflearn.tuned.terms.evidence import Evidence
+from dnflearn.tuned.terms.cover import Cube
+from dnflearn.tuned.terms.knowledge import Knowledge, Questions, together
 from dnflearn.tuned.terms.masks import from_variables, to_bits
-from dnflearn.tuned.terms.prior import Prior
-
-Result = TypeVar("Result")
-Questions: TypeAlias = Generator[list[int], list[bool], Result]
-"""Yields points, and is sent their answers once those are in the evidence."""
+from dnflearn.tuned.terms.noise import examine
 
 _GROUP_WEIGHT = 0.4  # Under ln 2: small groups stray into unknown terms less often.
 _GROUPS_AT_ONCE = 4
-_NOVELTY_POINTS = 15
 _CROWDED = 0.1  # Above this error, unknown terms often hide a missing literal from one test.
-
-
-class Knowledge:
-    """What the searches for all terms share. ``error`` estimates the mass of the unknown terms."""
-
-    def __init__(self, n: int, seed: int) -> None:
-        self.n = n
-        self.cover, self.evidence, self.prior = Cover(n), Evidence(n), Prior(n)
-        self.rng = random.Random(seed)
-        self.error = 1.0
-
-    def free(self, cube: Cube) -> int:
-        """Return the variables that a cube does not fix."""
-        return ((1 << self.n) - 1) ^ cube.care
-
-    def private_point(self, cube: Cube, flips: int) -> int | None:
-        """Return a point near the flipped anchor that no other known term covers, if found."""
-        return self.cover.steer(cube.anchor ^ flips, (self.free(cube),), self.rng, cube)
-
-    def novelty(self, cube: Cube) -> float:
-        """Estimate the share of a cube that no known term covers, as the anchor is not."""
-        points = (cube.anchor ^ self.random_flips(cube) for _ in range(_NOVELTY_POINTS))
-        return (1 + sum(not self.cover.covering(x) for x in points)) / (1 + _NOVELTY_POINTS)
-
-    def random_flips(self, cube: Cube) -> int:
-        """Return a random half of the variables that a cube does not fix."""
-        return self.rng.getrandbits(self.n) & self.free(cube)
 
 
 class Growth:
@@ -61,7 +25,7 @@ class Growth:
 
     def __init__(self, cube: Cube, known: Knowledge) -> None:
         self._cube, self._known = cube, known
-        self._cleared = 0
+        self._cleared = self._positives = 0
         self._weigh()
 
     def _weigh(self) -> None:
@@ -69,19 +33,19 @@ class Growth:
         known = self._known
         self._relevant = known.prior.relevant
         self._weights = -np.log1p(-known.prior.chances(self._cube.anchor).clip(max=0.9))
-        jitter = np.random.default_rng(known.rng.getrandbits(64)).uniform(1, 1.5, known.n)
-        self._order = np.argsort(self._weights * jitter)
+        self._order = np.argsort(self._weights * known.jitter())
 
     def questions(self) -> Questions[None]:
-        """Grow the cube from nothing, or repair it if it already has literals."""
+        """Grow the cube from nothing, or repair it. Give up if its anchor is an exception."""
         cube, evidence = self._cube, self._known.evidence
         if not cube.care:
             yield from self._sweep()
         checked = False
-        while True:
-            if gaps := [x ^ cube.anchor for x in evidence.negatives(cube, 16) if x != cube.anchor]:
-                yield from self._exclude(gaps)
-                checked = False
+        while cube.anchor not in evidence.exceptions:
+            if inside := [x for x in evidence.negatives(cube, 16) if x != cube.anchor]:
+                if gaps := (yield from self._real_gaps(inside)):
+                    yield from self._exclude(gaps)
+                    checked = False
             elif unproved := evidence.unproved(cube):
                 dropped = yield from self._try_without(min(unproved, key=self._weights.item))
                 checked = checked and not dropped
@@ -93,19 +57,34 @@ class Growth:
 
     def _sweep(self) -> Questions[None]:
         """Test every variable once, in groups of which about one in three holds a literal."""
-        while untested := self._known.free(self._cube) & ~self._cleared:
+        cube, known = self._cube, self._known
+        while untested := known.free(cube) & ~self._cleared:
+            if known.evidence.exceptions or cube.care.bit_count() > 2 + self._positives:
+                yield from examine(known, cube, cube.anchor, label=True)
+            if cube.care.bit_count() > 2 * known.useful_width:
+                known.evidence.dismiss(cube.anchor)
+            if cube.anchor in known.evidence.exceptions:
+                return
             tests: list[Questions[None]] = []
             rest = untested
             while rest and len(tests) < _GROUPS_AT_ONCE:
                 group = self._lightest(rest, halve=False)
                 tests.append(self._test(group, untested))
                 rest ^= group
-            yield from _together(tests)
+            yield from together(tests)
 
     def _test(self, group: int, pool: int) -> Questions[None]:
         group, positive = yield from self._flip(0, group, pool, halve=False)
+        self._positives += positive
         if not positive:
             yield from self._isolate(group)
+
+    def _real_gaps(self, inside: list[int]) -> Questions[list[int]]:
+        """Return where negatives inside differ from the anchor, unless they are only noise."""
+        cube, known = self._cube, self._known
+        if known.evidence.exceptions or (len(inside) == 1 and known.error <= _CROWDED):
+            yield from together([examine(known, cube, x, label=False) for x in set(inside)])
+        return [x ^ cube.anchor for x in inside if x not in known.evidence.exceptions]
 
     def _exclude(self, gaps: list[int]) -> Questions[None]:
         """Add a literal, given the variables on which negatives inside differ from the anchor.
@@ -183,14 +162,3 @@ class Growth:
             return False
         self._cube.care ^= 1 << variable
         return True
-
-
-def _together(parts: list[Questions[None]]) -> Questions[None]:
-    """Run lines of questions side by side."""
-    asking = [(part, points) for part in parts if (points := next(part, None))]
-    while asking:
-        answers = iter((yield [point for _, points in asking for point in points]))
-        answered, asking = asking, []
-        for part, points in answered:
-            with suppress(StopIteration):
-                asking.append((part, part.send([next(answers) for _ in points])))

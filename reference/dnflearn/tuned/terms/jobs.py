@@ -5,9 +5,11 @@ from __future__ import annotations
 from bisect import bisect_left, insort
 from collections import deque
 from collections.abc import Iterable
+from itertools import accumulate
 
 from dnflearn.tuned.terms.cover import Cube
-from dnflearn.tuned.terms.grow import Growth, Knowledge, Questions
+from dnflearn.tuned.terms.grow import Growth
+from dnflearn.tuned.terms.knowledge import Knowledge, Questions
 
 MOST_WAITING = 256
 _MOST_ACTIVE = 64
@@ -56,10 +58,9 @@ class Jobs:
     def choose(self) -> list[Job]:
         """Return the jobs that ask next, skipping those likely to find an earlier job's term."""
         active: list[Job] = []
-        room = _DUPLICATE_RISK * self.terms_for(self._known.error) if self.finished else 0
+        room = _DUPLICATE_RISK * self.terms_for(self._known.error) if self._gains else 0
         for job in self.queue:
-            anchor = job.cube.anchor
-            if job.over or sum(a.rarity for a in active if a.cube.covers(anchor)) > room:
+            if job.over or _crowded(job.cube.anchor, active, room):
                 continue
             if job.questions is None:
                 self.advance(job, [])
@@ -85,14 +86,25 @@ class Jobs:
             job.rarity = self._known.prior.rarity(job.cube)
 
     def _finish(self, job: Job) -> None:
-        self._gains.append(_mass(job.cube) * self._known.novelty(job.cube))
-        self._known.cover.add(job.cube)
-        self._known.prior.add(job.cube)
-        self.finished += 1
+        known, cube = self._known, job.cube
+        if cube.anchor in known.evidence.exceptions:
+            cube = Cube(cube.anchor, (1 << known.n) - 1)
+            self._gains.append(_mass(cube))
+        else:
+            self._gains.append(_mass(cube) * known.novelty(cube))
+            known.cover.add(cube)
+            known.prior.add(cube)
+            self.finished += 1
         self.note_mistakes(() if job.draw is None else (job.draw,))
         for other in self.queue:
-            other.over = job.cube.covers(other.cube.anchor)
+            other.over = cube.covers(other.cube.anchor)
         self.queue = [other for other in self.queue if not other.over]
+
+
+def _crowded(anchor: int, active: list[Job], room: float) -> bool:
+    """Say if the rarities of the active cubes that hold a point add up to more than ``room``."""
+    totals = accumulate(job.rarity for job in active if job.cube.covers(anchor))
+    return any(total > room for total in totals)
 
 
 def _mass(cube: Cube) -> float:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Generator
+from contextlib import suppress
 
 import numpy as np
 
@@ -13,8 +14,9 @@ from dnflearn.core.points import from_integers, random_points, to_integers, word
 from dnflearn.core.types import Booleans, Packed
 from dnflearn.tuned.search import Ask, Candidate, Draft, Sample, Search
 from dnflearn.tuned.terms.cover import MAX_TERMS, Cube, readable
-from dnflearn.tuned.terms.grow import Knowledge
 from dnflearn.tuned.terms.jobs import MOST_WAITING, Job, Jobs
+from dnflearn.tuned.terms.knowledge import Knowledge, together
+from dnflearn.tuned.terms.noise import examine
 
 MAX_QUESTIONS = 1 << 19
 _READY = 0.7
@@ -35,7 +37,7 @@ def term_search(variables: Variables, epsilon: float, rng: np.random.Generator) 
 class _TermSearch:
     def __init__(self, variables: Variables, epsilon: float, rng: np.random.Generator) -> None:
         self._n, self._names, self._epsilon, self._rng = variables.n, variables.names, epsilon, rng
-        self._known = Knowledge(self._n, int(rng.integers(1 << 63)))
+        self._known = Knowledge(self._n, epsilon, int(rng.integers(1 << 63)))
         self._jobs = Jobs(self._known)
         self._audited: set[Cube] = set()
         self._asked = self._drawn = 0
@@ -47,16 +49,23 @@ class _TermSearch:
             if self._jobs.queue or not self._looks_right():
                 yield from self._round()
                 continue
-            yield from self._audit()
+            yield from self._review()
             if not self._jobs.queue:
-                failure = yield Candidate(self._formula(), self._known.error, ready=True)
+                yield from self._audit()
+            if not self._jobs.queue:
+                noisy = bool(self._known.evidence.exceptions)
+                failure = yield Candidate(self._formula(), self._known.error, True, noisy)
                 assert failure is not None
                 self._absorb(failure, 0)
         yield Candidate(self._formula(), self._known.error, ready=False)
 
     def _looks_right(self) -> bool:
-        enough = self._drawn >= 1024 or self._drawn * self._epsilon >= 1
-        return enough and self._known.error <= _READY * self._epsilon
+        """Say if the error looks well below epsilon, or below it by twice the estimate's spread."""
+        if self._drawn < 1024 and self._drawn * self._epsilon < 1:
+            return False
+        error = self._known.error
+        spread = math.sqrt(3 * error / self._drawn)
+        return error <= _READY * self._epsilon or error + 2 * spread <= self._epsilon
 
     def _at_limit(self) -> bool:
         """Say if a limit is met, or if the terms have become too small ever to reach epsilon."""
@@ -108,11 +117,13 @@ class _TermSearch:
 
     def _absorb(self, sample: Sample, questions: int) -> None:
         """Keep answers and make a job of each mistake. Rows past ``questions`` are uniform."""
-        covered, broken = self._known.cover.compare(sample.points, sample.labels)
-        rows = np.arange(len(covered))
-        missed = np.flatnonzero(sample.labels & ~covered & (rows >= questions))
+        rows, stray = np.arange(len(sample.labels)), np.zeros(len(sample.labels), np.bool_)
+        if exceptions := self._known.evidence.exceptions:
+            stray[:] = [x in exceptions for x in to_integers(sample.points)]
+        covered, broken = self._known.cover.compare(sample.points, sample.labels | stray)
+        missed = np.flatnonzero(sample.labels & ~(covered | stray) & (rows >= questions))
         seeds, dropped = np.split(missed, [max(0, MOST_WAITING - len(self._jobs.queue))])
-        keep = rows < questions + min(_KEPT_DRAWS, _BATCH_WORDS // word_count(self._n))
+        keep = ~stray & (rows < questions + min(_KEPT_DRAWS, _BATCH_WORDS // word_count(self._n)))
         keep[[*seeds, *broken.values()]] = True
         self._known.evidence.add(sample.points[keep], sample.labels[keep], rows[keep] >= questions)
         first = self._drawn - questions
@@ -141,6 +152,20 @@ class _TermSearch:
             for point in self._known.evidence.drawn_positives(cube, 16):
                 if len(self._jobs.queue) < MOST_WAITING and not self._known.cover.covering(point):
                     self._jobs.queue.append(Job(Cube(point)))
+
+    def _review(self) -> Search:
+        """Once noise has been met, reopen each term with a literal that only noise supports."""
+        known, evidence = self._known, self._known.evidence
+        if not evidence.exceptions:
+            return
+        doubts = {x: cube for cube in known.cover.cubes for x in evidence.lone_witnesses(cube)}
+        lines = together([examine(known, cube, x, label=False) for x, cube in doubts.items()])
+        with suppress(StopIteration):
+            points = next(lines)
+            while True:
+                answers = yield from self._ask(from_integers(points, self._n), len(points))
+                points = lines.send(answers.tolist())
+        self._repair({cube: None for cube in known.cover.cubes if evidence.unproved(cube)})
 
     def _audit(self) -> Search:
         """Test each new or doubtful term at a point of its own, now that few terms are unknown."""
