@@ -95,9 +95,14 @@ class Surrogate:
 
     @property
     def _promising(self) -> bool:
-        """Whether it is close, or its error is small and has halved in the last three quarters."""
-        earlier = [error for spent, error in self._errors if 4 * spent <= self._spent][-1]
-        return self._close or self._learner.estimate <= min(_PROMISING_ERROR, earlier / 2)
+        """Whether it has lately come close, or its error is small and has lately halved."""
+        if self._close and self._error_before(8) > bounds.tolerated_error(self._theta):
+            return True
+        return self._learner.estimate <= min(_PROMISING_ERROR, self._error_before(4) / 2)
+
+    def _error_before(self, factor: int) -> float:
+        """Return its estimated error when it had spent so many times less."""
+        return [error for spent, error in self._errors if factor * spent <= self._spent][-1]
 
     def _learn(self, price: int) -> bool:
         """Spend its allowance, in parts so as to notice a stall. Say whether it is certified."""
