@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import dnflearn as dl
-from support import random_bits, random_dnf
+from dnflearn.tuned.terms.evidence import Evidence
+from support import PLA, needs_circuits, random_bits, random_dnf
 
 
 def noisy(f, rate, inputs=None):
@@ -68,3 +69,11 @@ def test_isolated_points_get_terms_when_they_add_up_to_epsilon():
 def test_a_narrow_hole_in_a_term_is_not_noise():
     f = dl.DNF(60, [{0: 1, i: 1} for i in range(1, 10)])
     assert sorted(dl.learn(f, 0.0001).hypothesis.cubes) == sorted(f.cubes)
+
+
+@needs_circuits
+def test_the_wide_terms_of_a_real_circuit_are_not_noise(monkeypatch):
+    dismissed, dismiss = [], Evidence.dismiss
+    monkeypatch.setattr(Evidence, "dismiss", lambda *call: dismissed.append(dismiss(*call)))
+    results = dl.learn_outputs(dl.read_pla(PLA / "in2.pla"), 0.01)
+    assert results.certified and results.queries < 20_000 and not dismissed

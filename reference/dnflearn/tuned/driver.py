@@ -197,7 +197,6 @@ class Learner:
         samples = self._certify(offers, until)
         for (contest, runner), sample in zip(turns, samples, strict=True):
             if not contest.certified:
-                runner.cost += len(sample.points)
                 runner.resume(sample)
 
     def _certify(

@@ -8,21 +8,18 @@ from dnflearn.tuned.terms.cover import Cube
 from dnflearn.tuned.terms.knowledge import Knowledge, Questions
 from dnflearn.tuned.terms.masks import from_variables, to_bits
 
-_NEIGHBOURS = 6
-_GROUP_WEIGHT = 0.1
+_FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 6, 24
+_FLIP_ONE_IN = 14  # One such neighbour in three stays in a term of 14 literals.
+_SURE_EXCEPTIONS = 2
 _FIRST_EXCEPTIONS = 8
 
 
 def examine(known: Knowledge, cube: Cube, point: int, *, label: bool) -> Questions[None]:
-    """Confirm an answer, or make it an exception, by flipping variables that a cube leaves free.
-
-    It stands if two of six neighbours agree. Until noise has been met, a negative one also stands
-    if the first does.
-    """
+    """Confirm an answer or make it an exception, by flipping variables that a cube leaves free."""
     case = (point, 0 if label else cube.care)
     if case in known.confirmed or point in known.evidence.exceptions:
         return
-    if known.free(cube).bit_count() >= _NEIGHBOURS and _affordable(known):
+    if known.free(cube).bit_count() >= _FEWEST_NEIGHBOURS and _affordable(known):
         neighbours = [point ^ group for group in _idle_groups(known, cube, point)]
         if label:  # Inside a known term, a positive answer would say nothing.
             neighbours = [
@@ -30,11 +27,23 @@ def examine(known: Knowledge, cube: Cube, point: int, *, label: bool) -> Questio
                 for x in neighbours
             ]
         first = 2 if label or known.evidence.exceptions else 1
-        agreed = (yield neighbours[:first]).count(label)
-        if agreed < first and agreed + (yield neighbours[first:]).count(label) < 2:
+        if not (yield from _supported(neighbours, first, label=label)):
             known.evidence.dismiss(point)
             return
     known.confirmed.add(case)
+
+
+def _supported(neighbours: list[int], first: int, *, label: bool) -> Questions[bool]:
+    """Say if the ``first`` neighbours all agree, or else two of six, or else one in six of all."""
+    count = len(neighbours)
+    stages = [(first, first), (_FEWEST_NEIGHBOURS, 2), (count, max(2, count // 6))]
+    answers: list[bool] = []
+    for asked, needed in stages:
+        if more := neighbours[len(answers) : asked]:
+            answers += yield more
+            if answers.count(label) >= needed:
+                return True
+    return False
 
 
 def _affordable(known: Knowledge) -> bool:
@@ -45,9 +54,17 @@ def _affordable(known: Knowledge) -> bool:
 
 
 def _idle_groups(known: Knowledge, cube: Cube, point: int) -> list[int]:
-    """Return disjoint sets of the free variables that are least likely to matter at a point."""
+    """Return distinct small sets of the free variables least likely to matter at a point.
+
+    Most neighbours of a point in a wide term disagree too, so it takes many until noise is sure.
+    """
     weights = known.prior.chances(point) * known.jitter() + 2 * to_bits(cube.care, known.n)
     order = np.argsort(weights)[: known.free(cube).bit_count()]
-    count = int(weights[order].cumsum().searchsorted(_NEIGHBOURS * _GROUP_WEIGHT))
-    idle = order[: max(_NEIGHBOURS, min(count, len(order) // 3))]
-    return [from_variables(idle[i::_NEIGHBOURS], known.n) for i in range(_NEIGHBOURS)]
+    size = max(1, len(order) // _FLIP_ONE_IN)
+    idle = order[: _FEWEST_NEIGHBOURS * size]
+    groups = [idle[i::_FEWEST_NEIGHBOURS] for i in range(_FEWEST_NEIGHBOURS)]
+    if len(known.evidence.exceptions) < _SURE_EXCEPTIONS:
+        others = order[len(idle) :][: _MOST_NEIGHBOURS - _FEWEST_NEIGHBOURS]
+        pool = order[: 2 * len(order) // 3].tolist()
+        groups += [np.array([i, *known.rng.sample(pool, size - 1)]) for i in others]
+    return [from_variables(group, known.n) for group in groups]
