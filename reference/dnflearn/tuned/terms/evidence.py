@@ -63,10 +63,10 @@ class Evidence:
         variables = to_frequency(cube.care)
         return [variables[place] for place in np.flatnonzero(~self._witnesses(cube).any(axis=1))]
 
-    def lone_witnesses(self, cube: Cube) -> list[int]:
-        """Return the negatives that are the only proof of one of a cube's literals."""
-        witnesses = (set(self._points(marks, 3)) for marks in self._witnesses(cube))
-        return [points.pop() for points in witnesses if len(points) == 1]
+    def thin_proofs(self, cube: Cube) -> list[int]:
+        """Return the negatives that prove a literal which at most three points prove."""
+        witnesses = (set(self._points(marks, _WITNESSES)) for marks in self._witnesses(cube))
+        return [x for points in witnesses if len(points) <= 3 for x in sorted(points)]
 
     def stand_ins(self, cube: Cube) -> int:
         """Return the variables that would keep out the same negatives as one of the literals."""

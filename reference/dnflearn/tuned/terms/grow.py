@@ -41,7 +41,7 @@ class Growth:
         if not cube.care:
             yield from self._sweep()
         checked = False
-        while cube.anchor not in evidence.exceptions:
+        while not self._abandoned():
             if inside := [x for x in evidence.negatives(cube, 16) if x != cube.anchor]:
                 if gaps := (yield from self._real_gaps(inside)):
                     yield from self._exclude(gaps)
@@ -55,15 +55,19 @@ class Growth:
             else:
                 return
 
+    def _abandoned(self) -> bool:
+        """Say if the anchor is an exception, as it is once its cube is far too small to matter."""
+        if self._cube.care.bit_count() > 2 * self._known.useful_width:
+            self._known.evidence.dismiss(self._cube.anchor)
+        return self._cube.anchor in self._known.evidence.exceptions
+
     def _sweep(self) -> Questions[None]:
         """Test every variable once, in groups of which about one in three holds a literal."""
         cube, known = self._cube, self._known
         while untested := known.free(cube) & ~self._cleared:
             if known.evidence.exceptions or cube.care.bit_count() > 2 + self._positives:
                 yield from examine(known, cube, cube.anchor, label=True)
-            if cube.care.bit_count() > 2 * known.useful_width:
-                known.evidence.dismiss(cube.anchor)
-            if cube.anchor in known.evidence.exceptions:
+            if self._abandoned():
                 return
             tests: list[Questions[None]] = []
             rest = untested

@@ -158,7 +158,7 @@ class _TermSearch:
         known, evidence = self._known, self._known.evidence
         if not evidence.exceptions:
             return
-        doubts = {x: cube for cube in known.cover.cubes for x in evidence.lone_witnesses(cube)}
+        doubts = {x: cube for cube in known.cover.cubes for x in evidence.thin_proofs(cube)}
         lines = together([examine(known, cube, x, label=False) for x, cube in doubts.items()])
         with suppress(StopIteration):
             points = next(lines)
