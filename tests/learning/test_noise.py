@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import dnflearn as dl
+from dnflearn.tuned.terms import noise
 from dnflearn.tuned.terms.evidence import Evidence
 from support import PLA, needs_circuits, random_bits, random_dnf
 
@@ -77,3 +78,13 @@ def test_the_wide_terms_of_a_real_circuit_are_not_noise(monkeypatch):
     monkeypatch.setattr(Evidence, "dismiss", lambda *call: dismissed.append(dismiss(*call)))
     results = dl.learn_outputs(dl.read_pla(PLA / "in2.pla"), 0.01)
     assert results.certified and results.queries < 20_000 and not dismissed
+
+
+def test_a_real_hole_that_is_taken_for_noise_does_not_stall_the_search(monkeypatch):
+    def deny_negatives(neighbours, first, *, label):
+        yield neighbours[:6]
+        return label
+
+    monkeypatch.setattr(noise, "_supported", deny_negatives)
+    f = dl.DNF(60, [{0: 1, i: 1} for i in range(1, 7)])
+    assert dl.learn(f, 0.002, method="terms", max_queries=30_000).certified

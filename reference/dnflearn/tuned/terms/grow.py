@@ -13,6 +13,7 @@ from dnflearn.tuned.terms.noise import examine
 
 _GROUP_WEIGHT = 0.4  # Under ln 2: small groups stray into unknown terms less often.
 _GROUPS_AT_ONCE = 4
+_MOST_EXCUSES = 4
 _CROWDED = 0.1  # Above this error, unknown terms often hide a missing literal from one test.
 
 
@@ -25,7 +26,7 @@ class Growth:
 
     def __init__(self, cube: Cube, known: Knowledge) -> None:
         self._cube, self._known = cube, known
-        self._cleared = self._positives = 0
+        self._cleared = self._positives = self._excuses = 0
         self._weigh()
 
     def _weigh(self) -> None:
@@ -84,11 +85,17 @@ class Growth:
             yield from self._isolate(group)
 
     def _real_gaps(self, inside: list[int]) -> Questions[list[int]]:
-        """Return where negatives inside differ from the anchor, unless they are only noise."""
+        """Return where negatives inside differ from the anchor, unless they are only noise.
+
+        Negatives that keep turning up beside dismissed ones are a real hole in the cube.
+        """
         cube, known = self._cube, self._known
-        if known.evidence.exceptions or (len(inside) == 1 and known.error <= _CROWDED):
+        doubted = known.evidence.exceptions or (len(inside) == 1 and known.error <= _CROWDED)
+        if doubted and self._excuses < _MOST_EXCUSES:
             yield from together([examine(known, cube, x, label=False) for x in set(inside)])
-        return [x ^ cube.anchor for x in inside if x not in known.evidence.exceptions]
+        gaps = [x ^ cube.anchor for x in inside if x not in known.evidence.exceptions]
+        self._excuses += not gaps
+        return gaps
 
     def _exclude(self, gaps: list[int]) -> Questions[None]:
         """Add a literal, given the variables on which negatives inside differ from the anchor.

@@ -40,6 +40,7 @@ class _TermSearch:
         self._known = Knowledge(self._n, epsilon, int(rng.integers(1 << 63)))
         self._jobs = Jobs(self._known)
         self._audited: set[Cube] = set()
+        self._reviewed: set[tuple[int, int]] = set()
         self._asked = self._drawn = 0
 
     def run(self) -> Search:
@@ -154,11 +155,16 @@ class _TermSearch:
                     self._jobs.queue.append(Job(Cube(point)))
 
     def _review(self) -> Search:
-        """Once noise has been met, reopen each term with a literal that only noise supports."""
+        """Once noise has been met, reopen each term with a literal that only noise supports.
+
+        A term is reviewed once, or real proofs that look like noise would be renewed without end.
+        """
         known, evidence = self._known, self._known.evidence
         if not evidence.exceptions:
             return
-        doubts = {x: cube for cube in known.cover.cubes for x in evidence.thin_proofs(cube)}
+        unseen = [c for c in known.cover.cubes if (c.anchor, c.care) not in self._reviewed]
+        self._reviewed.update((cube.anchor, cube.care) for cube in unseen)
+        doubts = {x: cube for cube in unseen for x in evidence.thin_proofs(cube)}
         lines = together([examine(known, cube, x, label=False) for x, cube in doubts.items()])
         with suppress(StopIteration):
             points = next(lines)
