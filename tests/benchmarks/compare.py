@@ -1,7 +1,7 @@
 """Runs `learn` and `heavy_coefficients` beside the peers, on the same targets and seeds.
 
-A peer does not size itself, so it climbs a ladder of settings and is shown at the first rung on
-which most seeds are right, or else at the last. Its failed rungs are not charged to it.
+A peer does not size itself, so it climbs a ladder of settings until every seed is right. Each rung
+is shown on which most seeds are, and so is the last. Its failed rungs are not charged to it.
 """
 
 import argparse
@@ -93,7 +93,7 @@ SUITES = {
     ],
     "spectrum": [
         spectral(0, hashed((6, 1), (7, 1), (8, 1), noise=0.9)),
-        spectral(1, hashed((6, 1), (7, 1), (8, 1), noise=0.9)),
+        spectral(1),  # sparse-transform runs out of memory here, with 24 GB.
         spectral(2, hashed((8, 3), (8, 4), (9, 3), degree=6)),
         spectral(
             3,
@@ -176,14 +176,16 @@ def show_rival(peer, rungs, row, seeds, ours):
     if importlib.util.find_spec(module.partition(".")[0]) is None:
         print(f"  {peer.__name__} is not installed")
         return
+    varied = [key for key in rungs[0] if any(rung[key] != rungs[0][key] for rung in rungs)]
     for settings in rungs:
         runs = in_new_process(over_seeds, partial(peer, **settings), module, row, seeds)
-        if 2 * sum(run.right for run in runs) > seeds:
-            break
-    varied = [key for key in settings if any(rung[key] != settings[key] for rung in rungs)]
-    label = " ".join([peer.__name__, *(f"{key}={settings[key]}" for key in varied)])
-    ratios = (median(runs, field) / median(ours, field) for field in ("queries", "seconds"))
-    print(line(label, runs), "  {:.3g}x our queries, {:.3g}x our time".format(*ratios))
+        right = sum(run.right for run in runs)
+        if 2 * right > seeds or settings is rungs[-1]:
+            label = " ".join([peer.__name__, *(f"{key}={settings[key]}" for key in varied)])
+            ratios = (median(runs, field) / median(ours, field) for field in ("queries", "seconds"))
+            print(line(label, runs), "  {:.3g}x our queries, {:.3g}x our time".format(*ratios))
+        if right == seeds:
+            return
 
 
 def main():

@@ -173,10 +173,11 @@ def _by_point(sheet: _Sheet, n: int, source: FilePath) -> Bits:
 
 def parse_points(text: str, source: FilePath, over: Variables) -> Bits:
     """Read points, as lines of bits or as CSV, where a header says which column is which."""
-    lines = [(i, line.strip()) for i, line in enumerate(text.split("\n"), 1) if line.strip()]
-    if not lines:
-        return np.empty((0, over.n), np.uint8)
-    if len(lines[-1][1]) > 1 and not lines[-1][1].strip("01"):  # Lines of bits: one to a column.
+    lines = list(filter(None, map(str.strip, text.split("\n"))))
+    bits = np.frombuffer("".join(lines).encode(), np.uint8) - np.uint8(ord("0"))
+    if set(map(len, lines)) <= {over.n} and bits.max(initial=0) <= 1:
+        return bits.reshape(-1, over.n)
+    if len(lines[-1]) > 1 and not lines[-1].strip("01"):  # Lines of bits with a title or a slip.
         text = "\n".join(
             line if line.strip().strip("01") else ",".join(line.strip())
             for line in text.split("\n")
