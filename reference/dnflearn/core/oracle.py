@@ -156,7 +156,7 @@ class Oracle(Variables, ABC, Generic[Answer]):
 class BooleanOracle(Oracle[np.bool_]):
     """An oracle with one truth value for each point. As a number, false is +1 and true is -1."""
 
-    dtype = np.bool_
+    dtype: type[np.bool_] = np.bool_
 
     def _checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Booleans:
         return answers.booleans(answer, shape)
@@ -174,7 +174,7 @@ class BooleanOracle(Oracle[np.bool_]):
 class RealOracle(Oracle[np.float64]):
     """An oracle with a real number in ``[-bound, bound]`` for each point."""
 
-    dtype = np.float64
+    dtype: type[np.float64] = np.float64
 
     def _checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Floats:
         return answers.reals(answer, shape, float(self.bound))
@@ -191,7 +191,7 @@ class RealOracle(Oracle[np.float64]):
 class MultiOracle(Oracle[np.bool_]):
     """An oracle with a row of truth values for each point, which costs one query."""
 
-    dtype = np.bool_
+    dtype: type[np.bool_] = np.bool_
     output_names: tuple[str, ...] | None = None
 
     @property
