@@ -23,8 +23,6 @@ from dnflearn.tuned.terms.table import table_formula, vote_formula
 
 Method: TypeAlias = Literal["auto", "terms", "sieve"]
 
-_TABLE_PATIENCE = 1 << 23  # The probe remembers this many answers, so none is bought twice.
-
 
 def checked_method(method: Method) -> Method:
     """Return a valid method."""
@@ -152,8 +150,7 @@ class Learner:
         if table is None or table > room:
             return False
         ahead = price + self.certificate_cost
-        half = min(1 << (self._probe.n - 1), _TABLE_PATIENCE)
-        return table <= ahead or self._probe.spent + price >= half
+        return table <= ahead or self._probe.spent + price >= self._probe.table_patience
 
     def _advance(self, busy: list[tuple[Contest, Runner]], until: int, *, final: bool) -> bool:
         """Grant the requests that fit. If the budget is ``final``, the other searches end."""

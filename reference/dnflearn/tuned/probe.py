@@ -19,6 +19,7 @@ from dnflearn.tuned.source import Source
 
 DEFAULT_QUERY_LIMIT = 1 << 26
 _SPARSE_VARIABLES = 56
+_TABLE_PATIENCE = 1 << 23  # The memory holds this many single answers, so none is bought twice.
 
 
 class BudgetSpent(Exception):
@@ -96,6 +97,11 @@ class Probe(Generic[Answer]):
         answers[new] = self._pay(unique[new])
         self.memory.add(unique[new], answers[new])
         return answers[place]
+
+    @property
+    def table_patience(self) -> int:
+        """How many queries a search may spend before an affordable table is read instead."""
+        return min(1 << (self.n - 1), _TABLE_PATIENCE)
 
     def table_cost(self) -> int | None:
         """Return the queries that `table` would take, or None if it is out of reach."""

@@ -12,14 +12,13 @@ from dnflearn.core.types import Frequency
 from dnflearn.fast import table_spectrum, walsh_hadamard
 from dnflearn.tuned.probe import Probe
 
-_PATIENCE = 1 << 23  # The probe remembers this many answers, so none is bought twice.
 _ROUNDING = 2.0**-44
 """A bound on the transform's rounding error, relative to the largest value, for n <= 26."""
 
 
 def ceiling(probe: Probe[Any]) -> int:
     """Return how far other routes may spend: half the table if it is affordable, or the limit."""
-    return probe.limit if probe.table_cost() is None else min(1 << (probe.n - 1), _PATIENCE)
+    return probe.limit if probe.table_cost() is None else probe.table_patience
 
 
 def is_cheaper(probe: Probe[Any], price: int) -> bool:
