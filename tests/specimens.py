@@ -8,7 +8,7 @@ import random
 import numpy as np
 
 import dnflearn as dl
-from dnflearn.core.points import to_frequency
+from dnflearn.base.points import to_frequency
 from support import all_points
 
 

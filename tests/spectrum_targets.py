@@ -14,7 +14,7 @@ from math import comb
 import numpy as np
 
 import dnflearn as dl
-from dnflearn.core.points import from_integers, pack, to_mask
+from dnflearn.base.points import from_integers, pack, to_mask
 from support import random_dnf, random_tree
 
 

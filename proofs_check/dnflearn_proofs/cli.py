@@ -19,7 +19,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
 import dnflearn
-from dnflearn.core.errors import DnflearnError
+from dnflearn.base.errors import DnflearnError
 from dnflearn_proofs.ledger import Claim, Outcome, report, select, verify_all
 
 MAX_JOBS = 61  # The most that a process pool allows on every system.

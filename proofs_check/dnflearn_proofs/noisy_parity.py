@@ -9,11 +9,11 @@ from fractions import Fraction
 import numpy as np
 
 from dnflearn import exact
-from dnflearn.core import validation
-from dnflearn.core.errors import LimitError, ParameterError
-from dnflearn.core.function import BooleanFunction, counted
-from dnflearn.core.points import from_integers, pack, to_frequency, to_mask
-from dnflearn.core.types import Bits, Booleans, Frequency
+from dnflearn.base import validation
+from dnflearn.base.errors import LimitError, ParameterError
+from dnflearn.base.points import from_integers, pack, to_frequency, to_mask
+from dnflearn.base.types import Bits, Booleans, Frequency
+from dnflearn.functions.function import BooleanFunction, counted
 
 MAX_SELECTORS = 16
 

@@ -12,14 +12,14 @@ from typing import TypeAlias
 import numpy as np
 from hypothesis import strategies as st
 
-from dnflearn.core import validation
-from dnflearn.core.dnf import DNF
-from dnflearn.core.function import BooleanFunction
-from dnflearn.core.points import from_integers, to_frequency, unpack
-from dnflearn.core.polynomial import SparsePolynomial
-from dnflearn.core.table import TruthTable
-from dnflearn.core.tree import DecisionTree, Node
-from dnflearn.core.types import Bits, Frequency
+from dnflearn.base import validation
+from dnflearn.base.points import from_integers, to_frequency, unpack
+from dnflearn.base.types import Bits, Frequency
+from dnflearn.functions.dnf import DNF
+from dnflearn.functions.function import BooleanFunction
+from dnflearn.functions.polynomial import SparsePolynomial
+from dnflearn.functions.table import TruthTable
+from dnflearn.functions.tree import DecisionTree, Node
 from dnflearn_proofs.noisy_parity import MAX_SELECTORS, NoisyParity
 
 Size: TypeAlias = "int | st.SearchStrategy[int]"

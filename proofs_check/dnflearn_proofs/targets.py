@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import random
 
-from dnflearn.core.dnf import DNF
-from dnflearn.core.points import to_frequency, to_mask
+from dnflearn.base.points import to_frequency, to_mask
+from dnflearn.functions.dnf import DNF
 from dnflearn_proofs.noisy_parity import NoisyParity
 
 

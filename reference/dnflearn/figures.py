@@ -13,15 +13,18 @@ from fractions import Fraction
 from typing import TypeVar
 
 from dnflearn import fast
-from dnflearn.core import validation
-from dnflearn.core.backend import Backend
-from dnflearn.core.codes import LinearCode
-from dnflearn.core.coins import CoinSource, as_coins
-from dnflearn.core.draws import Coset, Round, Sample
-from dnflearn.core.errors import ParameterError
-from dnflearn.core.found import Found
-from dnflearn.core.justesen import JustesenCode
-from dnflearn.core.parameters import (
+from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.points import to_mask
+from dnflearn.base.types import Frequency, Number
+from dnflearn.oracle.targets import Target, as_oracle
+from dnflearn.papers.backend import Backend
+from dnflearn.papers.codes import LinearCode
+from dnflearn.papers.coins import CoinSource, as_coins
+from dnflearn.papers.draws import Coset, Round, Sample
+from dnflearn.papers.found import Found
+from dnflearn.papers.justesen import JustesenCode
+from dnflearn.papers.parameters import (
     PAPER_CONSTANTS,
     Constants,
     Figure1,
@@ -34,11 +37,8 @@ from dnflearn.core.parameters import (
     cheapest_constants,
     require_affordable,
 )
-from dnflearn.core.points import to_mask
-from dnflearn.core.sample_sizes import chebyshev_size, hoeffding_size, lemma10_bound
-from dnflearn.core.small_bias import SmallBias
-from dnflearn.core.targets import Target, as_oracle
-from dnflearn.core.types import Frequency, Number
+from dnflearn.papers.sample_sizes import chebyshev_size, hoeffding_size, lemma10_bound
+from dnflearn.papers.small_bias import SmallBias
 
 __all__ = [
     "PAPER_CONSTANTS",

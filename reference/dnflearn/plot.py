@@ -8,12 +8,12 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from dnflearn.core import validation
-from dnflearn.core.errors import DnflearnError, ParameterError
-from dnflearn.core.polynomial import SparsePolynomial
+from dnflearn.base import validation
+from dnflearn.base.errors import DnflearnError, ParameterError
+from dnflearn.engine.results import LearnResult, OutputsResult
+from dnflearn.engine.spectrum_result import SpectrumResult
 from dnflearn.formats.spectrum import Spectrum, labelled_coefficients
-from dnflearn.tuned.results import LearnResult, OutputsResult
-from dnflearn.tuned.spectrum.result import SpectrumResult
+from dnflearn.functions.polynomial import SparsePolynomial
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

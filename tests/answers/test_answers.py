@@ -8,10 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dnflearn as dl
-from dnflearn.core.points import to_frequency
+from dnflearn.base.points import to_frequency
+from dnflearn.counting import counts as counting
+from dnflearn.counting import shapes, spectra, subjects
+from dnflearn.counting.spaces import TooLargeError
 from dnflearn.exact import answers
-from dnflearn.exact.answers import counting, shapes, spectra, subjects
-from dnflearn.exact.answers.spaces import TooLargeError
 from support import all_points, brute_spectrum, random_dnf, random_tree
 
 N = 6

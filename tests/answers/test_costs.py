@@ -8,7 +8,7 @@ import pytest
 
 import dnflearn as dl
 from dnflearn import exact
-from dnflearn.exact.answers.work import Work
+from dnflearn.counting.work import Work
 from support import random_dnf, random_tree
 
 SPARSE, TREE, VOTE = random_dnf(5, 4, 40, 0), random_tree(5, 40, 0), {(0, 9): 2, (3,): -1, (): 1}

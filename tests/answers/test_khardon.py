@@ -7,10 +7,10 @@ import pytest
 
 import dnflearn as dl
 from dnflearn import exact, fast
-from dnflearn.core.parameters import KushilevitzMansour
-from dnflearn.core.sample_sizes import hoeffding_size
 from dnflearn.learners import khardon
 from dnflearn.learners import khardon_plans as plans
+from dnflearn.papers.parameters import KushilevitzMansour
+from dnflearn.papers.sample_sizes import hoeffding_size
 
 EIGHTH = Fraction(1, 8)
 MULTIPLEXER = dl.DecisionTree(4, (3, (0, False, True), (1, True, False))).to_dnf()

@@ -13,8 +13,8 @@ import pytest
 
 import dnflearn as dl
 from dnflearn import exact
-from dnflearn.exact.answers import shapes, spaces, work
-from dnflearn.exact.answers.orders import fewest_open, greedy_order, shortest_first
+from dnflearn.counting import shapes, spaces, work
+from dnflearn.counting.orders import fewest_open, greedy_order, shortest_first
 from support import PLA, needs_circuits, random_bits, random_dnf, random_tree
 
 

@@ -201,9 +201,9 @@ def main():
             if args.only not in row.name or (":" in row.name and not PLA.is_dir()):
                 continue
             if row.theta is None:
-                tool, module = partial(our_learner, method=suite), "dnflearn.tuned.learn"
+                tool, module = partial(our_learner, method=suite), "dnflearn.engine.learn"
             else:
-                tool, module = partial(our_finder, theta=row.theta), "dnflearn.tuned.heavy"
+                tool, module = partial(our_finder, theta=row.theta), "dnflearn.engine.heavy"
             ours = in_new_process(over_seeds, tool, module, row, args.seeds)
             met = "met" if median(ours, "queries") <= (row.goal or 0) else "MISSED"
             print(row.name + (f": goal {row.goal:,} queries, {met}" if row.goal else ""))

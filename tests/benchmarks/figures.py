@@ -16,7 +16,14 @@ from threadpoolctl import threadpool_limits
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import dnflearn as dl
-from dnflearn.core.parameters import Figure1, Figure2, Figure3, Figure4, Figure5, KushilevitzMansour
+from dnflearn.papers.parameters import (
+    Figure1,
+    Figure2,
+    Figure3,
+    Figure4,
+    Figure5,
+    KushilevitzMansour,
+)
 from support import random_dnf
 
 N = 100

@@ -3,7 +3,7 @@ import dataclasses
 import pytest
 
 import dnflearn as dl
-from dnflearn.tuned.results import rounded_up
+from dnflearn.engine.results import rounded_up
 
 NAMES = ["<b>x</b>", r"$\frac{$", "c"]
 TARGET = dl.DNF(3, [{0: 1, 1: 0}, {2: 1}], NAMES)

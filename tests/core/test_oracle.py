@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import dnflearn as dl
-from dnflearn.core.points import pack, point_range, random_points
-from dnflearn.tuned.probe import BudgetSpent, Probe
+from dnflearn.base.points import pack, point_range, random_points
+from dnflearn.oracle.probe import BudgetSpent, Probe
 from support import all_points, random_bits
 
 

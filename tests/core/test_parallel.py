@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from dnflearn.core.parallel import as_finished, ordered_map
+from dnflearn.base.parallel import as_finished, ordered_map
 
 
 def test_results_come_in_order_when_tasks_finish_out_of_order():

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dnflearn as dl
-from dnflearn.core import points, rigorous, validation
+from dnflearn.base import points, rigorous, validation
 
 
 @given(st.integers(1, 300).flatmap(lambda n: st.tuples(st.just(n), st.integers(0, 2**n - 1))))

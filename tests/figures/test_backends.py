@@ -14,15 +14,22 @@ from hypothesis import strategies as st
 
 import dnflearn as dl
 from dnflearn import exact, fast
-from dnflearn.core.backend import Backend
-from dnflearn.core.codes import LinearCode
-from dnflearn.core.draws import Coset, Level, Round, Sample
-from dnflearn.core.justesen import JustesenCode
-from dnflearn.core.parameters import Figure1, Figure2, Figure3, Figure4, Figure5, KushilevitzMansour
-from dnflearn.core.points import pack, to_integers
-from dnflearn.core.small_bias import SmallBias
+from dnflearn.base.points import pack, to_integers
 from dnflearn.exact.prefix_search import prefix_weights
 from dnflearn.fast import prefix_search, sampling, testing_phase
+from dnflearn.papers.backend import Backend
+from dnflearn.papers.codes import LinearCode
+from dnflearn.papers.draws import Coset, Level, Round, Sample
+from dnflearn.papers.justesen import JustesenCode
+from dnflearn.papers.parameters import (
+    Figure1,
+    Figure2,
+    Figure3,
+    Figure4,
+    Figure5,
+    KushilevitzMansour,
+)
+from dnflearn.papers.small_bias import SmallBias
 from support import brute_spectrum
 
 both = pytest.mark.parametrize("backend", [exact, fast], ids=["exact", "fast"])

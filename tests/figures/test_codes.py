@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import dnflearn as dl
-from dnflearn.core.codes import LinearCode
-from dnflearn.core.justesen import JustesenCode
-from dnflearn.core.points import from_integers, unpack
-from dnflearn.core.small_bias import SmallBias
+from dnflearn.base.points import from_integers, unpack
+from dnflearn.papers.codes import LinearCode
+from dnflearn.papers.justesen import JustesenCode
+from dnflearn.papers.small_bias import SmallBias
 
 
 @pytest.mark.parametrize(("n", "m"), [(1, 1), (2, 1), (3, 2), (5, 3), (6, 4), (8, 4)])

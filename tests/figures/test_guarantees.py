@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import dnflearn as dl
 from dnflearn import exact, fast, figures
-from dnflearn.core.points import to_frequency
+from dnflearn.base.points import to_frequency
 from support import brute_spectrum, random_dnf
 
 LISTERS = [figures.figure1, figures.figure3, figures.figure5]

@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dnflearn as dl
-from dnflearn.core.codes import LinearCode
-from dnflearn.core.draws import FixedCoins, Sample
-from dnflearn.core.parameters import (
+from dnflearn.base.points import to_integers
+from dnflearn.papers.codes import LinearCode
+from dnflearn.papers.draws import FixedCoins, Sample
+from dnflearn.papers.parameters import (
     PAPER_CONSTANTS,
     Constants,
     Figure1,
@@ -23,11 +24,10 @@ from dnflearn.core.parameters import (
     KushilevitzMansour,
     cheapest_constants,
 )
-from dnflearn.core.parameters.base import cheap_values_of_c
-from dnflearn.core.parameters.prefix import bernstein_rate
-from dnflearn.core.points import to_integers
-from dnflearn.core.sample_sizes import chebyshev_size, hoeffding_size, lemma10_bound
-from dnflearn.core.small_bias import SmallBias
+from dnflearn.papers.parameters.base import cheap_values_of_c
+from dnflearn.papers.parameters.prefix import bernstein_rate
+from dnflearn.papers.sample_sizes import chebyshev_size, hoeffding_size, lemma10_bound
+from dnflearn.papers.small_bias import SmallBias
 
 mp = mpmath.mp.clone()
 mp.dps = 60

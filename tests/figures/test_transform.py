@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import dnflearn as dl
 from dnflearn import exact, fast
-from dnflearn.core.points import to_frequency
+from dnflearn.base.points import to_frequency
 from dnflearn.fast import transform
 from support import brute_spectrum, random_dnf
 

@@ -8,8 +8,8 @@ from itertools import count
 import numpy as np
 import pytest
 
-from dnflearn.tuned import certificate
-from dnflearn.tuned.spectrum import bounds
+from dnflearn.certificates import betting as certificate
+from dnflearn.certificates.spectrum import inequalities as bounds
 
 
 def wealth(mistakes, points, p):

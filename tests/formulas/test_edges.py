@@ -8,20 +8,20 @@ import pytest
 
 import dnflearn as dl
 from dnflearn import exact
-from dnflearn.core import rigorous
-from dnflearn.core.parameters import (
+from dnflearn.base import rigorous
+from dnflearn.base.rigorous import ball
+from dnflearn.exact.magnitude import magnitude_vote
+from dnflearn.exact.transform import fft
+from dnflearn.learners import ExactSearch, Figure3Parity, SievePlan, khardon_plans
+from dnflearn.papers.parameters import (
     PAPER_CONSTANTS,
     Figure1,
     Figure4,
     KushilevitzMansour,
     constants,
 )
-from dnflearn.core.parameters.prefix import bernstein_rate
-from dnflearn.core.rigorous import ball
-from dnflearn.core.sample_sizes import hoeffding_size
-from dnflearn.exact.magnitude import magnitude_vote
-from dnflearn.exact.transform import fft
-from dnflearn.learners import ExactSearch, Figure3Parity, SievePlan, khardon_plans
+from dnflearn.papers.parameters.prefix import bernstein_rate
+from dnflearn.papers.sample_sizes import hoeffding_size
 
 
 @pytest.mark.parametrize("digits", [0, 30, 3000])

@@ -7,10 +7,12 @@ import pytest
 
 import dnflearn as dl
 from dnflearn import exact, learners
-from dnflearn.core import rigorous
-from dnflearn.core.codes import LinearCode
-from dnflearn.core.draws import Coset, Round, Sample
-from dnflearn.core.parameters import (
+from dnflearn.base import rigorous
+from dnflearn.counting.spaces import TooLargeError
+from dnflearn.functions.table import MAX_TABLE_VARIABLES
+from dnflearn.papers.codes import LinearCode
+from dnflearn.papers.draws import Coset, Round, Sample
+from dnflearn.papers.parameters import (
     PAPER_CONSTANTS,
     Constants,
     Figure1,
@@ -21,10 +23,8 @@ from dnflearn.core.parameters import (
     KushilevitzMansour,
     cheapest_constants,
 )
-from dnflearn.core.sample_sizes import chebyshev_size, hoeffding_size, lemma10_bound
-from dnflearn.core.small_bias import SmallBias
-from dnflearn.core.table import MAX_TABLE_VARIABLES
-from dnflearn.exact.answers.spaces import TooLargeError
+from dnflearn.papers.sample_sizes import chebyshev_size, hoeffding_size, lemma10_bound
+from dnflearn.papers.small_bias import SmallBias
 
 ONE, F2 = dl.DNF(2, [{0: 1}]), dl.Oracle.boolean(len, 2)
 SEARCH, EXACT_SEARCH = KushilevitzMansour(2, 1, 2, 1, 1), learners.ExactSearch()

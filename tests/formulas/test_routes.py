@@ -8,12 +8,13 @@ import pytest
 
 import dnflearn as dl
 from dnflearn import exact
-from dnflearn.core.table import MAX_TABLE_VARIABLES
-from dnflearn.exact.answers import counting, disjoint, orders, shapes, spaces, spectra, subjects
-from dnflearn.exact.answers.shapes import Cover, Listing, Vote
-from dnflearn.exact.answers.spaces import TooLargeError
-from dnflearn.exact.answers.walks import digits
-from dnflearn.exact.answers.work import Work
+from dnflearn.counting import counts as counting
+from dnflearn.counting import disjoint, orders, shapes, spaces, spectra, subjects
+from dnflearn.counting.shapes import Cover, Listing, Vote
+from dnflearn.counting.spaces import TooLargeError
+from dnflearn.counting.walks import digits
+from dnflearn.counting.work import Work
+from dnflearn.functions.table import MAX_TABLE_VARIABLES
 
 
 def ones(n):

@@ -8,7 +8,7 @@ from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 import dnflearn as dl
-from dnflearn.core.points import to_frequency
+from dnflearn.base.points import to_frequency
 from dnflearn_proofs import NoisyParity, strategies
 from support import brute_spectrum
 

@@ -7,7 +7,6 @@ import pytest
 
 import dnflearn as dl
 from dnflearn import exact, fast, learners
-from dnflearn.core.targets import as_boolean_oracle
 from dnflearn.learners import (
     ExactSearch,
     Figure1Parity,
@@ -17,6 +16,7 @@ from dnflearn.learners import (
     harmonic_sieve,
     search_queries,
 )
+from dnflearn.oracle.targets import as_boolean_oracle
 from support import all_points, random_bits
 
 DELTA = 0.001

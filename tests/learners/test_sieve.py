@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 import dnflearn as dl
 from dnflearn import exact, fast
-from dnflearn.core.points import pack, point_range
-from dnflearn.core.targets import as_boolean_oracle
+from dnflearn.base.points import pack, point_range
 from dnflearn.learners import (
     ExactSearch,
     Figure1Parity,
@@ -29,6 +28,7 @@ from dnflearn.learners import (
 )
 from dnflearn.learners.boosting import Stages, Weighting
 from dnflearn.learners.votes import Votes, threshold
+from dnflearn.oracle.targets import as_boolean_oracle
 from support import all_points, random_bits, random_dnf
 
 DELTA = 0.001

@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 
 import dnflearn as dl
 from dnflearn import exact, fast, learners
-from dnflearn.core.points import pack, to_mask
-from dnflearn.core.targets import as_boolean_oracle
+from dnflearn.base.points import pack, to_mask
 from dnflearn.learners import (
     ExactParity,
     ExactSearch,
@@ -27,6 +26,7 @@ from dnflearn.learners import (
     Supply,
     learn_weakly,
 )
+from dnflearn.oracle.targets import as_boolean_oracle
 from support import brute_spectrum, random_dnf
 
 DELTA = 1e-4

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dnflearn as dl
-from dnflearn.tuned import probe
+from dnflearn.oracle import probe
 from support import all_points, random_bits, random_dnf
 
 METHODS = ["terms", "sieve", "auto"]

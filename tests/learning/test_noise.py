@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import dnflearn as dl
-from dnflearn.tuned.terms import noise
-from dnflearn.tuned.terms.evidence import Evidence
+from dnflearn.searches.terms import noise
+from dnflearn.searches.terms.evidence import Evidence
 from support import PLA, needs_circuits, random_bits, random_dnf
 
 

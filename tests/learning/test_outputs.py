@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import dnflearn as dl
-from dnflearn.tuned import certificate, probe
+from dnflearn.certificates import betting as certificate
+from dnflearn.oracle import probe
 from support import PLA, needs_circuits, random_dnf
 
 FORMULAS = [dl.DNF(50, random_dnf(4, 3, 12, seed).terms) for seed in range(5)]

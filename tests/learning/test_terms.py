@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dnflearn as dl
-from dnflearn.tuned.terms.table import table_formula, vote_formula
+from dnflearn.searches.terms.table import table_formula, vote_formula
 from support import PLA, all_points, needs_circuits, random_dnf
 
 

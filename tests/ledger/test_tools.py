@@ -9,7 +9,7 @@ import pytest
 import sympy as sp
 from hypothesis import strategies
 
-from dnflearn.core.codes import span
+from dnflearn.papers.codes import span
 from dnflearn_proofs.claims.parity.estimates import Estimates
 from dnflearn_proofs.ledger import Counterexample, Run
 from dnflearn_proofs.tools import functions, matrices, symbolic

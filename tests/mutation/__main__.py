@@ -42,7 +42,7 @@ def in_scope():
 
 def controls(chosen):
     """Return a change that changes nothing, for each way of loading a mutant. Both must survive."""
-    widest = {bool(m.function): m for m in chosen if m.path == "exact/answers/work.py"}
+    widest = {bool(m.function): m for m in chosen if m.path == "counting/work.py"}
     return [
         Mutant("control", m.path, m.function, range(1000), False, (PACKAGE / m.path).read_text())
         for m in widest.values()

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dnflearn as dl
-from dnflearn.core.bisection import bisect
-from dnflearn.core.points import from_integers, random_points, to_integers, unpack
+from dnflearn.base.bisection import bisect
+from dnflearn.base.points import from_integers, random_points, to_integers, unpack
 
 
 @given(st.integers(1, 300), st.integers(0, 2**32))

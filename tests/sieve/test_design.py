@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dnflearn as dl
-from dnflearn.core.points import from_integers, random_points, to_integers, unpack
-from dnflearn.tuned.design import Design, inner_products, span
-from dnflearn.tuned.probe import BudgetSpent, Probe
+from dnflearn.base.design import Design, inner_products, span
+from dnflearn.base.points import from_integers, random_points, to_integers, unpack
+from dnflearn.oracle.probe import BudgetSpent, Probe
 
 seeds = st.integers(0, 2**32)
 

@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dnflearn as dl
-from dnflearn.core.points import from_integers, random_points, to_integers
-from dnflearn.tuned.design import Design, inner_products, span
-from dnflearn.tuned.probe import Probe
-from dnflearn.tuned.sieve.characters import Characters
-from dnflearn.tuned.sieve.margins import Margins
-from dnflearn.tuned.sieve.training import TrainingSet
-from dnflearn.tuned.sieve.weak import Residual, solve
+from dnflearn.base.design import Design, inner_products, span
+from dnflearn.base.points import from_integers, random_points, to_integers
+from dnflearn.oracle.probe import Probe
+from dnflearn.searches.sieve.characters import Characters
+from dnflearn.searches.sieve.margins import Margins
+from dnflearn.searches.sieve.training import TrainingSet
+from dnflearn.searches.sieve.weak import Residual, solve
 
 seeds = st.integers(0, 2**32)
 

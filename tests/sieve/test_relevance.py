@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import dnflearn as dl
-from dnflearn.core.points import from_integers
-from dnflearn.tuned.probe import BudgetSpent, Probe
-from dnflearn.tuned.relevance import Relevance
+from dnflearn.base.points import from_integers
+from dnflearn.oracle.probe import BudgetSpent, Probe
+from dnflearn.searches.relevance import Relevance
 
 
 def parity_probe(variables, n, limit=None):

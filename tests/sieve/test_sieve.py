@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import dnflearn as dl
-from dnflearn.tuned import probe as probe_module
-from dnflearn.tuned.probe import Probe
-from dnflearn.tuned.search import Need
-from dnflearn.tuned.sieve import search
+from dnflearn.oracle import probe as probe_module
+from dnflearn.oracle.probe import Probe
+from dnflearn.searches.protocol import Need
+from dnflearn.searches.sieve import search
 from support import PLA, needs_circuits, random_bits, random_dnf, random_tree
 
 

@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 import spectrum_targets as targets
-from dnflearn.core.points import from_integers, to_mask
-from dnflearn.tuned.probe import Probe
-from dnflearn.tuned.spectrum import fresh
-from dnflearn.tuned.spectrum.certifier import Certifier, Failure
-from dnflearn.tuned.spectrum.model import Model, Residual
-from dnflearn.tuned.spectrum.plan import Cosets, Goal
-from dnflearn.tuned.spectrum.signal import Signal
+from dnflearn.base.points import from_integers, to_mask
+from dnflearn.certificates.spectrum import cosets as fresh
+from dnflearn.certificates.spectrum.certificate import Certifier, Failure
+from dnflearn.certificates.spectrum.plan import Cosets, Goal
+from dnflearn.functions.model import Model, Residual
+from dnflearn.oracle.probe import Probe
+from dnflearn.oracle.signal import Signal
 
 N = 70
 DELTA = Fraction(1, 10_000)

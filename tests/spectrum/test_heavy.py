@@ -16,10 +16,10 @@ from hypothesis import strategies as st
 
 import dnflearn as dl
 import spectrum_targets as targets
-from dnflearn.core.points import pack, to_frequency
+from dnflearn.base.points import pack, to_frequency
+from dnflearn.certificates import formula as surrogate
 from dnflearn.formats.documents import from_document, to_document
-from dnflearn.tuned import probe
-from dnflearn.tuned.spectrum import surrogate
+from dnflearn.oracle import probe
 from spectrum_targets import TABLE, violations
 from support import brute_spectrum, random_dnf
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dnflearn.core.points import from_integers, random_points, to_mask
-from dnflearn.tuned.design import inner_products
-from dnflearn.tuned.spectrum.code import Code
-from dnflearn.tuned.spectrum.spelling import BySyndrome, ByVariable
+from dnflearn.base.design import inner_products
+from dnflearn.base.points import from_integers, random_points, to_mask
+from dnflearn.searches.spectral.code import Code
+from dnflearn.searches.spectral.spelling import BySyndrome, ByVariable
 
 
 def assert_spelt(spelling, frequencies, n):

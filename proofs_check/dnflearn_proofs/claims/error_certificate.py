@@ -11,17 +11,17 @@ from typing import Any
 
 import sympy as sp
 
-from dnflearn.core.dnf import DNF
-from dnflearn.tuned import certificate
-from dnflearn.tuned.attempt import Trial
-from dnflearn.tuned.contest import Contest
-from dnflearn.tuned.search import Search
+from dnflearn.certificates import betting as certificate
+from dnflearn.certificates.error import Trial
+from dnflearn.engine.contest import Contest
+from dnflearn.functions.dnf import DNF
+from dnflearn.searches.protocol import Search
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools.chances import Chance, bounded
 from dnflearn_proofs.tools.symbolic import identity, nonnegative
 
 SOURCE = "learn"
-MODULE = "dnflearn.tuned.certificate"
+MODULE = "dnflearn.certificates.betting"
 
 
 def _symbol(name: str, **assumptions: bool) -> Any:
@@ -162,7 +162,7 @@ def _ever_excluded(p: Fraction, delta: Fraction, length: int) -> Fraction:
     scope="every sample of 6 attempts and a last one; epsilon = 1/4, 3 errors",
     deep_scope="every sample of 30 attempts and a last one; epsilon = 1/4, 3 errors",
     control="every attempt may use the whole of delta",
-    functions=("dnflearn.tuned.contest.Contest", "dnflearn.tuned.attempt.Trial"),
+    functions=("dnflearn.engine.contest.Contest", "dnflearn.certificates.error.Trial"),
 )
 def retries(run: Run) -> None:
     """The shipped attempts are run on every possible sample, with their own batch sizes and rules

@@ -8,8 +8,8 @@ from typing import cast
 
 import sympy as sp
 
-from dnflearn.core.codes import span
 from dnflearn.exact.transform import fft
+from dnflearn.papers.codes import span
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools.matrices import bucket, character, every_matrix
 from dnflearn_proofs.tools.symbolic import identity

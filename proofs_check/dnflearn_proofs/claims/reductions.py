@@ -9,8 +9,8 @@ from typing import get_args
 import numpy as np
 import sympy as sp
 
-from dnflearn.core.codes import span
 from dnflearn.exact.transform import fft
+from dnflearn.papers.codes import span
 from dnflearn_proofs.claims.fourier import FFT, coefficients, series, unknown
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools import functions
@@ -25,7 +25,7 @@ from dnflearn_proofs.tools.matrices import bucket, by_span, every_matrix
     scope="every R, shift and pair; n <= 4, k = 2 to 4, nk <= 12",
     deep_scope="every R, shift and pair; n <= 4, k = 2 to 4",
     control="every three of the points Rp, p != 0, are independent",
-    functions=("dnflearn.core.codes.span",),
+    functions=("dnflearn.papers.codes.span",),
 )
 def pairwise(run: Run) -> None:
     """A case is a pair of indices, whose two points must take each pair of values equally often."""

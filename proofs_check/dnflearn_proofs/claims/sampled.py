@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dnflearn import exact, fast
-from dnflearn.core.backend import Backend
-from dnflearn.core.coins import Coins
-from dnflearn.core.draws import Matrix
-from dnflearn.core.justesen import JustesenCode
-from dnflearn.core.oracle import Oracle
-from dnflearn.core.parameters import Figure1, Figure3, Figure4, Figure5
-from dnflearn.core.points import to_frequency
-from dnflearn.core.small_bias import SmallBias
-from dnflearn.core.types import Bits, Floats
+from dnflearn.base.points import to_frequency
+from dnflearn.base.types import Bits, Floats
+from dnflearn.oracle.oracle import Oracle
+from dnflearn.papers.backend import Backend
+from dnflearn.papers.coins import Coins
+from dnflearn.papers.draws import Matrix
+from dnflearn.papers.justesen import JustesenCode
+from dnflearn.papers.parameters import Figure1, Figure3, Figure4, Figure5
+from dnflearn.papers.small_bias import SmallBias
 from dnflearn_proofs.claims.parity.levin import figure1_misses, figure3_misses
 from dnflearn_proofs.claims.parity.magnitude import DELTA, figure4_errs
 from dnflearn_proofs.claims.randomness.parts import CODE
@@ -71,7 +71,7 @@ def parseval(run: Run) -> None:
     scope="25 functions of 5 variables",
     deep_scope="400 functions of 5 variables",
     control="Figure 1 never fails",
-    functions=tuple(f"dnflearn.core.parameters.Figure{i}.at" for i in (1, 3, 4)),
+    functions=tuple(f"dnflearn.papers.parameters.Figure{i}.at" for i in (1, 3, 4)),
 )
 def five_variables(run: Run) -> None:
     def example(data: DataObject) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from dnflearn.core.types import Booleans, Floats
+from dnflearn.base.types import Booleans, Floats
 from dnflearn_proofs.conformance.case import MalformedError, brief
 
 NEARLY_REAL = 1e-6

@@ -12,12 +12,12 @@ from typing import Generic, TypeAlias, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dnflearn.core import validation
-from dnflearn.core.dnf import DNF
-from dnflearn.core.function import BooleanFunction
-from dnflearn.core.points import from_integers, pack, point_range, unpack
-from dnflearn.core.polynomial import SparsePolynomial
-from dnflearn.core.types import Bits, Booleans
+from dnflearn.base import validation
+from dnflearn.base.points import from_integers, pack, point_range, unpack
+from dnflearn.base.types import Bits, Booleans
+from dnflearn.functions.dnf import DNF
+from dnflearn.functions.function import BooleanFunction
+from dnflearn.functions.polynomial import SparsePolynomial
 from dnflearn_proofs.conformance.guard import Guard
 
 Known: TypeAlias = BooleanFunction | SparsePolynomial[Fraction]

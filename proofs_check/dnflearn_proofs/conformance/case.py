@@ -11,8 +11,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Generic, Self, TypeAlias, TypeVar, cast
 
-from dnflearn.core.dnf import DNF
-from dnflearn.core.errors import LimitError
+from dnflearn.base.errors import LimitError
+from dnflearn.functions.dnf import DNF
 from dnflearn_proofs.conformance.box import Meter
 from dnflearn_proofs.conformance.guard import Guard
 from dnflearn_proofs.conformance.options import MANY, Settings

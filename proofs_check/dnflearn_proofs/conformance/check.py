@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from dnflearn.core import validation
-from dnflearn.core.errors import ParameterError
+from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
 from dnflearn_proofs.conformance.binomial import BinomialTest
 from dnflearn_proofs.conformance.case import (
     OPTIONAL_QUERIES,

@@ -10,8 +10,8 @@ from contextlib import redirect_stdout
 from dataclasses import asdict
 
 import dnflearn_proofs as kit
+from dnflearn.base.errors import DnflearnError
 from dnflearn.cli.main import Parser, describe
-from dnflearn.core.errors import DnflearnError
 
 _KINDS = {
     "heavy-finder": "find(fn, n, theta, delta, seed) -> {frequency: estimate}",
@@ -75,7 +75,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _check(kind: str, function: str, options: dict[str, object]) -> int:
-    from dnflearn.blackbox.loading import load_callable
+    from dnflearn.oracle.loading import load_callable
     from dnflearn_proofs.conformance.check import outcomes
 
     as_json, out, seen = options.pop("json", False), sys.stdout, []

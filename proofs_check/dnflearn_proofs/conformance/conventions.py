@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import TypeAlias
 
-from dnflearn.core.types import Frequency
+from dnflearn.base.types import Frequency
 
 Spectrum: TypeAlias = dict[Frequency, float]
 

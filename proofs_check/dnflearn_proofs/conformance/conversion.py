@@ -9,11 +9,11 @@ from typing import TypeAlias, Unpack, cast
 import numpy as np
 
 from dnflearn import convert
-from dnflearn.core import validation
-from dnflearn.core.dnf import DNF
-from dnflearn.core.errors import ParameterError
-from dnflearn.core.table import TruthTable
-from dnflearn.core.types import Booleans
+from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.types import Booleans
+from dnflearn.functions.dnf import DNF
+from dnflearn.functions.table import TruthTable
 from dnflearn_proofs.conformance.arrays import shown, truths
 from dnflearn_proofs.conformance.box import Meter
 from dnflearn_proofs.conformance.case import (

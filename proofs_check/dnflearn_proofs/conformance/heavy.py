@@ -14,10 +14,10 @@ from typing import SupportsFloat, cast
 import numpy as np
 
 from dnflearn import exact
-from dnflearn.core import validation
-from dnflearn.core.dnf import DNF
-from dnflearn.core.polynomial import SparsePolynomial
-from dnflearn.core.types import Frequency
+from dnflearn.base import validation
+from dnflearn.base.types import Frequency
+from dnflearn.functions.dnf import DNF
+from dnflearn.functions.polynomial import SparsePolynomial
 from dnflearn_proofs.conformance.arrays import NEARLY_REAL
 from dnflearn_proofs.conformance.box import Meter, ValueBox, bound_of, runaway_limit, source_of
 from dnflearn_proofs.conformance.case import (

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import SupportsFloat, TypeAlias, Unpack
 
-from dnflearn.core.dnf import DNF
-from dnflearn.core.polynomial import SparsePolynomial
-from dnflearn.core.types import Frequency
+from dnflearn.base.types import Frequency
+from dnflearn.functions.dnf import DNF
+from dnflearn.functions.polynomial import SparsePolynomial
 from dnflearn_proofs.conformance.box import ValueBox
 from dnflearn_proofs.conformance.check import AnyCase, Check, Suite, bind, run_checks
 from dnflearn_proofs.conformance.heavy import HeavyCase

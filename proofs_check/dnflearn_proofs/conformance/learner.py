@@ -7,10 +7,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from dnflearn.core import validation
-from dnflearn.core.dnf import DNF
-from dnflearn.core.points import point_range, random_points, unpack
-from dnflearn.core.types import Bits
+from dnflearn.base import validation
+from dnflearn.base.points import point_range, random_points, unpack
+from dnflearn.base.types import Bits
+from dnflearn.functions.dnf import DNF
 from dnflearn_proofs.conformance.arrays import truths
 from dnflearn_proofs.conformance.box import Meter, TruthBox, runaway_limit, source_of
 from dnflearn_proofs.conformance.case import (

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from typing import TypeAlias, Unpack
 
-from dnflearn.core.dnf import DNF
+from dnflearn.functions.dnf import DNF
 from dnflearn_proofs.conformance.box import TruthBox
 from dnflearn_proofs.conformance.check import Check, Suite, bind, run_checks
 from dnflearn_proofs.conformance.learner import LearnerCase

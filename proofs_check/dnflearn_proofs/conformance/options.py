@@ -6,8 +6,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, fields
 from typing import TypedDict
 
-from dnflearn.core import validation
-from dnflearn.core.errors import ParameterError
+from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
 
 MANY = 60
 """Cases have at most 16 variables, or at least this many: no allocation of such a table starts."""

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from dnflearn.core.function import counted
+from dnflearn.functions.function import counted
 
 Status: TypeAlias = Literal["passed", "failed", "skipped", "expected failure", "unexpected pass"]
 

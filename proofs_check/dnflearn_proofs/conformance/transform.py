@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from dnflearn import convert, exact
-from dnflearn.core.types import Floats
+from dnflearn.base.types import Floats
 from dnflearn_proofs.conformance.arrays import numbers, shown
 from dnflearn_proofs.conformance.box import Meter
 from dnflearn_proofs.conformance.case import Case, Fault, Implementation, Subject

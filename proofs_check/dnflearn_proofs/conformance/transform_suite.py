@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias, Unpack
 
-from dnflearn.core import validation
-from dnflearn.core.types import Floats, Number
+from dnflearn.base import validation
+from dnflearn.base.types import Floats, Number
 from dnflearn_proofs.conformance.check import Check, Suite, bind, run_checks
 from dnflearn_proofs.conformance.options import Options, Settings
 from dnflearn_proofs.conformance.report import Report

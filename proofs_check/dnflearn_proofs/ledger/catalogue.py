@@ -10,7 +10,7 @@ from importlib import import_module
 from pkgutil import walk_packages
 from types import MappingProxyType
 
-from dnflearn.core.errors import ParameterError
+from dnflearn.base.errors import ParameterError
 from dnflearn_proofs import claims
 from dnflearn_proofs.ledger.entry import Claim
 

@@ -12,7 +12,7 @@ from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
-from dnflearn.core.function import counted
+from dnflearn.functions.function import counted
 from dnflearn_proofs.ledger.entry import Claim
 from dnflearn_proofs.ledger.runner import Outcome
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from time import process_time
 
-from dnflearn.core.parallel import ordered_map
+from dnflearn.base.parallel import ordered_map
 from dnflearn_proofs.ledger.catalogue import all_claims
 from dnflearn_proofs.ledger.entry import Claim
 from dnflearn_proofs.ledger.run import Counterexample, Run

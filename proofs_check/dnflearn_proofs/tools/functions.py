@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.core.table import TruthTable
+from dnflearn.functions.table import TruthTable
 
 Integers: TypeAlias = NDArray[np.int64]
 Symmetry: TypeAlias = Literal["permute", "shift", "negate", "linear", "modulate"]

@@ -12,8 +12,8 @@ from functools import cache
 from itertools import product
 from math import prod
 
-from dnflearn.core.codes import span
-from dnflearn.core.draws import Matrix
+from dnflearn.papers.codes import span
+from dnflearn.papers.draws import Matrix
 
 
 def every_matrix(n: int, k: int) -> Iterator[Matrix]:

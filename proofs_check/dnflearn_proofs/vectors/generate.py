@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 from dnflearn import exact
-from dnflearn.core.dnf import DNF
-from dnflearn.core.table import TruthTable
-from dnflearn.core.types import Frequency
+from dnflearn.base.types import Frequency
+from dnflearn.functions.dnf import DNF
+from dnflearn.functions.table import TruthTable
 from dnflearn_proofs.noisy_parity import NoisyParity
 from dnflearn_proofs.targets import bent, noisy, random_dnf, term
 from dnflearn_proofs.vectors import VERSION, folder

@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Print the bounds."""
-    from dnflearn.core import validation
+    from dnflearn.base import validation
     from dnflearn.learners.comparison import compare_bounds
 
     s = validation.integer("s, the number of terms,", args.s, 1)

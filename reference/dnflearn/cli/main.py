@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import NoReturn
 
 import dnflearn
-from dnflearn.core.errors import DnflearnError
+from dnflearn.base.errors import DnflearnError
 
 COMMANDS = {
     "learn": "learn a formula for a black box, with a certified error",

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 import dnflearn as dl
-from dnflearn.core.errors import ParameterError
+from dnflearn.base.errors import ParameterError
 from dnflearn.formats.documents import Storable
 
 Known: TypeAlias = (

@@ -13,12 +13,12 @@ from fractions import Fraction
 from typing import TypeAlias
 
 import dnflearn as dl
+from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
 from dnflearn.cli import paths
 from dnflearn.cli.target import AnyOracle, open_target
-from dnflearn.core import validation
-from dnflearn.core.errors import ParameterError
+from dnflearn.engine.access import RunOptions
 from dnflearn.formats.stored import stored_document
-from dnflearn.tuned.access import RunOptions
 
 Result: TypeAlias = "dl.LearnResult | dl.OutputsResult | dl.SpectrumResult"
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import argparse
 
 import dnflearn as dl
+from dnflearn.base.errors import ParameterError
 from dnflearn.cli import paths
 from dnflearn.cli.running import Result, add_run_options, carry_out, number
 from dnflearn.cli.target import AnyOracle, add_target_options
-from dnflearn.core.errors import ParameterError
-from dnflearn.tuned.access import RunOptions
+from dnflearn.engine.access import RunOptions
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

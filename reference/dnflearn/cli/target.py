@@ -12,15 +12,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import dnflearn as dl
-from dnflearn.blackbox.loading import NamedFunction
+from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.types import Bits
 from dnflearn.cli import paths
-from dnflearn.core import answers, validation
-from dnflearn.core.errors import ParameterError
-from dnflearn.core.oracle import BatchFunction, OracleOptions
-from dnflearn.core.targets import as_multi_oracle, as_oracle
-from dnflearn.core.types import Bits
 from dnflearn.formats.documents import Storable
 from dnflearn.formats.formula import parse_formulas
+from dnflearn.oracle import answers
+from dnflearn.oracle.loading import NamedFunction
+from dnflearn.oracle.oracle import BatchFunction, OracleOptions
+from dnflearn.oracle.targets import as_multi_oracle, as_oracle
 
 AnyOracle: TypeAlias = "dl.BooleanOracle | dl.RealOracle | dl.MultiOracle"
 

@@ -11,7 +11,7 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dnflearn.core.errors import ParameterError
+from dnflearn.base.errors import ParameterError
 
 Values: TypeAlias = "ArrayLike | Sequence[Fraction] | Sequence[Sequence[Fraction]]"
 Array: TypeAlias = "NDArray[np.generic[object]]"

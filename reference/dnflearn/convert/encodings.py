@@ -9,11 +9,11 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.types import Frequency
+from dnflearn.base.validation import MAX_VARIABLES
 from dnflearn.convert.arguments import Values, choice, numbers
-from dnflearn.core.errors import ParameterError
-from dnflearn.core.polynomial import Value, by_frequency
-from dnflearn.core.types import Frequency
-from dnflearn.core.validation import MAX_VARIABLES
+from dnflearn.functions.polynomial import Value, by_frequency
 
 Encoding: TypeAlias = Literal["sign", "true_positive", "zero_one"]
 """False and true as +1 and -1 (this library's), as -1 and +1, or as 0 and 1."""

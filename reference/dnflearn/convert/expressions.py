@@ -8,13 +8,13 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from dnflearn.core import validation
-from dnflearn.core.dnf import DNF
-from dnflearn.core.errors import LimitError, ParameterError
-from dnflearn.core.function import BooleanFunction
+from dnflearn.base import validation
+from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.formats.covers import Work
 from dnflearn.formats.expression import Node, expand
 from dnflearn.formats.writable import as_dnf_circuit
+from dnflearn.functions.dnf import DNF
+from dnflearn.functions.function import BooleanFunction
 
 if TYPE_CHECKING:
     import sympy as sp

@@ -8,13 +8,13 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.points import to_frequency, to_mask
+from dnflearn.base.types import Frequency, Indices
 from dnflearn.convert.arguments import Array, Values, choice, numbers, table
-from dnflearn.core import validation
-from dnflearn.core.errors import ParameterError
-from dnflearn.core.points import to_frequency, to_mask
-from dnflearn.core.polynomial import Value, by_frequency
-from dnflearn.core.table import table_size
-from dnflearn.core.types import Frequency, Indices
+from dnflearn.functions.polynomial import Value, by_frequency
+from dnflearn.functions.table import table_size
 
 Order: TypeAlias = Literal["natural", "sequency", "dyadic"]
 """Hadamard's order (this library's), Walsh's by the number of sign changes, or Paley's."""

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dnflearn.core.codes import span
-from dnflearn.core.draws import Round
-from dnflearn.core.parameters import Figure3
-from dnflearn.core.targets import ScalarOracle
 from dnflearn.exact.sampling import QUERY_LIMIT, mem, sign, vector
 from dnflearn.exact.transform import Exact, fft
+from dnflearn.oracle.targets import ScalarOracle
+from dnflearn.papers.codes import span
+from dnflearn.papers.draws import Round
+from dnflearn.papers.parameters import Figure3
 
 
 def figure3(f: ScalarOracle, parameters: Figure3, coins: Round) -> frozenset[int]:

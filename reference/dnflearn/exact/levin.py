@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dnflearn.core.codes import span
-from dnflearn.core.draws import Matrix
-from dnflearn.core.parameters import Figure1
-from dnflearn.core.targets import ScalarOracle
 from dnflearn.exact.sampling import QUERY_LIMIT, mem, sign, vector
 from dnflearn.exact.transform import fft
+from dnflearn.oracle.targets import ScalarOracle
+from dnflearn.papers.codes import span
+from dnflearn.papers.draws import Matrix
+from dnflearn.papers.parameters import Figure1
 
 
 def figure1(f: ScalarOracle, parameters: Figure1, R: Matrix) -> frozenset[int]:

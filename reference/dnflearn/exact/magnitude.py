@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 
-from dnflearn.core.codes import span
-from dnflearn.core.draws import Round
-from dnflearn.core.parameters import Figure4
-from dnflearn.core.targets import ScalarOracle
 from dnflearn.exact.improved_levin import add_votes, elected
 from dnflearn.exact.sampling import QUERY_LIMIT, mem, sign, vector
 from dnflearn.exact.transform import Exact, fft
+from dnflearn.oracle.targets import ScalarOracle
+from dnflearn.papers.codes import span
+from dnflearn.papers.draws import Round
+from dnflearn.papers.parameters import Figure4
 
 
 def figure4(f: ScalarOracle, parameters: Figure4, coins: tuple[Round, ...]) -> frozenset[int]:

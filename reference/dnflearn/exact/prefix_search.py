@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 
-from dnflearn.core.draws import Level
-from dnflearn.core.oracle import RealOracle
-from dnflearn.core.parameters import KushilevitzMansour
-from dnflearn.core.targets import ScalarOracle
 from dnflearn.exact.sampling import QUERY_LIMIT, chi, mem
 from dnflearn.exact.transform import Exact, fft
+from dnflearn.oracle.oracle import RealOracle
+from dnflearn.oracle.targets import ScalarOracle
+from dnflearn.papers.draws import Level
+from dnflearn.papers.parameters import KushilevitzMansour
 
 
 def kushilevitz_mansour(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from dnflearn.core.targets import ScalarOracle
 from dnflearn.exact.transform import Exact
+from dnflearn.oracle.targets import ScalarOracle
 
 QUERY_LIMIT = 50_000_000
 """The most queries that one call may make."""

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from dnflearn.core.draws import Sample
-from dnflearn.core.parameters import Figure2
-from dnflearn.core.parameters.base import admit_estimate
-from dnflearn.core.points import to_integers
-from dnflearn.core.targets import ScalarOracle
+from dnflearn.base.points import to_integers
 from dnflearn.exact.sampling import QUERY_LIMIT, chi, mem
+from dnflearn.oracle.targets import ScalarOracle
+from dnflearn.papers.draws import Sample
+from dnflearn.papers.parameters import Figure2
+from dnflearn.papers.parameters.base import admit_estimate
 
 
 def estimate(f: ScalarOracle, T: Sample, S: Sequence[int]) -> list[Fraction]:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TypeAlias, TypeVar, overload
 
-from dnflearn.core import validation
-from dnflearn.core.points import to_frequency
-from dnflearn.core.signals import Numbers, Table, exact_signal, table_values
-from dnflearn.core.types import Frequency, Number
+from dnflearn.base import validation
+from dnflearn.base.points import to_frequency
+from dnflearn.base.types import Frequency, Number
+from dnflearn.functions.signals import Numbers, Table, exact_signal, table_values
 
 Exact: TypeAlias = int | Fraction
 _Exact = TypeVar("_Exact", int, Fraction, Exact)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from dnflearn.core.draws import Coset, Matrix
-from dnflearn.core.parameters import Figure5
-from dnflearn.core.points import blocks, from_integers
-from dnflearn.core.targets import ScalarOracle
-from dnflearn.core.types import Bits
+from dnflearn.base.points import blocks, from_integers
+from dnflearn.base.types import Bits
 from dnflearn.fast.sampling import QUERY_LIMIT, Subspace
 from dnflearn.fast.sums import transform
+from dnflearn.oracle.targets import ScalarOracle
+from dnflearn.papers.draws import Coset, Matrix
+from dnflearn.papers.parameters import Figure5
 
 
 def figure5(f: ScalarOracle, parameters: Figure5, coins: Coset) -> frozenset[int]:

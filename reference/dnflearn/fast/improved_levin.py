@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dnflearn.core.draws import Round
-from dnflearn.core.parameters import Figure3
-from dnflearn.core.points import blocks, from_integers
-from dnflearn.core.targets import ScalarOracle
-from dnflearn.core.types import Indices, Packed
+from dnflearn.base.points import blocks, from_integers
+from dnflearn.base.types import Indices, Packed
 from dnflearn.fast.sampling import QUERY_LIMIT, Subspace, unit_vectors, vectors
 from dnflearn.fast.sums import Sums, transform
+from dnflearn.oracle.targets import ScalarOracle
+from dnflearn.papers.draws import Round
+from dnflearn.papers.parameters import Figure3
 
 
 def figure3(f: ScalarOracle, parameters: Figure3, coins: Round) -> frozenset[int]:

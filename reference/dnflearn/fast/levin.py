@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from dnflearn.core.draws import Matrix
-from dnflearn.core.parameters import Figure1
-from dnflearn.core.points import blocks
-from dnflearn.core.targets import ScalarOracle
+from dnflearn.base.points import blocks
 from dnflearn.fast.sampling import QUERY_LIMIT, Subspace, unit_vectors, vectors
 from dnflearn.fast.sums import transform
+from dnflearn.oracle.targets import ScalarOracle
+from dnflearn.papers.draws import Matrix
+from dnflearn.papers.parameters import Figure1
 
 
 def figure1(f: ScalarOracle, parameters: Figure1, R: Matrix) -> frozenset[int]:

@@ -10,7 +10,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.core.types import Floats
+from dnflearn.base.types import Floats
 
 
 def limbs(values: NDArray[np.generic], count: int) -> Iterator[Floats]:

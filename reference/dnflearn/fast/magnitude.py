@@ -7,13 +7,13 @@ from itertools import compress
 
 import numpy as np
 
-from dnflearn.core.draws import Round
-from dnflearn.core.parameters import Figure4
-from dnflearn.core.points import from_integers
-from dnflearn.core.targets import ScalarOracle
+from dnflearn.base.points import from_integers
 from dnflearn.fast.improved_levin import Ballot
 from dnflearn.fast.sampling import QUERY_LIMIT, parities
 from dnflearn.fast.sums import reaches, transform
+from dnflearn.oracle.targets import ScalarOracle
+from dnflearn.papers.draws import Round
+from dnflearn.papers.parameters import Figure4
 
 
 def figure4(f: ScalarOracle, parameters: Figure4, coins: tuple[Round, ...]) -> frozenset[int]:

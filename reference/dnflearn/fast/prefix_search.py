@@ -9,16 +9,16 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.core.draws import Level
-from dnflearn.core.oracle import RealOracle
-from dnflearn.core.parameters import KushilevitzMansour
-from dnflearn.core.parameters.prefix import MAX_STEP
-from dnflearn.core.points import blocks, from_integers, word_count
-from dnflearn.core.rigorous import ceil_log2
-from dnflearn.core.targets import ScalarOracle
-from dnflearn.core.types import Packed
+from dnflearn.base.points import blocks, from_integers, word_count
+from dnflearn.base.rigorous import ceil_log2
+from dnflearn.base.types import Packed
 from dnflearn.fast.sampling import BATCH_WORDS, QUERY_LIMIT, parities
 from dnflearn.fast.transform import walsh_hadamard
+from dnflearn.oracle.oracle import RealOracle
+from dnflearn.oracle.targets import ScalarOracle
+from dnflearn.papers.draws import Level
+from dnflearn.papers.parameters import KushilevitzMansour
+from dnflearn.papers.parameters.prefix import MAX_STEP
 
 
 def kushilevitz_mansour(

@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.core.draws import Matrix
-from dnflearn.core.points import from_integers, pack, to_integers, word_count
-from dnflearn.core.targets import ScalarOracle
-from dnflearn.core.types import Booleans, Packed
+from dnflearn.base.points import from_integers, pack, to_integers, word_count
+from dnflearn.base.types import Booleans, Packed
 from dnflearn.fast.sums import Values
+from dnflearn.oracle.targets import ScalarOracle
+from dnflearn.papers.draws import Matrix
 
 QUERY_LIMIT = 10_000_000_000
 """The most queries that one call may make."""

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.core.types import Booleans, Floats
+from dnflearn.base.types import Booleans, Floats
 from dnflearn.fast.limbs import as_integers, capped
 from dnflearn.fast.transform import DOUBT, products, real_sums, walsh_hadamard
 

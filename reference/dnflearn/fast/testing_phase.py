@@ -8,15 +8,15 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.core.draws import Sample
-from dnflearn.core.parameters import Figure2
-from dnflearn.core.parameters.base import admit_estimate
-from dnflearn.core.points import blocks, from_integers, word_count
-from dnflearn.core.targets import ScalarOracle
-from dnflearn.core.types import Packed
+from dnflearn.base.points import blocks, from_integers, word_count
+from dnflearn.base.types import Packed
 from dnflearn.fast.limbs import exact_total, limbs
 from dnflearn.fast.sampling import BATCH_WORDS, QUERY_LIMIT, parities
 from dnflearn.fast.sums import Values
+from dnflearn.oracle.targets import ScalarOracle
+from dnflearn.papers.draws import Sample
+from dnflearn.papers.parameters import Figure2
+from dnflearn.papers.parameters.base import admit_estimate
 
 
 def estimate(f: ScalarOracle, T: Sample, S: Sequence[int]) -> list[Fraction]:

@@ -10,11 +10,11 @@ from typing import TypeAlias, TypeVar, cast, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.core import validation
-from dnflearn.core.points import blocks, to_frequency
-from dnflearn.core.signals import MAX_BOUND, Table, signal, table_values
-from dnflearn.core.types import Floats, Frequency, Indices, Number
+from dnflearn.base import validation
+from dnflearn.base.points import blocks, to_frequency
+from dnflearn.base.types import Floats, Frequency, Indices, Number
 from dnflearn.fast.limbs import as_integers, capped, exact_total, limbs
+from dnflearn.functions.signals import MAX_BOUND, Table, signal, table_values
 
 _Float = TypeVar("_Float", bound=np.floating)
 _Scalar = TypeVar("_Scalar", bound=np.generic)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TypeAlias
 
-from dnflearn.core.errors import LimitError
+from dnflearn.base.errors import LimitError
 
 Cover: TypeAlias = list[dict[int, int]]
 

@@ -9,18 +9,18 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from dnflearn.core import validation
-from dnflearn.core.circuit import Circuit
-from dnflearn.core.dnf import DNF
-from dnflearn.core.errors import ParameterError
-from dnflearn.core.function import BooleanFunction, Variables
-from dnflearn.core.polynomial import SparsePolynomial
-from dnflearn.core.table import TruthTable, table_size
-from dnflearn.core.threshold import ParityThreshold
-from dnflearn.core.tree import DecisionTree
-from dnflearn.learners.hypotheses import Junta, Majority
-from dnflearn.tuned.results import LearnResult, OutputsResult
-from dnflearn.tuned.spectrum.result import SpectrumResult
+from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
+from dnflearn.engine.results import LearnResult, OutputsResult
+from dnflearn.engine.spectrum_result import SpectrumResult
+from dnflearn.functions.circuit import Circuit
+from dnflearn.functions.composite import Junta, Majority
+from dnflearn.functions.dnf import DNF
+from dnflearn.functions.function import BooleanFunction, Variables
+from dnflearn.functions.polynomial import SparsePolynomial
+from dnflearn.functions.table import TruthTable, table_size
+from dnflearn.functions.threshold import ParityThreshold
+from dnflearn.functions.tree import DecisionTree
 
 Storable: TypeAlias = (
     "BooleanFunction | Circuit[BooleanFunction] | SparsePolynomial[float]"

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
-from dnflearn.core.errors import FormatError, LimitError, ParameterError
+from dnflearn.base.errors import FormatError, LimitError, ParameterError
 
 FilePath: TypeAlias = str | os.PathLike[str]
 

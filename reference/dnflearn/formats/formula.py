@@ -6,15 +6,15 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from dnflearn.core import validation
-from dnflearn.core.circuit import Circuit
-from dnflearn.core.dnf import DNF
-from dnflearn.core.errors import ParameterError
-from dnflearn.core.function import quoted
+from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
 from dnflearn.formats.covers import Work
 from dnflearn.formats.expression import Token, expand, parse, tokenize
 from dnflearn.formats.files import FilePath, fault, located, read_text, write_text
 from dnflearn.formats.writable import Formulas, as_dnf_circuit
+from dnflearn.functions.circuit import Circuit
+from dnflearn.functions.dnf import DNF
+from dnflearn.functions.function import quoted
 
 MAX_CHARACTERS = 1 << 24
 

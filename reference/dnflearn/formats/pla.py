@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from dnflearn.core.circuit import Circuit
-from dnflearn.core.dnf import DNF, Term
-from dnflearn.core.errors import LimitError, ParameterError
-from dnflearn.core.validation import MAX_VARIABLES
+from dnflearn.base.errors import LimitError, ParameterError
+from dnflearn.base.validation import MAX_VARIABLES
 from dnflearn.formats.covers import Cover, Work, complement
 from dnflearn.formats.files import MAX_FILE_BYTES, FilePath, fault, located, read_text, write_text
 from dnflearn.formats.words import padded_names, to_word, whole_number
 from dnflearn.formats.writable import Formulas, as_dnf_circuit
+from dnflearn.functions.circuit import Circuit
+from dnflearn.functions.dnf import DNF, Term
 
 MAX_OUTPUTS = 100_000
 

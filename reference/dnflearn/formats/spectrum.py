@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
-from dnflearn.core.errors import ParameterError
-from dnflearn.core.function import quoted
-from dnflearn.core.polynomial import SparsePolynomial
-from dnflearn.core.types import Frequency, Number
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.types import Frequency, Number
+from dnflearn.engine.spectrum_result import SpectrumResult
 from dnflearn.formats.files import FilePath, write_text
-from dnflearn.tuned.spectrum.result import SpectrumResult
+from dnflearn.functions.function import quoted
+from dnflearn.functions.polynomial import SparsePolynomial
 
 Spectrum: TypeAlias = (
     "SpectrumResult | SparsePolynomial[float] | SparsePolynomial[Fraction]"

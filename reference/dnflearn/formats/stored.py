@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import TypeVar, overload
 
-from dnflearn.core.errors import LimitError
+from dnflearn.base.errors import LimitError
 from dnflearn.formats.documents import Document, Storable, from_document, to_document
 from dnflearn.formats.files import FilePath, fault, read_text, write_text
 

@@ -14,14 +14,14 @@ from itertools import chain, islice
 
 import numpy as np
 
-from dnflearn.core import validation
-from dnflearn.core.circuit import Circuit
-from dnflearn.core.errors import ParameterError
-from dnflearn.core.function import Variables
-from dnflearn.core.points import pack
-from dnflearn.core.table import TruthTable, table_size
-from dnflearn.core.types import Bits
+from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.points import pack
+from dnflearn.base.types import Bits
 from dnflearn.formats.files import FilePath, fault, located, read_text
+from dnflearn.functions.circuit import Circuit
+from dnflearn.functions.function import Variables
+from dnflearn.functions.table import TruthTable, table_size
 
 _WORDS = {"false": 0, "true": 1, "no": 0, "yes": 1, "f": 0, "t": 1}
 _MOST_HEADING_ROWS = 10

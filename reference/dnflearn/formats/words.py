@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping
 from urllib.parse import quote, unquote
 
-from dnflearn.core import validation
-from dnflearn.core.errors import ParameterError
+from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
 
 
 def to_word(name: str) -> str:

@@ -7,14 +7,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from dnflearn.core.circuit import Circuit
-from dnflearn.core.dnf import DNF
-from dnflearn.core.errors import ParameterError
-from dnflearn.core.function import BooleanFunction
-from dnflearn.core.table import TruthTable
-from dnflearn.core.tree import DecisionTree
+from dnflearn.base.errors import ParameterError
+from dnflearn.engine.results import LearnResult, OutputsResult
 from dnflearn.formats.covers import Work
-from dnflearn.tuned.results import LearnResult, OutputsResult
+from dnflearn.functions.circuit import Circuit
+from dnflearn.functions.dnf import DNF
+from dnflearn.functions.function import BooleanFunction
+from dnflearn.functions.table import TruthTable
+from dnflearn.functions.tree import DecisionTree
 
 Formulas: TypeAlias = BooleanFunction | Sequence[BooleanFunction] | LearnResult | OutputsResult
 

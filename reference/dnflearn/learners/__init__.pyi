@@ -1,3 +1,4 @@
+from .attributes import Junta as Junta
 from .attributes import ProjectedResult as ProjectedResult
 from .attributes import attribute_efficient as attribute_efficient
 from .attributes import search_queries as search_queries
@@ -6,8 +7,6 @@ from .comparison import compare_bounds as compare_bounds
 from .constructions import addressed_dnf as addressed_dnf
 from .constructions import greedy_code as greedy_code
 from .constructions import hard_family as hard_family
-from .hypotheses import Junta as Junta
-from .hypotheses import Majority as Majority
 from .khardon import KhardonResult as KhardonResult
 from .khardon import learn_disjoint_dnf as learn_disjoint_dnf
 from .khardon import learn_disjoint_dnf_exactly as learn_disjoint_dnf_exactly
@@ -18,6 +17,7 @@ from .lower_bounds import code_size as code_size
 from .lower_bounds import gilbert_varshamov as gilbert_varshamov
 from .lower_bounds import theorem6 as theorem6
 from .lower_bounds import theorem8 as theorem8
+from .sieve import Majority as Majority
 from .sieve import SievePlan as SievePlan
 from .sieve import SieveResult as SieveResult
 from .sieve import harmonic_sieve as harmonic_sieve

@@ -8,20 +8,21 @@ from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
-from dnflearn.core import validation
-from dnflearn.core.bisection import bisect
-from dnflearn.core.coins import Coins, CoinSource
-from dnflearn.core.errors import ParameterError
-from dnflearn.core.function import BooleanFunction
-from dnflearn.core.oracle import BooleanOracle, Oracle
-from dnflearn.core.points import from_integers, to_mask, word_count
-from dnflearn.core.sample_sizes import ceil_scaled_log
-from dnflearn.core.targets import BooleanTarget, as_boolean_oracle
-from dnflearn.core.threshold import ParityThreshold
-from dnflearn.core.types import Bits, Booleans, Number
+from dnflearn.base import validation
+from dnflearn.base.bisection import bisect
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.points import from_integers, to_mask, word_count
+from dnflearn.base.types import Bits, Booleans, Number
 from dnflearn.fast import QUERY_LIMIT
-from dnflearn.learners.hypotheses import lift
+from dnflearn.functions.composite import Junta as Junta
+from dnflearn.functions.composite import lift
+from dnflearn.functions.function import BooleanFunction
+from dnflearn.functions.threshold import ParityThreshold
 from dnflearn.learners.supply import Supply
+from dnflearn.oracle.oracle import BooleanOracle, Oracle
+from dnflearn.oracle.targets import BooleanTarget, as_boolean_oracle
+from dnflearn.papers.coins import Coins, CoinSource
+from dnflearn.papers.sample_sizes import ceil_scaled_log
 
 _FIRST_BATCH = 8
 

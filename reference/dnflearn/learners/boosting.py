@@ -9,13 +9,13 @@ from typing import Generic, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.core.oracle import RealOracle
-from dnflearn.core.points import blocks, pack
-from dnflearn.core.types import Floats, Packed
+from dnflearn.base.points import blocks, pack
+from dnflearn.base.types import Floats, Packed
 from dnflearn.learners.schedule import Schedule, filter_sizes
 from dnflearn.learners.supply import Signs, Supply
 from dnflearn.learners.votes import Member, Parity, Votes
 from dnflearn.learners.weak_learner import WeakLearner
+from dnflearn.oracle.oracle import RealOracle
 
 _FILTER_BATCH = 1 << 12
 

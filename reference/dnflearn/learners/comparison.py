@@ -7,9 +7,14 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
-from dnflearn.core import validation
-from dnflearn.core.errors import LimitError, ParameterError
-from dnflearn.core.parameters import (
+from dnflearn.base import validation
+from dnflearn.base.errors import LimitError, ParameterError
+from dnflearn.base.types import Number
+from dnflearn.learners.attributes import search_queries
+from dnflearn.learners.lower_bounds import code_size, theorem6, theorem8
+from dnflearn.learners.sieve import Booster, SievePlan
+from dnflearn.learners.weak_parity import Figure1Parity, Figure3Parity, Figure5Parity
+from dnflearn.papers.parameters import (
     PAPER_CONSTANTS,
     Figure1,
     Figure2,
@@ -18,13 +23,8 @@ from dnflearn.core.parameters import (
     Figure5,
     KushilevitzMansour,
 )
-from dnflearn.core.parameters.base import relative
-from dnflearn.core.sample_sizes import chebyshev_size, hoeffding_size, lemma10_bound
-from dnflearn.core.types import Number
-from dnflearn.learners.attributes import search_queries
-from dnflearn.learners.lower_bounds import code_size, theorem6, theorem8
-from dnflearn.learners.sieve import Booster, SievePlan
-from dnflearn.learners.weak_parity import Figure1Parity, Figure3Parity, Figure5Parity
+from dnflearn.papers.parameters.base import relative
+from dnflearn.papers.sample_sizes import chebyshev_size, hoeffding_size, lemma10_bound
 
 MAX_TERMS = 10**12
 LEAST_PARAMETER = Fraction(1, 10**100)

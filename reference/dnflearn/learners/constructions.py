@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dnflearn.core import validation
-from dnflearn.core.dnf import DNF
-from dnflearn.core.errors import LimitError, ParameterError
-from dnflearn.core.types import Number
+from dnflearn.base import validation
+from dnflearn.base.errors import LimitError, ParameterError
+from dnflearn.base.types import Number
+from dnflearn.functions.dnf import DNF
 
 MAX_WORDS = 1 << 18
 

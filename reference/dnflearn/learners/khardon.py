@@ -13,18 +13,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from dnflearn import fast
-from dnflearn.core import validation
-from dnflearn.core.backend import Backend
-from dnflearn.core.coins import CoinSource, as_coins
-from dnflearn.core.draws import Sample
-from dnflearn.core.oracle import BooleanOracle
-from dnflearn.core.parameters import KushilevitzMansour, require_affordable
-from dnflearn.core.points import to_frequency
-from dnflearn.core.polynomial import SparsePolynomial
-from dnflearn.core.targets import BooleanTarget, as_boolean_oracle
-from dnflearn.core.threshold import ParityThreshold
-from dnflearn.core.types import Number
+from dnflearn.base import validation
+from dnflearn.base.points import to_frequency
+from dnflearn.base.types import Number
+from dnflearn.functions.polynomial import SparsePolynomial
+from dnflearn.functions.threshold import ParityThreshold
 from dnflearn.learners import khardon_plans as plans
+from dnflearn.oracle.oracle import BooleanOracle
+from dnflearn.oracle.targets import BooleanTarget, as_boolean_oracle
+from dnflearn.papers.backend import Backend
+from dnflearn.papers.coins import CoinSource, as_coins
+from dnflearn.papers.draws import Sample
+from dnflearn.papers.parameters import KushilevitzMansour, require_affordable
 
 _MAX_COUNT = 1 << 64
 _MAX_LOGARITHM = 64

@@ -11,8 +11,8 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from dnflearn.core.rigorous import ceil_log2
-from dnflearn.core.sample_sizes import ceil_scaled_log
+from dnflearn.base.rigorous import ceil_log2
+from dnflearn.papers.sample_sizes import ceil_scaled_log
 
 
 class Plan(NamedTuple):

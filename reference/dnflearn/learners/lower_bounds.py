@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 
-from dnflearn.core import rigorous, validation
-from dnflearn.core.errors import LimitError
-from dnflearn.core.rigorous import ball
-from dnflearn.core.types import Number
+from dnflearn.base import rigorous, validation
+from dnflearn.base.errors import LimitError
+from dnflearn.base.rigorous import ball
+from dnflearn.base.types import Number
 
 MAX_CODE_SIZE_BITS = 1 << 20
 _GUARD_BITS = 128

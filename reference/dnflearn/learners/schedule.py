@@ -10,8 +10,8 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from dnflearn.core import rigorous
-from dnflearn.core.rigorous import ball
+from dnflearn.base import rigorous
+from dnflearn.base.rigorous import ball
 
 OUTER_ADVANTAGE = Fraction(1, 4)
 """B_Comb's inner booster runs to error 1/4, which is this far below 1/2."""

@@ -7,20 +7,20 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
-from dnflearn.core import validation
-from dnflearn.core.coins import CoinSource
-from dnflearn.core.errors import LimitError, ParameterError
-from dnflearn.core.function import BooleanFunction
-from dnflearn.core.points import point_range, word_count
-from dnflearn.core.targets import BooleanTarget, as_boolean_oracle
-from dnflearn.core.types import Number
+from dnflearn.base import validation
+from dnflearn.base.errors import LimitError, ParameterError
+from dnflearn.base.points import point_range, word_count
+from dnflearn.base.types import Number
+from dnflearn.functions.composite import Majority as Majority
+from dnflearn.functions.function import BooleanFunction
 from dnflearn.learners import schedule
 from dnflearn.learners.boosting import Jury, Stages, boost
-from dnflearn.learners.hypotheses import Majority
 from dnflearn.learners.supply import Supply
 from dnflearn.learners.votes import threshold
 from dnflearn.learners.weak_learner import WeakLearner, as_weak_learner
 from dnflearn.learners.weak_parity import WeakParity
+from dnflearn.oracle.targets import BooleanTarget, as_boolean_oracle
+from dnflearn.papers.coins import CoinSource
 
 Booster: TypeAlias = Literal["majority", "comb"]
 

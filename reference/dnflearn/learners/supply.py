@@ -9,12 +9,12 @@ from typing import TypeAlias, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.core import validation
-from dnflearn.core.coins import CoinSource, as_coins
-from dnflearn.core.errors import LimitError
-from dnflearn.core.parameters.base import Drawn, Parameters
-from dnflearn.core.targets import ScalarOracle
-from dnflearn.core.types import Bits, Packed
+from dnflearn.base import validation
+from dnflearn.base.errors import LimitError
+from dnflearn.base.types import Bits, Packed
+from dnflearn.oracle.targets import ScalarOracle
+from dnflearn.papers.coins import CoinSource, as_coins
+from dnflearn.papers.parameters.base import Drawn, Parameters
 
 Signs: TypeAlias = NDArray[np.int8]
 """Truth values as numbers: +1 for false and -1 for true."""

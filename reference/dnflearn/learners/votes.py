@@ -8,9 +8,9 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.core.points import from_integers, point_range, to_frequency
-from dnflearn.core.threshold import ParityThreshold
-from dnflearn.core.types import Frequency, Packed
+from dnflearn.base.points import from_integers, point_range, to_frequency
+from dnflearn.base.types import Frequency, Packed
+from dnflearn.functions.threshold import ParityThreshold
 from dnflearn.learners.supply import Signs
 
 _TABULATED_VARIABLES = 20

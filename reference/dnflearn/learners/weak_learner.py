@@ -9,23 +9,23 @@ from typing import cast
 
 import numpy as np
 
-from dnflearn.core import validation
-from dnflearn.core.backend import Backend
-from dnflearn.core.coins import CoinSource
-from dnflearn.core.draws import Sample
-from dnflearn.core.errors import ParameterError
-from dnflearn.core.parameters import Figure2
-from dnflearn.core.points import point_range, to_frequency
-from dnflearn.core.sample_sizes import hoeffding_size
-from dnflearn.core.signals import signal
-from dnflearn.core.table import table_size
-from dnflearn.core.targets import BooleanTarget, ScalarOracle, as_boolean_oracle
-from dnflearn.core.threshold import ParityThreshold
-from dnflearn.core.types import Number
+from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.points import point_range, to_frequency
+from dnflearn.base.types import Number
 from dnflearn.fast.limbs import as_integers
+from dnflearn.functions.signals import signal
+from dnflearn.functions.table import table_size
+from dnflearn.functions.threshold import ParityThreshold
 from dnflearn.learners.supply import Supply
 from dnflearn.learners.votes import Parity
 from dnflearn.learners.weak_parity import OnBackend, WeakParity
+from dnflearn.oracle.targets import BooleanTarget, ScalarOracle, as_boolean_oracle
+from dnflearn.papers.backend import Backend
+from dnflearn.papers.coins import CoinSource
+from dnflearn.papers.draws import Sample
+from dnflearn.papers.parameters import Figure2
+from dnflearn.papers.sample_sizes import hoeffding_size
 
 
 class WeakLearner(OnBackend, ABC):

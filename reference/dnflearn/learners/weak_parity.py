@@ -10,11 +10,15 @@ from functools import cache
 from typing import ClassVar, Generic, TypeVar
 
 from dnflearn import fast
-from dnflearn.core import validation
-from dnflearn.core.backend import Backend
-from dnflearn.core.coins import CoinSource
-from dnflearn.core.errors import ParameterError
-from dnflearn.core.parameters import (
+from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.points import to_frequency
+from dnflearn.base.types import Frequency, Number
+from dnflearn.learners.supply import Supply
+from dnflearn.oracle.targets import ScalarOracle, Target, as_oracle
+from dnflearn.papers.backend import Backend
+from dnflearn.papers.coins import CoinSource
+from dnflearn.papers.parameters import (
     Figure1,
     Figure2,
     Figure3,
@@ -22,11 +26,7 @@ from dnflearn.core.parameters import (
     Figure5,
     KushilevitzMansour,
 )
-from dnflearn.core.parameters.base import relative
-from dnflearn.core.points import to_frequency
-from dnflearn.core.targets import ScalarOracle, Target, as_oracle
-from dnflearn.core.types import Frequency, Number
-from dnflearn.learners.supply import Supply
+from dnflearn.papers.parameters.base import relative
 
 _Lister = TypeVar("_Lister", Figure1, Figure3, Figure5)
 _Filter = TypeVar("_Filter", Figure4, KushilevitzMansour)

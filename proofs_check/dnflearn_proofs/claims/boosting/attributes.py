@@ -7,14 +7,14 @@ from itertools import product
 
 import numpy as np
 
-from dnflearn.core.bisection import bisect
-from dnflearn.core.coins import Coins
-from dnflearn.core.points import point_range
-from dnflearn.core.rigorous import ceil_log2
-from dnflearn.core.targets import as_boolean_oracle
-from dnflearn.core.types import Booleans, Packed
+from dnflearn.base.bisection import bisect
+from dnflearn.base.points import point_range
+from dnflearn.base.rigorous import ceil_log2
+from dnflearn.base.types import Booleans, Packed
 from dnflearn.learners.attributes import pairs_per_round, relevant_variables
 from dnflearn.learners.supply import Supply
+from dnflearn.oracle.targets import as_boolean_oracle
+from dnflearn.papers.coins import Coins
 from dnflearn_proofs.claims.boosting.covers import smallest
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools import functions
@@ -79,7 +79,7 @@ def search(run: Run) -> None:
     method="exhaustive",
     scope="all functions, n <= 4, every V and every such point",
     control="floor(log n) queries are enough",
-    functions=("dnflearn.core.bisection.bisect",),
+    functions=("dnflearn.base.bisection.bisect",),
 )
 def bisection(run: Run) -> None:
     """All functions are searched in one batch: a point's bits above n name its function."""

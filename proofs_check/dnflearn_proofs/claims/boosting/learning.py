@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from dnflearn.core.table import TruthTable
+from dnflearn.functions.table import TruthTable
 from dnflearn.learners.sieve import Booster, harmonic_sieve
 from dnflearn.learners.weak_learner import ExactSearch
 from dnflearn_proofs.claims.boosting.covers import smallest

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dnflearn import fast
-from dnflearn.core.types import Booleans
+from dnflearn.base.types import Booleans
 from dnflearn.learners.schedule import advantage, majority_schedule
 from dnflearn_proofs.claims.boosting.covers import smallest
 from dnflearn_proofs.ledger import Erratum, Run, gap, holds

@@ -8,9 +8,9 @@ from math import comb
 
 import numpy as np
 
-from dnflearn.core import rigorous
-from dnflearn.core.points import point_range
-from dnflearn.core.rigorous import ball
+from dnflearn.base import rigorous
+from dnflearn.base.points import point_range
+from dnflearn.base.rigorous import ball
 from dnflearn.learners import schedule
 from dnflearn.learners.boosting import Jury, Weighting, boost
 from dnflearn.learners.schedule import Schedule

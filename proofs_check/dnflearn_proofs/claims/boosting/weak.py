@@ -9,15 +9,15 @@ import numpy as np
 import sympy as sp
 
 from dnflearn import fast
-from dnflearn.core import rigorous
-from dnflearn.core.points import to_mask
-from dnflearn.core.rigorous import ball
-from dnflearn.core.targets import ScalarOracle
-from dnflearn.core.types import Number
+from dnflearn.base import rigorous
+from dnflearn.base.points import to_mask
+from dnflearn.base.rigorous import ball
+from dnflearn.base.types import Number
 from dnflearn.learners.schedule import advantage
 from dnflearn.learners.supply import Supply
 from dnflearn.learners.weak_learner import learn_weakly
 from dnflearn.learners.weak_parity import Figure1Parity, Figure3Parity, Figure5Parity, WeakParity
+from dnflearn.oracle.targets import ScalarOracle
 from dnflearn_proofs.claims.boosting.covers import smallest
 from dnflearn_proofs.ledger import Erratum, Run, gap, holds
 from dnflearn_proofs.tools import functions, symbolic

@@ -8,11 +8,11 @@ from functools import cache
 from typing import NamedTuple, TypeAlias, cast
 
 from dnflearn import BooleanFunction, exact
-from dnflearn.core import rigorous
-from dnflearn.core.backend import Backend
-from dnflearn.core.draws import Sample
-from dnflearn.core.points import to_frequency, to_mask
+from dnflearn.base import rigorous
+from dnflearn.base.points import to_frequency, to_mask
 from dnflearn.learners.khardon import KhardonResult
+from dnflearn.papers.backend import Backend
+from dnflearn.papers.draws import Sample
 
 DELTA = Fraction(1, 10)
 Learner: TypeAlias = Callable[[Backend], KhardonResult]

@@ -9,7 +9,7 @@ from itertools import combinations, product
 import sympy as sp
 
 from dnflearn import DNF, exact
-from dnflearn.core.points import to_mask
+from dnflearn.base.points import to_mask
 from dnflearn.learners.khardon_plans import disjoint_width, signed_sum_width
 from dnflearn_proofs.ledger import Erratum, Run, gap, holds
 from dnflearn_proofs.tools import symbolic

@@ -12,13 +12,13 @@ from itertools import product
 import sympy as sp
 
 from dnflearn import exact
-from dnflearn.core import rigorous
-from dnflearn.core.draws import Level, Sample
-from dnflearn.core.parameters import KushilevitzMansour
-from dnflearn.core.parameters.prefix import bernstein_rate
-from dnflearn.core.points import to_mask
-from dnflearn.core.targets import as_oracle
+from dnflearn.base import rigorous
+from dnflearn.base.points import to_mask
 from dnflearn.exact.prefix_search import prefix_weights
+from dnflearn.oracle.targets import as_oracle
+from dnflearn.papers.draws import Level, Sample
+from dnflearn.papers.parameters import KushilevitzMansour
+from dnflearn.papers.parameters.prefix import bernstein_rate
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools import functions, symbolic
 

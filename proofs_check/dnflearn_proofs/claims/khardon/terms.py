@@ -8,9 +8,9 @@ from itertools import product
 import sympy as sp
 
 from dnflearn import DNF, DecisionTree, TruthTable, exact
-from dnflearn.core.points import to_frequency
-from dnflearn.core.tree import Node
+from dnflearn.base.points import to_frequency
 from dnflearn.exact.transform import fft
+from dnflearn.functions.tree import Node
 from dnflearn.learners.khardon_plans import sparsity
 from dnflearn_proofs.claims.khardon.formulas import conjunctions, disjoint_sizes
 from dnflearn_proofs.ledger import Run, holds

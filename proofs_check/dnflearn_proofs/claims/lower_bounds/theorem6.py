@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement
 
 import sympy as sp
 
-from dnflearn.core.points import to_mask
+from dnflearn.base.points import to_mask
 from dnflearn.learners.lower_bounds import theorem6
 from dnflearn_proofs.claims.lower_bounds.trees import Classes
 from dnflearn_proofs.ledger import Erratum, Run, holds, refuted

@@ -10,10 +10,10 @@ from math import comb
 import numpy as np
 import sympy as sp
 
-from dnflearn.core import rigorous
-from dnflearn.core.dnf import DNF
-from dnflearn.core.rigorous import ball
-from dnflearn.core.table import TruthTable
+from dnflearn.base import rigorous
+from dnflearn.base.rigorous import ball
+from dnflearn.functions.dnf import DNF
+from dnflearn.functions.table import TruthTable
 from dnflearn.learners.constructions import greedy_code, hard_family
 from dnflearn.learners.lower_bounds import code_size, gilbert_varshamov, theorem6, theorem8
 from dnflearn_proofs.claims.lower_bounds.trees import Classes

@@ -12,8 +12,8 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.core.points import to_frequency, to_mask
-from dnflearn.core.types import Booleans
+from dnflearn.base.points import to_frequency, to_mask
+from dnflearn.base.types import Booleans
 
 
 class Classes:

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import product
 
-from dnflearn.core.codes import LinearCode
-from dnflearn.core.parameters import Figure1, Figure2, Figure3, Figure4, Figure5
-from dnflearn.core.small_bias import SmallBias
+from dnflearn.papers.codes import LinearCode
+from dnflearn.papers.parameters import Figure1, Figure2, Figure3, Figure4, Figure5
+from dnflearn.papers.small_bias import SmallBias
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools.matrices import every_matrix
 
@@ -35,7 +35,7 @@ def _laws(run: Run, n: int, k: int) -> Iterator[tuple[int, Iterable[object], Ite
     method="exhaustive",
     scope="every string of random bits; n, k, t <= 2, two rounds",
     control="Figure 5's columns are uniform",
-    functions=tuple(f"dnflearn.core.parameters.Figure{i}.draw" for i in "12345"),
+    functions=tuple(f"dnflearn.papers.parameters.Figure{i}.draw" for i in "12345"),
 )
 def coins(run: Run) -> None:
     """The probabilities in the other claims are sums over these coins. Everything is uniform but

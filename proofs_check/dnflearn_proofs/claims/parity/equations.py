@@ -8,8 +8,8 @@ from itertools import product
 
 import sympy as sp
 
-from dnflearn.core.codes import span
-from dnflearn.core.parameters import Figure1, Figure3
+from dnflearn.papers.codes import span
+from dnflearn.papers.parameters import Figure1, Figure3
 from dnflearn_proofs.claims.fourier import FFT, coefficients, unknown
 from dnflearn_proofs.claims.parity.estimates import AFFINE, EVERY, Estimates, biased, functions
 from dnflearn_proofs.ledger import Run, holds
@@ -18,8 +18,8 @@ from dnflearn_proofs.tools.functions import Symmetry
 from dnflearn_proofs.tools.matrices import bucket, character, every_matrix
 from dnflearn_proofs.tools.symbolic import identity
 
-FIGURE1_AT = ("dnflearn.core.parameters.Figure1.at",)
-FIGURE3_AT = ("dnflearn.core.parameters.Figure3.at",)
+FIGURE1_AT = ("dnflearn.papers.parameters.Figure1.at",)
+FIGURE3_AT = ("dnflearn.papers.parameters.Figure3.at",)
 VALUES_OF_C = [Fraction(1, 9), Fraction(1, 16), Fraction(1, 73)]
 _LINEAR: tuple[Symmetry, ...] = ("linear", "negate")
 

@@ -15,8 +15,8 @@ from operator import mul
 
 import numpy as np
 
-from dnflearn.core.codes import span
-from dnflearn.core.types import Booleans
+from dnflearn.base.types import Booleans
+from dnflearn.papers.codes import span
 from dnflearn_proofs.tools.chances import tail
 from dnflearn_proofs.tools.functions import Class, Integers, Symmetry, classes
 from dnflearn_proofs.tools.matrices import bases, span_count

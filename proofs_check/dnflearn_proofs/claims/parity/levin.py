@@ -7,13 +7,13 @@ from fractions import Fraction
 from itertools import product
 from math import ceil, comb, prod
 
-from dnflearn.core.coins import Coins
-from dnflearn.core.draws import Sample
-from dnflearn.core.oracle import BooleanOracle, Oracle
-from dnflearn.core.parameters import Figure1, Figure2, Figure3
-from dnflearn.core.table import TruthTable
-from dnflearn.core.targets import as_boolean_oracle
 from dnflearn.exact import figure1, figure2
+from dnflearn.functions.table import TruthTable
+from dnflearn.oracle.oracle import BooleanOracle, Oracle
+from dnflearn.oracle.targets import as_boolean_oracle
+from dnflearn.papers.coins import Coins
+from dnflearn.papers.draws import Sample
+from dnflearn.papers.parameters import Figure1, Figure2, Figure3
 from dnflearn_proofs.claims.parity.equations import FIGURE1_AT, FIGURE3_AT, VALUES_OF_C
 from dnflearn_proofs.claims.parity.estimates import AFFINE, Estimates, biased
 from dnflearn_proofs.ledger import Erratum, Run, holds, refuted
@@ -21,7 +21,7 @@ from dnflearn_proofs.tools.chances import Chance, bounded, digits, tail
 from dnflearn_proofs.tools.functions import classes, spectra
 from dnflearn_proofs.tools.matrices import bases, span_count
 
-_FIGURE2 = ("dnflearn.exact.figure2", "dnflearn.core.parameters.Figure2.as_printed")
+_FIGURE2 = ("dnflearn.exact.figure2", "dnflearn.papers.parameters.Figure2.as_printed")
 
 
 def and_of_two() -> BooleanOracle:
@@ -155,7 +155,7 @@ def figure2_printed(run: Run) -> None:
     scope="every coefficient and sample, n <= 4; 3 thetas, 2 deltas, |S| = 1 and 16",
     deep_scope="every coefficient and sample, n <= 6; 3 thetas, 2 deltas, |S| = 1 and 64",
     control="it answers if S has a coefficient of at least 2 theta/3",
-    functions=("dnflearn.exact.figure2", "dnflearn.core.parameters.Figure2.at"),
+    functions=("dnflearn.exact.figure2", "dnflearn.papers.parameters.Figure2.at"),
 )
 def figure2_repaired(run: Run) -> None:
     """An estimate is a binomial count whose law depends on the coefficient alone. The library's

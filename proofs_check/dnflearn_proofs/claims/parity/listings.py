@@ -11,13 +11,13 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
 from dnflearn import exact, fast
-from dnflearn.core.backend import Backend
-from dnflearn.core.codes import LinearCode
-from dnflearn.core.draws import Coset, Matrix, Round, Sample
-from dnflearn.core.oracle import BooleanOracle
-from dnflearn.core.parameters import Figure1, Figure2, Figure3, Figure4, Figure5
-from dnflearn.core.small_bias import SmallBias
-from dnflearn.core.targets import as_boolean_oracle
+from dnflearn.oracle.oracle import BooleanOracle
+from dnflearn.oracle.targets import as_boolean_oracle
+from dnflearn.papers.backend import Backend
+from dnflearn.papers.codes import LinearCode
+from dnflearn.papers.draws import Coset, Matrix, Round, Sample
+from dnflearn.papers.parameters import Figure1, Figure2, Figure3, Figure4, Figure5
+from dnflearn.papers.small_bias import SmallBias
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools.functions import Class, classes, spectra
 from dnflearn_proofs.tools.matrices import bucket, by_span, character
@@ -170,7 +170,7 @@ def figure4(run: Run) -> None:
     scope=f"{_SCOPE}; every shift",
     deep_scope=_DEEP_SCOPE,
     control="the complements add nothing",
-    functions=(*_in_both("figure5"), "dnflearn.core.codes.LinearCode"),
+    functions=(*_in_both("figure5"), "dnflearn.papers.codes.LinearCode"),
 )
 def figure5(run: Run) -> None:
     for f, b in _settings(run):

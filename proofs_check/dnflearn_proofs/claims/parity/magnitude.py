@@ -11,12 +11,12 @@ from math import ceil
 
 import numpy as np
 
-from dnflearn.core.draws import Round
-from dnflearn.core.oracle import Oracle
-from dnflearn.core.parameters import PAPER_CONSTANTS, Constants, Figure1, Figure3, Figure4
-from dnflearn.core.types import Booleans
+from dnflearn.base.types import Booleans
 from dnflearn.exact import figure4
 from dnflearn.exact.magnitude import magnitude_vote
+from dnflearn.oracle.oracle import Oracle
+from dnflearn.papers.draws import Round
+from dnflearn.papers.parameters import PAPER_CONSTANTS, Constants, Figure1, Figure3, Figure4
 from dnflearn_proofs.claims.parity.estimates import AFFINE, EVERY, Estimates, biased, functions
 from dnflearn_proofs.claims.parity.levin import figure1_misses, figure3_misses
 from dnflearn_proofs.ledger import Erratum, Run, gap, holds, refuted
@@ -28,7 +28,7 @@ PAPER = replace(PAPER_CONSTANTS, c=_C)
 THETAS = Fraction(1, 4), Fraction(1, 2), Fraction(7, 8)
 DELTA = Fraction(1, 10)
 _VOTE = "dnflearn.exact.magnitude.magnitude_vote"
-_AT = "dnflearn.core.parameters.Figure4.at"
+_AT = "dnflearn.papers.parameters.Figure4.at"
 
 
 def _votes_for(estimates: Estimates, cutoff: Fraction, scale: int = 1) -> Booleans:
@@ -71,7 +71,7 @@ def _magnitude_good(estimates: Estimates, theta: Fraction) -> Booleans:
         "Lemma 4 uses.",
         survives="Yes. It is a misprint.",
     ),
-    functions=(_VOTE, "dnflearn.core.parameters.Figure4.equation10_as_printed"),
+    functions=(_VOTE, "dnflearn.papers.parameters.Figure4.equation10_as_printed"),
 )
 def equation10_printed(run: Run) -> None:
     """No vote can be +1 once theta is well above 1/2. At theta = 1/2, x0 & x1 is lost as well."""
@@ -230,7 +230,7 @@ def figure4_succeeds(run: Run) -> None:
         repair="Run Figure 4 on g/|g| with theta/|g|, so that l uses |g|^2/theta^2 too.",
         survives="Yes. Only a logarithm changes.",
     ),
-    functions=("dnflearn.exact.figure4", "dnflearn.core.parameters.Figure4.lemma5_as_printed"),
+    functions=("dnflearn.exact.figure4", "dnflearn.papers.parameters.Figure4.lemma5_as_printed"),
 )
 def lemma5_printed(run: Run) -> None:
     """Under R = 0 every frequency falls in bucket 0, and line 26 lists at most one frequency
@@ -264,8 +264,8 @@ def lemma5_printed(run: Run) -> None:
     functions=(
         _VOTE,
         _AT,
-        "dnflearn.core.parameters.Figure1.at",
-        "dnflearn.core.parameters.Figure3.at",
+        "dnflearn.papers.parameters.Figure1.at",
+        "dnflearn.papers.parameters.Figure3.at",
     ),
 )
 def lemma5_repaired(run: Run) -> None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sympy as sp
 
-from dnflearn.core import rigorous
-from dnflearn.core.parameters import PAPER_CONSTANTS
+from dnflearn.base import rigorous
+from dnflearn.papers.parameters import PAPER_CONSTANTS
 from dnflearn_proofs.claims.parity.levin_algebra import more, n, theta, w
 from dnflearn_proofs.claims.parity.tail_algebra import hoeffding
 from dnflearn_proofs.ledger import Run, holds
@@ -26,7 +26,7 @@ small_c = 1 / (18 + w)
     scope="every c1, c2, delta1 and delta2",
     control="lambda = Gamma/2, the text's first choice, leaves room for the bias",
     remark="Line 2's 1/18c1 and 1/4c2 mean 1/(18 c1) and 1/(4 c2).",
-    functions=("dnflearn.core.parameters.Constants",),
+    functions=("dnflearn.papers.parameters.Constants",),
 )
 def constants(run: Run) -> None:
     gamma = 1 + (delta1 + delta2) * (1 / c1 + 1 / c2) - 2 * (delta1 + 1 / c1) - (delta2 + 1 / c2)

@@ -8,9 +8,10 @@ from fractions import Fraction
 from itertools import product
 
 from dnflearn import exact
-from dnflearn.core.coins import Coins
-from dnflearn.core.oracle import Oracle
-from dnflearn.core.parameters import (
+from dnflearn.base.rigorous import ball, is_positive
+from dnflearn.oracle.oracle import Oracle
+from dnflearn.papers.coins import Coins
+from dnflearn.papers.parameters import (
     PAPER_CONSTANTS,
     Constants,
     Figure1,
@@ -19,14 +20,13 @@ from dnflearn.core.parameters import (
     Figure4,
     Figure5,
 )
-from dnflearn.core.parameters.base import Drawn, Parameters
-from dnflearn.core.rigorous import ball, is_positive
+from dnflearn.papers.parameters.base import Drawn, Parameters
 from dnflearn_proofs.claims.parity.equations import FIGURE1_AT, FIGURE3_AT, VALUES_OF_C
 from dnflearn_proofs.claims.parity.magnitude import DELTA, PAPER
 from dnflearn_proofs.ledger import Run, holds
 
 _OTHER = Constants(Fraction(7), Fraction(5), Fraction(1, 9), Fraction(1, 200), Fraction(1, 150))
-_FIGURE4_AT = "dnflearn.core.parameters.Figure4.at"
+_FIGURE4_AT = "dnflearn.papers.parameters.Figure4.at"
 
 
 def _is_least(value: int, enough: Callable[[int], bool]) -> bool:
@@ -87,12 +87,12 @@ def _figure4_lines(n: int, theta: Fraction, delta: Fraction, given: Constants, s
     control="k is the logarithm's ceiling without the added 1",
     functions=(
         *FIGURE1_AT,
-        "dnflearn.core.parameters.Figure2.as_printed",
-        "dnflearn.core.parameters.Figure2.at",
+        "dnflearn.papers.parameters.Figure2.as_printed",
+        "dnflearn.papers.parameters.Figure2.at",
         *FIGURE3_AT,
         _FIGURE4_AT,
-        "dnflearn.core.parameters.Figure5.as_printed",
-        "dnflearn.core.parameters.Figure5.at",
+        "dnflearn.papers.parameters.Figure5.as_printed",
+        "dnflearn.papers.parameters.Figure5.at",
     ),
 )
 def sizes(run: Run) -> None:
@@ -131,7 +131,7 @@ def sizes(run: Run) -> None:
     method="exhaustive",
     scope="n = 8; 2 thetas; |g| = 1/1000, 3 and 1000",
     control="the cutoffs need no scaling",
-    functions=tuple(f"dnflearn.core.parameters.Figure{i}.at" for i in "12345"),
+    functions=tuple(f"dnflearn.papers.parameters.Figure{i}.at" for i in "12345"),
 )
 def real_sizes(run: Run) -> None:
     """So a run on g is a run on g/|g|. The analysis uses only that its values lie in [-1, 1]."""

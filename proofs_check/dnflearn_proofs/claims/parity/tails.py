@@ -9,8 +9,8 @@ from math import floor
 
 import numpy as np
 
-from dnflearn.core import rigorous
-from dnflearn.core.sample_sizes import chebyshev_size, hoeffding_size, lemma10_bound
+from dnflearn.base import rigorous
+from dnflearn.papers.sample_sizes import chebyshev_size, hoeffding_size, lemma10_bound
 from dnflearn_proofs.claims.parity.estimates import Estimates, functions
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools.chances import Chance, bounded, tail
@@ -54,7 +54,7 @@ def _independent_tails(most: int, rate: int) -> Iterator[Chance]:
     scope="two laws on {0, 1, 2} in quarters, in turn; m <= 12; every lambda",
     deep_scope="two laws on {0, 1, 2} in quarters, in turn; m <= 60; every lambda",
     control="the exponent is 3 lambda^2 m/(b - a)^2",
-    functions=("dnflearn.core.sample_sizes.hoeffding_size",),
+    functions=("dnflearn.papers.sample_sizes.hoeffding_size",),
 )
 def lemma1(run: Run) -> None:
     """Each tail is an exact fraction, and is compared with a rigorous lower enclosure of the bound.
@@ -87,7 +87,7 @@ def _pairwise_tails(columns: int, extra: int) -> Iterator[Chance]:
     scope="f(Rp) for every function and R, n <= 4; m <= 63; every lambda",
     deep_scope="f(Rp) for every function and R, n <= 4; m <= 16,383; every lambda",
     control="m + 2 may stand for m in the bound",
-    functions=("dnflearn.core.sample_sizes.chebyshev_size",),
+    functions=("dnflearn.papers.sample_sizes.chebyshev_size",),
 )
 def lemma2(run: Run) -> None:
     """The variables are the pairwise independent ones that the paper uses. For all distributions,
@@ -110,7 +110,7 @@ def lemma2(run: Run) -> None:
     scope="every exchangeable law in eighths, m <= 5",
     deep_scope="every exchangeable law in twelfths, m <= 6",
     control="the term 4 m delta may be left out",
-    functions=("dnflearn.core.sample_sizes.lemma10_bound",),
+    functions=("dnflearn.papers.sample_sizes.lemma10_bound",),
 )
 def equation12(run: Run) -> None:
     """Shuffling the variables keeps their sum and their mean and does not raise their dependence,

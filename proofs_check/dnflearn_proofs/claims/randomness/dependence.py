@@ -11,8 +11,8 @@ from itertools import product
 import numpy as np
 import sympy as sp
 
-from dnflearn.core.codes import span
 from dnflearn.exact.transform import fft
+from dnflearn.papers.codes import span
 from dnflearn_proofs.claims.fourier import coefficients, unknown
 from dnflearn_proofs.claims.parity.estimates import Estimates
 from dnflearn_proofs.ledger import Erratum, Run, gap, holds, refuted

@@ -9,22 +9,22 @@ from math import comb, prod
 import numpy as np
 import sympy as sp
 
-from dnflearn.core.codes import LinearCode, span
-from dnflearn.core.coins import Coins
-from dnflearn.core.draws import Coset
-from dnflearn.core.justesen import JustesenCode
-from dnflearn.core.oracle import Oracle
-from dnflearn.core.parameters import Figure5
-from dnflearn.core.points import pack, to_integers
-from dnflearn.core.types import Bits, Booleans
+from dnflearn.base.points import pack, to_integers
+from dnflearn.base.types import Bits, Booleans
 from dnflearn.exact import figure5, figure5_as_printed
+from dnflearn.oracle.oracle import Oracle
+from dnflearn.papers.codes import LinearCode, span
+from dnflearn.papers.coins import Coins
+from dnflearn.papers.draws import Coset
+from dnflearn.papers.justesen import JustesenCode
+from dnflearn.papers.parameters import Figure5
 from dnflearn_proofs.claims.parity.estimates import Estimates, biased
 from dnflearn_proofs.ledger import Erratum, Run, holds, refuted
 from dnflearn_proofs.tools.chances import Chance, bounded, digits
 from dnflearn_proofs.tools.matrices import by_span
 from dnflearn_proofs.tools.symbolic import identity, nonnegative
 
-_AS_PRINTED = "dnflearn.core.parameters.Figure5.as_printed"
+_AS_PRINTED = "dnflearn.papers.parameters.Figure5.as_printed"
 
 
 class _Mirrored(LinearCode):
@@ -96,7 +96,7 @@ def _misses(values: tuple[int, ...], p: Figure5) -> Fraction:
     method="exhaustive",
     scope="every function, R and shift, n <= 4; the Justesen code",
     control="it does with probability at least 31/32",
-    functions=("dnflearn.core.parameters.Figure5.at",),
+    functions=("dnflearn.papers.parameters.Figure5.at",),
 )
 def repaired(run: Run) -> None:
     """The chance that a's bucket has more wrong or tied signs than the code corrects is summed over

@@ -8,19 +8,19 @@ from itertools import combinations, product
 
 import numpy as np
 
-from dnflearn.core.dnf import DNF
-from dnflearn.core.justesen import JustesenCode
-from dnflearn.core.small_bias import SmallBias
-from dnflearn.core.targets import as_boolean_oracle
+from dnflearn.functions.dnf import DNF
 from dnflearn.learners.attributes import pairs_per_round, relevant_variables
 from dnflearn.learners.supply import Supply
+from dnflearn.oracle.targets import as_boolean_oracle
+from dnflearn.papers.justesen import JustesenCode
+from dnflearn.papers.small_bias import SmallBias
 from dnflearn_proofs.claims.randomness.dependence import bias
 from dnflearn_proofs.ledger import Erratum, Run, gap, holds
 from dnflearn_proofs.tools.functions import tables
 from dnflearn_proofs.tools.matrices import bucket
 
-GENERATOR = ("dnflearn.core.small_bias.SmallBias",)
-CODE = ("dnflearn.core.justesen.JustesenCode",)
+GENERATOR = ("dnflearn.papers.small_bias.SmallBias",)
+CODE = ("dnflearn.papers.justesen.JustesenCode",)
 
 
 def _weights(generator: SmallBias) -> list[int]:

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from dnflearn.tuned.certificate import attempt_share
-from dnflearn.tuned.spectrum import bounds, race
+from dnflearn.certificates.betting import attempt_share
+from dnflearn.certificates.spectrum import inequalities as bounds
+from dnflearn.engine import race
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools.symbolic import identity, nonnegative
 
 SOURCE = "heavy_coefficients"
-BOUNDS = "dnflearn.tuned.spectrum.bounds"
+BOUNDS = "dnflearn.certificates.spectrum.inequalities"
 
 
 def _positive(names: str) -> tuple[Any, ...]:
@@ -125,7 +126,7 @@ def pinning(run: Run) -> None:
         f"{BOUNDS}.shares",
         f"{BOUNDS}.survey_shares",
         f"{BOUNDS}.formula_shares",
-        "dnflearn.tuned.certificate.attempt_share",
+        "dnflearn.certificates.betting.attempt_share",
     ),
 )
 def listing(run: Run) -> None:

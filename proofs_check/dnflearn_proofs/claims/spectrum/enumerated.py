@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.core.types import Packed
+from dnflearn.base.types import Packed
+from dnflearn.certificates.spectrum import cosets as fresh
+from dnflearn.certificates.spectrum import inequalities as bounds
 from dnflearn.fast import walsh_hadamard
-from dnflearn.tuned.spectrum import bounds, fresh
-from dnflearn.tuned.spectrum.model import Model
+from dnflearn.functions.model import Model
 from dnflearn_proofs.claims.spectrum.algebra import BOUNDS, SOURCE
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools import functions
@@ -52,7 +53,7 @@ def _every_coset(values: NDArray[np.int64], k: int, model: Model) -> tuple[Any, 
     scope="every function up to symmetry and every coset, n = 2 or 3, K <= 4",
     deep_scope="every function up to symmetry and every coset, n = 2 or 3, K <= 8",
     control="the variance is at most v/(2K)",
-    functions=("dnflearn.tuned.spectrum.fresh.coset_means", f"{BOUNDS}.miss_probability"),
+    functions=("dnflearn.certificates.spectrum.cosets.coset_means", f"{BOUNDS}.miss_probability"),
 )
 def cosets(run: Run) -> None:
     """The points of a coset with uniform columns and shift are pairwise independent, which is

@@ -1,1 +1,0 @@
-"""Adapters that turn what users have into batch functions."""

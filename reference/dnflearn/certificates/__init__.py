@@ -1,0 +1,1 @@
+"""Tests of a fixed hypothesis on fresh points: the only code that spends delta."""

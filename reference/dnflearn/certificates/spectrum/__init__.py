@@ -1,0 +1,1 @@
+"""The certificate that a list holds every heavy Fourier coefficient."""

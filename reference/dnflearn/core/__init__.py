@@ -1,1 +1,0 @@
-"""Oracles, formulas, coins and parameters: what every other layer is built on."""

@@ -1,0 +1,1 @@
+"""Exact answers without a truth table, which are public through `dnflearn.exact`."""

@@ -1,0 +1,146 @@
+"""How each kind of Boolean function becomes a set of points, and in which space."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from operator import and_, or_, xor
+from typing import TYPE_CHECKING, ClassVar, Protocol, TypeAlias, TypeVar
+
+from dnflearn.base.points import to_frequency
+from dnflearn.counting.cubes import Cube, union
+from dnflearn.counting.orders import fewest_open, greedy_order, shortest_first
+from dnflearn.counting.spaces import Diagrams, Points, Space, Tables, TooLargeError
+from dnflearn.counting.work import Work
+
+if TYPE_CHECKING:
+    from oxidd.bcdd import BCDDFunction
+
+MAX_LEVELS = 2048
+"""The most variables in one diagram, since OxiDD recurses on the caller's stack."""
+
+CAPACITIES = (1 << 14, 1 << 18, 1 << 22)
+"""The nodes that a diagram is given, in turn."""
+
+Answer = TypeVar("Answer", covariant=True)
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class Cover:
+    """An OR of cubes."""
+
+    cubes: Sequence[Cube]
+    table_variables: ClassVar[int] = 14
+
+    @property
+    def masks(self) -> list[int]:
+        """The variables of each part."""
+        return [care for care, _ in self.cubes]
+
+    def build(self, space: Space[Points]) -> Points:
+        """Return the true points."""
+        return space.cover(self.cubes)
+
+
+@dataclass(frozen=True)
+class Vote:
+    """True where a weighted sum of characters is negative."""
+
+    weights: Mapping[int, int]
+    table_variables: ClassVar[int] = 22
+
+    @property
+    def masks(self) -> list[int]:
+        """The variables of each part."""
+        return list(self.weights)
+
+    def build(self, space: Space[Points]) -> Points:
+        """Add up the negative votes in binary, from a start that makes a majority overflow."""
+        total = sum(map(abs, self.weights.values()))
+        top = total.bit_length()
+        space.work.hold(top * space.set_bytes)
+        start = (1 << top) - total // 2 - 1
+        digits = [space.true if start >> i & 1 else space.false for i in range(top + 1)]
+        for mask, weight in self.weights.items():
+            vote = space.apply(xor, space.parity(mask), space.true if weight < 0 else space.false)
+            carry = space.false
+            for i, digit in enumerate(digits):
+                bit = vote if abs(weight) >> i & 1 else space.false
+                half = space.apply(xor, bit, carry)
+                digits[i] = space.apply(xor, digit, half)
+                both = space.apply(and_, bit, carry)
+                carry = space.apply(or_, both, space.apply(and_, digit, half))
+        return digits[top]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A truth table of ``table_variables`` variables, as one integer."""
+
+    bits: int
+    table_variables: int
+
+    @property
+    def masks(self) -> list[int]:
+        """The variables of each part."""
+        return [(1 << self.table_variables) - 1]
+
+    def build(self, space: Space[Points]) -> Points:
+        """Return the true points. `solve` always gives a listing a space of tables."""
+        assert isinstance(space.true, int)
+        return self.bits
+
+
+Shape: TypeAlias = Cover | Vote | Listing
+
+
+class Question(Protocol[Answer]):
+    """A computation that works in either kind of space."""
+
+    def __call__(self, space: Space[Points], /) -> Answer: ...
+
+
+def variables_of(*shapes: Shape) -> tuple[int, ...]:
+    """Return the variables that some shapes mention."""
+    return to_frequency(union(mask for shape in shapes for mask in shape.masks))
+
+
+def solve(
+    shapes: Sequence[Shape],
+    question: Question[_Result],
+    work: Work,
+    capacities: Sequence[int] = CAPACITIES,
+) -> _Result:
+    """Answer a question on tables if the variables are few, and otherwise on diagrams."""
+    variables = variables_of(*shapes)
+    if len(variables) <= max(shape.table_variables for shape in shapes):
+        return question(Tables(variables, work))
+    return on_diagrams(shapes, question, work, capacities)
+
+
+def on_diagrams(
+    shapes: Sequence[Shape],
+    question: Callable[[Space[BCDDFunction]], _Result],
+    work: Work,
+    capacities: Sequence[int] = CAPACITIES,
+) -> _Result:
+    """Try two variable orders in ever more room, so that neither wastes much on the other."""
+    masks = [mask for shape in shapes for mask in shape.masks]
+    levels = union(masks).bit_count()
+    if levels > MAX_LEVELS:
+        raise TooLargeError
+    wishes = [fewest_open, shortest_first]
+    if sum(mask.bit_count() for mask in masks) > 8 * levels:
+        wishes.reverse()
+    orders = {}
+    for capacity, wish in product(capacities, wishes):
+        if wish not in orders:
+            orders[wish] = greedy_order(masks, wish, work)
+        try:
+            # Counting keeps an integer of `levels` bits for each node.
+            return question(Diagrams(orders[wish], work, capacity // (1 + levels // 512)))
+        except TooLargeError:
+            continue
+    raise TooLargeError

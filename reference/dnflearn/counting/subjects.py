@@ -1,0 +1,188 @@
+"""The +1/-1 answers for each kind of function, over the user's own variables."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import lcm
+
+from dnflearn.base.errors import LimitError, ParameterError
+from dnflearn.base.points import to_frequency, to_mask
+from dnflearn.base.types import Frequency
+from dnflearn.counting import counts, disjoint, spectra
+from dnflearn.counting.cubes import Cube
+from dnflearn.counting.shapes import Cover, Listing, Shape, Vote
+from dnflearn.counting.work import STEP, Work
+from dnflearn.functions.dnf import DNF
+from dnflearn.functions.function import BooleanFunction
+from dnflearn.functions.table import MAX_TABLE_VARIABLES, TruthTable
+from dnflearn.functions.threshold import ParityThreshold
+from dnflearn.functions.tree import DecisionTree
+
+_MAX_PAIRED_TERMS = 4096
+
+
+def mentioned(f: BooleanFunction) -> set[int]:
+    """Return the variables in a function's description."""
+    if isinstance(f, DecisionTree):
+        f = f.to_dnf()
+    if isinstance(f, DNF):
+        return {i for term in f.description() for i, _ in term}
+    if isinstance(f, ParityThreshold):
+        return {i for frequency in f.weights for i in frequency}
+    if f.n > MAX_TABLE_VARIABLES:
+        raise LimitError(
+            f"a {type(f).__name__} is answered from its truth table, so for at most "
+            f"{MAX_TABLE_VARIABLES} variables; give a DNF, DecisionTree or ParityThreshold, "
+            "or estimate the answer by sampling"
+        )
+    return set(range(f.n))
+
+
+class Boolean:
+    """A Boolean function, with ``variables`` renumbered from 0 so that masks stay short."""
+
+    def __init__(self, f: BooleanFunction, variables: Iterable[int], work: Work) -> None:
+        self._f, self._work = f, work
+        self._variables = sorted(variables)
+        self._place = {variable: i for i, variable in enumerate(self._variables)}
+        self._shape: Shape
+        if isinstance(f, DNF | DecisionTree):
+            self._dnf = self._renumbered(f if isinstance(f, DNF) else f.to_dnf())
+            self._shape = Cover(self._dnf.cubes)
+        elif isinstance(f, ParityThreshold):
+            work.hold(f.size * len(self._place) // 8)
+            self._shape = Vote({self._mask(key): weight for key, weight in f.weights.items()})
+        else:
+            table = f if isinstance(f, TruthTable) else TruthTable.of(f)
+            self._shape = Listing(int.from_bytes(table.description(), "little"), f.n)
+
+    def _mask(self, variables: Iterable[int]) -> int:
+        return to_mask(self._place[i] for i in variables)
+
+    def _renumbered(self, f: DNF) -> DNF:
+        self._work.hold(f.size * len(self._place) // 4)
+        if len(self._place) in (0, f.n):
+            return f
+        terms = ({self._place[i]: value for i, value in term} for term in f.description())
+        return DNF(len(self._place), terms)
+
+    @cached_property
+    def _disjoint(self) -> Sequence[Cube] | None:
+        """The cubes, if they are disjoint and summing them beats a table."""
+        if not isinstance(self._shape, Cover) or len(self._place) <= Cover.table_variables:
+            return None
+        known = isinstance(self._f, DecisionTree) or (
+            self._dnf.size <= _MAX_PAIRED_TERMS and self._dnf.is_disjoint()
+        )
+        return self._shape.cubes if known else None
+
+    def coefficient(self, frequency: Frequency) -> Fraction:
+        """Return one coefficient."""
+        if not all(i in self._place for i in frequency):
+            return Fraction(0)
+        mask = self._mask(frequency)
+        if self._disjoint is not None:
+            return disjoint.coefficient(self._disjoint, mask)
+        return counts.coefficient(self._shape, mask, self._work)
+
+    def heavy(self, at_least: Fraction) -> dict[Frequency, Fraction]:
+        """Return the non-zero coefficients of magnitude ``at_least`` or more, but for the mean."""
+        if self._disjoint is not None and _expands(self._disjoint, at_least):
+            found = disjoint.heavy(self._disjoint, at_least, self._work)
+        else:
+            found = spectra.heavy(self._shape, at_least, self._work)
+        self._work.hold(sum(8 * mask.bit_count() for mask in found))
+        return {
+            tuple(self._variables[i] for i in to_frequency(mask)): value
+            for mask, value in found.items()
+            if mask
+        }
+
+    def influences(self) -> dict[int, Fraction]:
+        """Return the influences of the variables that can have any."""
+        if self._disjoint is not None:
+            found = disjoint.influences(self._disjoint, self._work)
+        else:
+            found = counts.influences(self._shape, self._work)
+        return {self._variables[i]: value for i, value in found.items()}
+
+    def weight_by_degree(self) -> list[Fraction]:
+        """Return the weights up to the highest degree that can have any."""
+        if self._disjoint is not None and len(self._disjoint) <= _MAX_PAIRED_TERMS:
+            return disjoint.weight_by_degree(self._disjoint, self._work)
+        return spectra.weight_by_degree(self._shape, self._work)
+
+    def distance(self, other: Boolean) -> Fraction:
+        """Return the probability of differing from a function over the same ``variables``."""
+        f, g = self._disjoint, other._disjoint
+        if f is not None and g is not None and len(f) * len(g) <= _MAX_PAIRED_TERMS**2:
+            return disjoint.distance(f, g, self._work)
+        return counts.distance(self._shape, other._shape, self._work)
+
+
+def _expands(cubes: Sequence[Cube], at_least: Fraction) -> bool:
+    """Say whether the disjoint route is quick: it may list every subset of a long cube."""
+    long = [care.bit_count() for care, _ in cubes if care.bit_count() > 16]
+    return not long or 2 * sum(Fraction(1, 1 << size) for size in long) < at_least
+
+
+class Polynomial:
+    """A real function given by its coefficients."""
+
+    def __init__(self, coefficients: Mapping[Frequency, float | Fraction], work: Work) -> None:
+        self.coefficients = {key: Fraction(value) for key, value in coefficients.items()}
+        self._work = work
+
+    def coefficient(self, frequency: Frequency) -> Fraction:
+        """Return one coefficient."""
+        return self.coefficients.get(frequency, Fraction(0))
+
+    def heavy(self, at_least: Fraction) -> dict[Frequency, Fraction]:
+        """Return the coefficients of magnitude ``at_least`` or more, but for the mean."""
+        return {key: c for key, c in self.coefficients.items() if key and abs(c) >= at_least}
+
+    def influences(self) -> dict[int, Fraction]:
+        """Return the weight of the frequencies that hold each variable."""
+        result: dict[int, Fraction] = {}
+        for frequency, value in self.coefficients.items():
+            for i in frequency:
+                result[i] = result.get(i, 0) + value**2
+        return result
+
+    def weight_by_degree(self) -> list[Fraction]:
+        """Return the weights up to the degree."""
+        weights = [Fraction(0)] * (1 + max(map(len, self.coefficients), default=0))
+        for frequency, value in self.coefficients.items():
+            weights[len(frequency)] += value**2
+        return weights
+
+    @cached_property
+    def is_boolean(self) -> bool:
+        """Whether every value is +1 or -1, that is, whether the square is 1."""
+        if sum(self.weight_by_degree()) != 1:
+            return False
+        self._work.spend(STEP * len(self.coefficients) ** 2 // 2)
+        scale = lcm(*(value.denominator for value in self.coefficients.values()))
+        place = {i: k for k, i in enumerate(self.influences())}
+        terms = [
+            (to_mask(place[i] for i in key), int(value * scale))
+            for key, value in self.coefficients.items()
+        ]
+        cross: Counter[int] = Counter()
+        for k, (mask, value) in enumerate(terms):
+            before = len(cross)
+            for other, weight in terms[:k]:
+                cross[mask ^ other] += value * weight
+            self._work.hold((len(cross) - before) * (150 + len(place) // 8))
+        return not any(cross.values())
+
+    def require_boolean(self) -> None:
+        """Refuse a polynomial that has no truth values."""
+        if not self.is_boolean:
+            raise ParameterError(
+                "the polynomial takes values other than +1 and -1, so it is not true or false; "
+                "pass ParityThreshold.sign_of(polynomial)"
+            )

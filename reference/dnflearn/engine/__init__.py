@@ -1,0 +1,1 @@
+"""The one loop behind `learn`, `learn_outputs` and `heavy_coefficients`, and its results."""

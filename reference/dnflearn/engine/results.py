@@ -1,0 +1,146 @@
+"""What `learn` and `learn_outputs` return."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context, Decimal
+from html import escape
+from typing import TYPE_CHECKING
+
+from dnflearn.base.errors import LimitError
+from dnflearn.functions.circuit import Circuit
+from dnflearn.functions.dnf import DNF
+from dnflearn.functions.function import BooleanFunction, counted, quoted
+
+if TYPE_CHECKING:
+    from dnflearn.engine.spectrum_result import SpectrumResult
+
+_SHOWN_ROWS = 20
+
+
+def rounded_up(bound: float) -> str:
+    """Return a bound to three digits, never understating it.
+
+    >>> rounded_up(0.009991), rounded_up(0.0)
+    ('0.01', '0')
+    """
+    return f"{float(Context(3, ROUND_CEILING).plus(Decimal(str(bound)))):g}"
+
+
+def _clipped(lines: list[str], rows: int | None) -> list[str]:
+    if rows is None or len(lines) <= rows:
+        return lines
+    return [*lines[:rows], f"  ... and {len(lines) - rows:,} more"]
+
+
+class _Shown:
+    def text(self, rows: int | None = _SHOWN_ROWS) -> str:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(self.text())}</pre>"
+
+
+@dataclass(frozen=True, repr=False)
+class LearnResult(_Shown):
+    """A hypothesis that, except with probability ``delta``, errs on at most ``error_bound``.
+
+    It is ``certified`` when that bound is at most ``epsilon``. ``method`` says what found it:
+    "terms", "sieve" or "table". ``history`` holds (queries so far, estimated error) pairs.
+    """
+
+    hypothesis: BooleanFunction
+    error_bound: float
+    certified: bool
+    queries: int
+    epsilon: float
+    delta: float
+    method: str
+    history: tuple[tuple[int, float], ...] = ()
+
+    def verdict(self) -> str:
+        """Return the bound on the error, and whether it meets ``epsilon``."""
+        status = "certified" if self.certified else f"NOT certified for epsilon = {self.epsilon:g}"
+        return f"error <= {rounded_up(self.error_bound)} ({status})"
+
+    def term_lines(self) -> list[str]:
+        """Return a DNF's terms, each after the share of all inputs that satisfy it."""
+        if not isinstance(self.hypothesis, DNF):
+            return []
+        terms = zip(self.hypothesis.terms, self.hypothesis.term_texts(), strict=True)
+        ordered = sorted(terms, key=lambda pair: len(pair[0]))
+        return [f"{100 * 0.5 ** len(term):9.3g}%  {text}" for term, text in ordered]
+
+    def text(self, rows: int | None = _SHOWN_ROWS) -> str:
+        """Return a summary with at most ``rows`` terms; None shows them all."""
+        lines = [
+            f"{self.verdict()}, except with probability {self.delta:g}",
+            f"{counted(self.queries, 'query', 'queries')}; {self.hypothesis.summary()}",
+        ]
+        if terms := self.term_lines():
+            lines += ["     share  term", *_clipped(terms, rows)]
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True, repr=False)
+class OutputsResult(_Shown):
+    """A result for each output. Their bounds hold together, except with the probability given."""
+
+    results: tuple[LearnResult, ...]
+    queries: int
+    output_names: tuple[str, ...] | None = None
+
+    @property
+    def hypothesis(self) -> Circuit[BooleanFunction]:
+        """All the hypotheses, which together predict a row of outputs."""
+        return Circuit([result.hypothesis for result in self.results], self.output_names)
+
+    @property
+    def certified(self) -> bool:
+        """Whether every output is certified."""
+        return all(result.certified for result in self.results)
+
+    @property
+    def error_bound(self) -> float:
+        """The largest bound on the error of one output."""
+        return max(result.error_bound for result in self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __iter__(self) -> Iterator[LearnResult]:
+        return iter(self.results)
+
+    def __getitem__(self, output: int | str) -> LearnResult:
+        if isinstance(output, str):
+            output = self.hypothesis.output_number(output)
+        return self.results[output]
+
+    def text(self, rows: int | None = _SHOWN_ROWS) -> str:
+        """Return a summary with a line for at most ``rows`` outputs; None shows every term too."""
+        circuit, lines = self.hypothesis, []
+        for j, result in enumerate(self.results):
+            name = quoted(circuit.output_name(j))
+            lines.append(f"{name}: {result.verdict()}; {result.hypothesis.summary()}")
+            lines += result.term_lines() if rows is None else []
+        total = (
+            f"{sum(result.certified for result in self):,} of {counted(len(self), 'output')} "
+            f"certified, each with error <= {rounded_up(self.error_bound)}; "
+            f"{counted(self.queries, 'query', 'queries')} in all"
+        )
+        return "\n".join([*_clipped(lines, rows), total])
+
+
+class OutOfReachError(LimitError):
+    """A default limit was met before a certificate; ``best`` is the best result until then."""
+
+    def __init__(self, message: str, best: LearnResult | OutputsResult | SpectrumResult) -> None:
+        super().__init__(message, best)
+        self.best = best
+
+    def __str__(self) -> str:
+        return str(self.args[0])

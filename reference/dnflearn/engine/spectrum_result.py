@@ -1,0 +1,92 @@
+"""What `heavy_coefficients` returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from html import escape
+
+from numpy.typing import ArrayLike
+
+from dnflearn.base.types import Floats, Frequency
+from dnflearn.functions.function import counted
+from dnflearn.functions.polynomial import SparsePolynomial
+
+_SHOWN_ROWS = 20
+_SHOWN_NAMES = 10
+_LEFT = 'style="text-align: left"'
+
+
+@dataclass(frozen=True, repr=False)
+class SpectrumResult:
+    """The heavy Fourier coefficients of a target, as a sparse polynomial.
+
+    If it is ``certified`` then, except with probability ``delta``, it lists every coefficient of
+    magnitude at least ``theta`` and none below ``theta / 2``, each to within ``theta / 4``.
+    Predictions, influences and Shapley values are the polynomial's, so they omit the light part.
+
+    >>> SpectrumResult(SparsePolynomial(3, {(): 0.25, (0, 2): -0.5}), True, 8, 0.2, 0.01)
+    2 coefficients at theta = 0.2 (certified, except with probability 0.01); 8 queries
+    coefficient  frequency
+           -0.5  x0 ^ x2
+          +0.25  (mean)
+    """
+
+    polynomial: SparsePolynomial[float]
+    certified: bool
+    queries: int
+    theta: float
+    delta: float
+
+    @property
+    def coefficients(self) -> dict[Frequency, float]:
+        """The coefficients by frequency, largest magnitude first."""
+        return dict(sorted(self.polynomial.coefficients.items(), key=lambda item: -abs(item[1])))
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """Return the polynomial's value on each row. For a Boolean target, negative means true."""
+        return self.polynomial.predict(X)
+
+    def influences(self) -> Floats:
+        """Return each variable's influence; see `SparsePolynomial.influences`."""
+        return self.polynomial.influences()
+
+    def shapley_values(self, x: ArrayLike | None = None) -> Floats:
+        """Return each variable's Shapley value; see `SparsePolynomial.shapley_values`."""
+        return self.polynomial.shapley_values(x)
+
+    def summary(self) -> str:
+        """Return the size, the status and the cost in one line."""
+        status = (
+            f"certified, except with probability {self.delta:g}"
+            if self.certified
+            else "NOT certified"
+        )
+        return (
+            f"{counted(self.polynomial.size, 'coefficient')} at theta = {self.theta:g} "
+            f"({status}); {counted(self.queries, 'query', 'queries')}"
+        )
+
+    def _table(self, rows: int | None) -> list[tuple[str, str]]:
+        items = list(self.coefficients.items())
+        most = None if rows is None else _SHOWN_NAMES
+        table = [(f"{float(c):+.4g}", self.polynomial.label(key, most)) for key, c in items[:rows]]
+        if len(table) < len(items):
+            table.append(("...", f"and {len(items) - len(table):,} more"))
+        return [("coefficient", "frequency"), *table] if table else []
+
+    def text(self, rows: int | None = _SHOWN_ROWS) -> str:
+        """Return the summary and the largest ``rows`` coefficients; None shows everything."""
+        lines = [f"{value:>11}  {label}" for value, label in self._table(rows)]
+        return "\n".join([self.summary(), *lines])
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def _repr_html_(self) -> str:
+        # Notebooks leave the contents of code elements alone, even a name with dollar signs.
+        rows = "".join(
+            f"<tr><td>{value}</td><td {_LEFT}><code>{escape(label)}</code></td></tr>"
+            for value, label in self._table(_SHOWN_ROWS)[1:]
+        )
+        head = f"<tr><th>coefficient</th><th {_LEFT}>frequency</th></tr>"
+        return f"<p>{self.summary()}</p>" + (f"<table>{head}{rows}</table>" if rows else "")

@@ -1,0 +1,1 @@
+"""Functions whose description is known: formulas, trees, tables, votes and polynomials."""

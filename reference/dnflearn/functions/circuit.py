@@ -1,0 +1,86 @@
+"""Several Boolean functions of the same variables."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TypeVar, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.types import Bits, Booleans
+from dnflearn.functions.function import BooleanFunction, Described, counted
+
+Output_co = TypeVar("Output_co", bound=BooleanFunction, covariant=True)
+
+
+class Circuit(Described, Sequence[Output_co]):
+    """A sequence of functions, one for each output. An output's name also serves as its index.
+
+    >>> from dnflearn import DNF
+    >>> half_adder = Circuit([DNF(2, [{0: 1, 1: 0}, {0: 0, 1: 1}]), DNF(2, [{0: 1, 1: 1}])],
+    ...                      ["sum", "carry"])
+    >>> half_adder["carry"], half_adder.predict([[1, 1]]).tolist()
+    (<DNF x0 & x1>, [[False, True]])
+    """
+
+    def __init__(
+        self, outputs: Iterable[Output_co], output_names: Iterable[str] | None = None
+    ) -> None:
+        self._outputs = tuple(outputs)
+        if (
+            not all(isinstance(output, BooleanFunction) for output in self._outputs)
+            or len({output.n for output in self._outputs}) != 1
+        ):
+            raise ParameterError(
+                "many outputs are given as Oracle.multi(fn, n, outputs), "
+                "or as a non-empty list of formulas with the same n"
+            )
+        # Outputs mostly share one tuple of names, which is then hashed only once.
+        named = set({id(output.names): output.names for output in self._outputs}.values()) - {None}
+        if len(named) > 1:
+            raise ParameterError("the outputs name their variables differently; use one list")
+        super().__init__(self._outputs[0].n, next(iter(named), None))
+        self.output_names = validation.variable_names(output_names, len(self._outputs))
+
+    def output_name(self, output: int) -> str:
+        """Return an output's name, which is ``y0``, ``y1``, ... if none was given."""
+        return f"y{output}" if self.output_names is None else self.output_names[output]
+
+    def output_number(self, name: str) -> int:
+        """Return the number of the output that has a name."""
+        names = self.output_names or tuple(map(self.output_name, range(len(self))))
+        if name not in names:
+            raise ParameterError(f"no output is named {name!r}; give a name such as {names[0]!r}")
+        return names.index(name)
+
+    def __len__(self) -> int:
+        return len(self._outputs)
+
+    @overload
+    def __getitem__(self, key: int | str) -> Output_co: ...
+    @overload
+    def __getitem__(self, key: slice) -> Sequence[Output_co]: ...
+    def __getitem__(self, key: int | str | slice) -> Output_co | Sequence[Output_co]:
+        if isinstance(key, str):
+            key = self.output_number(key)
+        if not isinstance(key, slice) and not -len(self) <= key < len(self):
+            raise IndexError(f"there is no output {key}; they run from 0 to {len(self) - 1}")
+        return self._outputs[key]
+
+    def evaluate(self, bits: Bits) -> Booleans:
+        """Do the work of `predict` on a batch that is known to be valid."""
+        columns = np.asfortranarray(bits)  # Each output then reads its variables contiguously.
+        return np.stack([output.evaluate(columns) for output in self._outputs], axis=1)
+
+    def predict(self, X: ArrayLike) -> Booleans:
+        """Return a row of outputs for each row of an ``(m, n)`` array of zeros and ones."""
+        return self.evaluate(validation.batch(X, self.n))
+
+    def description(self) -> Hashable:
+        return tuple((type(output).__name__, output.description()) for output in self._outputs)
+
+    def __repr__(self) -> str:
+        return f"<circuit of {counted(len(self), 'output')} over {counted(self.n, 'variable')}>"

@@ -1,0 +1,72 @@
+"""Boolean functions given by all their values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dnflearn.base.errors import LimitError, ParameterError
+from dnflearn.base.points import blocks, pack, point_range, unpack
+from dnflearn.base.types import Bits, Booleans
+from dnflearn.functions.function import BooleanFunction, counted
+
+MAX_TABLE_VARIABLES = 26
+
+
+def table_size(n: int) -> int:
+    """Return ``2 ** n``, refusing a table past the limit."""
+    if n > MAX_TABLE_VARIABLES:
+        raise LimitError(
+            f"a truth table of {n} variables is past the limit of {MAX_TABLE_VARIABLES}; "
+            "exact.spectrum and heavy_coefficients need no table"
+        )
+    return 1 << n
+
+
+class TruthTable(BooleanFunction):
+    """The ``2 ** n`` truth values of a function; variable ``i`` is bit ``i`` of the index.
+
+    >>> TruthTable([0, 1, 0, 0]).predict([[1, 0], [0, 1]]).tolist()
+    [True, False]
+    """
+
+    def __init__(self, values: ArrayLike, names: Iterable[str] | None = None) -> None:
+        array = np.asarray(values)
+        if array.ndim != 1 or array.size < 2 or array.size.bit_count() != 1:
+            raise ParameterError(
+                f"a truth table has shape {array.shape}; give a flat list of 2, 4, 8, ... values"
+            )
+        super().__init__(array.size.bit_length() - 1, names)
+        table_size(self.n)
+        if array.dtype != np.bool_ and ((array != 0) & (array != 1)).any():
+            raise ParameterError(
+                "a truth table holds booleans or 0/1; for +1/-1 values with -1 as true, "
+                "pass `values == -1`"
+            )
+        self.values: Booleans = array.astype(np.bool_)
+        self.values.flags.writeable = False
+
+    @staticmethod
+    def of(function: BooleanFunction) -> TruthTable:
+        """Tabulate a known function."""
+        values = np.empty(table_size(function.n), np.bool_)
+        for block in blocks(len(values), 1 << 16):
+            points = point_range(block.start, block.stop)
+            values[block] = function.evaluate(unpack(points, function.n))
+        return TruthTable(values, function.names)
+
+    @property
+    def size(self) -> int:
+        """The number of entries."""
+        return len(self.values)
+
+    def evaluate(self, bits: Bits) -> Booleans:
+        return self.values[pack(bits)[:, 0]]
+
+    def description(self) -> bytes:
+        return np.packbits(self.values, bitorder="little").tobytes()
+
+    def summary(self) -> str:
+        return f"truth table of {counted(self.size, 'entry', 'entries')}"

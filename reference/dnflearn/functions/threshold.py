@@ -1,0 +1,82 @@
+"""Weighted votes of parities, the hypotheses of the Fourier learners."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import cached_property
+from numbers import Integral
+from types import MappingProxyType
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dnflearn.base.bitslice import Gates
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.types import Bits, Booleans, Frequency
+from dnflearn.functions.function import BooleanFunction, counted
+from dnflearn.functions.polynomial import (
+    SparsePolynomial,
+    Value,
+    by_frequency,
+    character_sum,
+    parity_gates,
+)
+
+
+class ParityThreshold(BooleanFunction):
+    """True exactly where a weighted sum of characters is negative; a tie is false.
+
+    The weights are integers, so that a prediction never depends on rounding.
+
+    >>> ParityThreshold(2, {(0, 1): 1}).predict([[0, 0], [1, 0]]).tolist()
+    [False, True]
+    """
+
+    def __init__(
+        self, n: int, weights: Mapping[Frequency, int], names: Iterable[str] | None = None
+    ) -> None:
+        super().__init__(n, names)
+        checked = by_frequency(weights, self.n)
+        if not all(isinstance(weight, int | Integral) for weight in checked.values()):
+            raise ParameterError("the weights must be integers; use ParityThreshold.sign_of")
+        self._weights = {key: int(weight) for key, weight in checked.items() if weight}
+
+    @staticmethod
+    def sign_of(polynomial: SparsePolynomial[Value]) -> ParityThreshold:
+        """Return the function that is true exactly where a polynomial is negative."""
+        exact = {key: Fraction(value) for key, value in polynomial.coefficients.items()}
+        scale = math.lcm(*(value.denominator for value in exact.values()))
+        weights = {key: int(value * scale) for key, value in exact.items()}
+        return ParityThreshold(polynomial.n, weights, polynomial.names)
+
+    @property
+    def weights(self) -> Mapping[Frequency, int]:
+        """The non-zero weights, read-only."""
+        return MappingProxyType(self._weights)
+
+    @property
+    def size(self) -> int:
+        """The number of parities."""
+        return len(self._weights)
+
+    @cached_property
+    def _gates(self) -> Gates:
+        return parity_gates(self._weights)
+
+    @cached_property
+    def _vector(self) -> NDArray[np.float64]:
+        """The weights in the cheapest type in which all their signed sums are exact."""
+        total = sum(map(abs, self._weights.values()))
+        kind = np.float32 if total <= 1 << 24 else np.float64 if total <= 1 << 53 else object
+        return np.array(list(self._weights.values()), kind)
+
+    def evaluate(self, bits: Bits) -> Booleans:
+        return character_sum(self._gates, self._vector, bits) < 0
+
+    def description(self) -> tuple[tuple[Frequency, int], ...]:
+        return tuple(self._weights.items())
+
+    def summary(self) -> str:
+        return f"vote of {counted(self.size, 'parity', 'parities')}"

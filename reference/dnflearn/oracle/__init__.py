@@ -1,0 +1,1 @@
+"""Black boxes, and the query layer through which the engine asks them."""

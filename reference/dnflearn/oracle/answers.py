@@ -1,0 +1,77 @@
+"""Checks of what a black box returns. Each gives a new array, which the black box cannot alter."""
+
+from __future__ import annotations
+
+import reprlib
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from dnflearn.base.errors import OracleError
+from dnflearn.base.types import Booleans, Floats
+
+
+def _numbers(answer: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float64]:
+    """Return the answer as an array of the right shape, of any Boolean or real type."""
+    try:
+        array = np.asarray(answer)
+        if array.dtype.kind == "O" and array.ndim:
+            array = array.astype(np.float64)
+    except (TypeError, ValueError):
+        array = np.array(None)
+    if array.dtype.kind not in "biuf":
+        raise OracleError(
+            f"the function returned {reprlib.repr(answer)}; return an array of numbers or booleans"
+        )
+    if array.shape != shape:
+        remedy = f"return shape {shape}, with one answer for each row"
+        if array.ndim == 0 or array.shape[0] != shape[0]:
+            remedy += ", or wrap a function of one point in dnflearn.pointwise"
+        raise OracleError(
+            f"the function returned shape {array.shape} for {shape[0]} points; {remedy}"
+        )
+    if type(answer) is not np.ndarray and np.ma.is_masked(answer):
+        raise OracleError("the function returned masked values; give every point an answer")
+    if array.dtype.kind == "f" and np.isnan(array).any():
+        raise OracleError("the function returned NaN or None; give every point an answer")
+    return array
+
+
+def _wrapped(array: NDArray[np.generic]) -> str | None:
+    """Return the remedy for an answer that looks like a negative number in uint8."""
+    if array.dtype == np.uint8 and array.max() > 250:
+        return "in uint8, - and ~ wrap around; use X.astype(int), or X == 0 for NOT"
+    return None
+
+
+def booleans(answer: ArrayLike, shape: tuple[int, ...]) -> Booleans:
+    """Check the answer of a Boolean black box."""
+    array = _numbers(answer, shape)
+    if array.dtype.kind != "b":
+        stray = array[(array != 0) & (array != 1)]
+        if stray.size:
+            remedy = (
+                "for +1/-1 values with -1 as true, return `values == -1`"
+                if stray[0] == -1
+                else "compare it with a threshold, or use Oracle.real"
+            )
+            remedy = _wrapped(array) or remedy
+            raise OracleError(
+                f"a Boolean oracle returned {stray[0]}, not a boolean, 0 or 1; {remedy}"
+            )
+    return array.astype(np.bool_)
+
+
+def reals(answer: ArrayLike, shape: tuple[int, ...], bound: float) -> Floats:
+    """Check the answer of a real black box."""
+    given = _numbers(answer, shape)
+    array = given.astype(np.float64)
+    if (largest := max(array.max(initial=0), -array.min(initial=0))) > bound:
+        if given.dtype == np.float32 and largest <= bound * (1 + 2**-24):  # The bound, rounded.
+            return array.clip(-bound, bound)
+        remedy = _wrapped(given) or "pass a `bound` that covers every value, or clip the function"
+        raise OracleError(
+            f"a real oracle returned {array[np.abs(array).argmax()]}, past its bound of {bound}; "
+            + remedy
+        )
+    return array

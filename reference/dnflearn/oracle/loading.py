@@ -1,0 +1,68 @@
+"""Finds the Python function that a command line names."""
+
+from __future__ import annotations
+
+import os
+import pkgutil
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.types import Bits
+from dnflearn.oracle.labels import files_loaded, with_file_digests
+from dnflearn.oracle.oracle import BatchFunction
+from dnflearn.oracle.pointwise import pointwise
+
+
+def load_callable(spec: str) -> Callable[..., Any]:
+    """Import ``module:function`` or ``module:object.method``, looking in this folder first.
+
+    >>> load_callable("math:sqrt")(4)
+    2.0
+    """
+    module, _, attribute = spec.rpartition(":")
+    if not module or not attribute:
+        raise ParameterError(f"{spec!r} does not name a function; write module:function")
+    folder = os.getcwd()
+    if module.endswith(".py"):
+        folder, module = os.path.split(os.path.abspath(module.removesuffix(".py")))
+    if folder not in sys.path:
+        sys.path.insert(0, folder)
+    try:
+        found: object = pkgutil.resolve_name(f"{module}:{attribute}")
+    except (Exception, SystemExit) as error:
+        raise ParameterError(f"cannot load {spec}: {type(error).__name__}: {error}") from error
+    if not callable(found):
+        raise ParameterError(
+            f"{spec} is of type {type(found).__name__}, which cannot be called; "
+            f"for a model, name its method: {spec}.predict"
+        )
+    return found
+
+
+class NamedFunction:
+    """The batch function that ``module:function`` names. A worker process imports it by name."""
+
+    def __init__(self, spec: str, one_point: bool) -> None:
+        self._spec, self.point_by_point = spec, one_point
+        with files_loaded() as self._files:
+            fn = load_callable(spec)
+        self._fn: BatchFunction = pointwise(fn) if one_point else fn
+
+    @property
+    def journal_label(self) -> str:
+        """The name, with a digest of the module and of the files that importing it loaded."""
+        module = self._spec.rpartition(":")[0]
+        file = getattr(sys.modules.get(module), "__file__", None) or module
+        return with_file_digests(
+            self._spec + " pointwise" * self.point_by_point, [file, *self._files]
+        )
+
+    def __call__(self, bits: Bits) -> ArrayLike:
+        return self._fn(bits)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return NamedFunction, (self._spec, self.point_by_point)

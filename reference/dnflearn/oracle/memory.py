@@ -1,0 +1,90 @@
+"""A store of answered points, so that none is paid for twice."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Generic
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dnflearn.base.types import Booleans, Indices, Packed
+from dnflearn.oracle.oracle import Answer
+
+MEMORY_BYTES = 1 << 28
+
+
+def sort_keys(points: Packed) -> NDArray[np.uint64]:
+    """Return one word for each point: the point itself if it fits, and otherwise a hash.
+
+    Users of a key compare whole points, so a collision can only cost a repeated query.
+    """
+    if points.shape[1] == 1:
+        return points[:, 0]
+    salts = np.arange(1, points.shape[1] + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = points + salts
+    for _ in range(2):
+        mixed ^= mixed >> np.uint64(32)
+        mixed *= np.uint64(0xD6E8FEB86659FD93)
+    keys: NDArray[np.uint64] = (mixed ^ (mixed >> np.uint64(32))).sum(axis=1, dtype=np.uint64)
+    return keys
+
+
+def distinct(points: Packed) -> tuple[Indices, Indices]:
+    """Return rows that hold each point once, in key order, and each row's place among them."""
+    order = np.argsort(sort_keys(points))
+    ordered = points[order]
+    first = np.ones(len(points), np.bool_)
+    first[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    place = np.empty(len(points), np.intp)
+    place[order] = np.cumsum(first) - 1
+    return order[first], place
+
+
+@dataclass
+class _Run(Generic[Answer]):
+    keys: NDArray[np.uint64]
+    points: Packed
+    answers: NDArray[Answer]
+
+
+class Memory(Generic[Answer]):
+    """Points and their answers, in sorted runs of doubling length. It stops growing when full."""
+
+    def __init__(self, capacity: float = MEMORY_BYTES) -> None:
+        self._capacity = capacity
+        self._runs: list[_Run[Answer]] = []
+        self._bytes = 0
+        self.size = 0
+
+    def recall(self, points: Packed, answers: NDArray[Answer]) -> Booleans:
+        """Fill in the answers of the known points, and return which those are."""
+        keys = sort_keys(points)
+        known = np.zeros(len(points), np.bool_)
+        for run in self._runs:
+            place = np.minimum(run.keys.searchsorted(keys), len(run.keys) - 1)
+            hit = np.flatnonzero(run.keys[place] == keys)
+            if hit.size:
+                hit = hit[(run.points[place[hit]] == points[hit]).all(axis=1)]
+                answers[hit], known[hit] = run.answers[place[hit]], True
+        return known
+
+    def add(self, points: Packed, answers: NDArray[Answer]) -> None:
+        """Keep new, distinct points with their answers, if there is room."""
+        needed = points.nbytes + answers.nbytes + 8 * len(points)
+        if not len(points) or self._bytes + needed > self._capacity:
+            return
+        self._bytes += needed
+        self.size += len(points)
+        parts = [_Run(sort_keys(points), points, answers)]
+        while self._runs and len(self._runs[-1].keys) <= 2 * sum(len(p.keys) for p in parts):
+            parts.append(self._runs.pop())
+        keys = np.concatenate([part.keys for part in parts])
+        order = np.argsort(keys, kind="stable")
+        points = np.concatenate([part.points for part in parts])[order]
+        answers = np.concatenate([part.answers for part in parts])[order]
+        self._runs.append(_Run(keys[order], points, answers))
+
+    def contents(self) -> list[tuple[Packed, NDArray[Answer]]]:
+        """Return everything kept, as blocks of points with their answers."""
+        return [(run.points, run.answers) for run in self._runs]

@@ -1,0 +1,204 @@
+"""Membership oracles: black boxes whose queries are batched, checked and counted."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import Generic, TypeAlias, TypedDict, TypeVar, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from dnflearn.base import validation
+from dnflearn.base.errors import OracleError, ParameterError
+from dnflearn.base.points import blocks, from_integers, pack, to_frequency, unpack
+from dnflearn.base.types import Bits, Booleans, Floats, Number, Packed
+from dnflearn.functions.function import Variables
+from dnflearn.oracle import answers
+
+Answer = TypeVar("Answer", np.bool_, np.float64)
+BatchFunction: TypeAlias = Callable[[Bits], ArrayLike]
+
+MAX_BATCH_ROWS = 1 << 16
+MAX_BATCH_BYTES = 1 << 23
+_WATCHED_VARIABLES = 16
+_ROUNDING = 1e-5
+
+
+class OracleOptions(TypedDict, total=False):
+    """Keywords of every oracle.
+
+    ``names`` are the variables' names, ``batch_size`` is the most rows in one call, and ``label``
+    tells a journal which function this is.
+    """
+
+    names: Iterable[str] | None
+    batch_size: int | None
+    label: str | None
+
+
+class Oracle(Variables, ABC, Generic[Answer]):
+    """A black box over ``n`` bits. Make one with `boolean`, `real` or `multi`.
+
+    The function gets a new ``(m, n)`` uint8 array on each call, of at most ``batch_size`` rows,
+    and may change or keep it. ``queries`` counts the rows that it has been given.
+
+    >>> f = Oracle.boolean(lambda X: X[:, 0] & X[:, 1], n=2)
+    >>> f([[1, 1], [0, 1]]).tolist(), f.queries
+    ([True, False], 2)
+    """
+
+    dtype: type[Answer]
+    row_shape: tuple[int, ...] = ()
+    bound: Fraction = Fraction(1)
+
+    def __init__(self, fn: BatchFunction, n: int, **options: Unpack[OracleOptions]) -> None:
+        validation.keywords(options, OracleOptions.__annotations__)
+        super().__init__(n, options.get("names"))
+        batch_size = options.get("batch_size")
+        if not callable(fn):
+            raise ParameterError(
+                f"an oracle needs a function, not {type(fn).__name__}; for a model, "
+                "pass its method: Oracle.boolean(model.predict, n)"
+            )
+        self.fn = fn
+        self.label = options.get("label")
+        self.queries = 0
+        self.batch_size = (
+            min(MAX_BATCH_ROWS, MAX_BATCH_BYTES // self.n)
+            if batch_size is None
+            else validation.integer("batch_size", batch_size, 1)
+        )
+        self._seen: tuple[Booleans, NDArray[Answer]] | None = None
+
+    @staticmethod
+    def boolean(
+        fn: BatchFunction,
+        n: int,
+        **options: Unpack[OracleOptions],
+    ) -> BooleanOracle:
+        """Wrap a function from a batch of m points to m booleans, or m values 0/1."""
+        return BooleanOracle(fn, n, **options)
+
+    @staticmethod
+    def real(
+        fn: BatchFunction,
+        n: int,
+        bound: Number = 1.0,
+        **options: Unpack[OracleOptions],
+    ) -> RealOracle:
+        """Wrap a function from a batch of m points to m reals in ``[-bound, bound]``."""
+        oracle = RealOracle(fn, n, **options)
+        oracle.bound = validation.positive("bound", bound)
+        return oracle
+
+    @staticmethod
+    def multi(
+        fn: BatchFunction,
+        n: int,
+        outputs: int,
+        output_names: Iterable[str] | None = None,
+        **options: Unpack[OracleOptions],
+    ) -> MultiOracle:
+        """Wrap a function from a batch of m points to an ``(m, outputs)`` array of booleans."""
+        oracle = MultiOracle(fn, n, **options)
+        oracle.row_shape = (validation.integer("outputs", outputs, 1),)
+        oracle.output_names = validation.variable_names(output_names, outputs)
+        return oracle
+
+    @abstractmethod
+    def _checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> NDArray[Answer]: ...
+
+    def __call__(self, X: ArrayLike) -> NDArray[Answer]:
+        """Return the answers on the rows of an ``(m, n)`` array of zeros and ones."""
+        return self.query(pack(validation.batch(X, self.n)))
+
+    def query(self, points: Packed) -> NDArray[Answer]:
+        """Return the answers on any number of packed points."""
+        result = np.empty((len(points), *self.row_shape), self.dtype)
+        for block in blocks(len(points), self.batch_size):
+            self.queries += block.stop - block.start
+            result[block] = self.accept(points[block], self.fn(unpack(points[block], self.n)))
+        return result
+
+    def accept(self, points: Packed, answer: ArrayLike) -> NDArray[Answer]:
+        """Check what the function returned for one batch, wherever it ran."""
+        result = self._checked(answer, (len(points), *self.row_shape))
+        if self.n <= _WATCHED_VARIABLES:  # Points recur often, and a table of them is small.
+            if self._seen is None:
+                size = 1 << self.n
+                self._seen = np.zeros(size, np.bool_), np.zeros((size, *self.row_shape), self.dtype)
+            known, table = self._seen
+            index = points[:, 0].astype(np.intp)
+            if (new := ~known[index]).any():
+                table[index[new]], known[index[new]] = result[new], True
+            self.require_same(points, table[index], result)
+        return result
+
+    def require_same(self, points: Packed, before: NDArray[Answer], now: NDArray[Answer]) -> None:
+        """Raise unless two sets of answers agree, reals to within single-precision rounding."""
+        if np.array_equal(before, now):
+            return
+        gap = np.abs(before.astype(np.float64) - now).reshape(len(points), -1).max(axis=1)
+        row = int(gap.argmax())
+        if gap[row] > _ROUNDING * float(self.bound):
+            ones = to_frequency(int.from_bytes(points[row].tobytes(), "little"))
+            raise OracleError(
+                f"the function answered {before[row]} and then {now[row]} at the point whose ones "
+                f"are {list(ones)}; the guarantees need one answer for each point, "
+                "so fix its random seed or its state"
+            )
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} over {self.n:,} variables, {self.queries:,} queries so far>"
+
+
+class BooleanOracle(Oracle[np.bool_]):
+    """An oracle with one truth value for each point. As a number, false is +1 and true is -1."""
+
+    dtype: type[np.bool_] = np.bool_
+
+    def _checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Booleans:
+        return answers.booleans(answer, shape)
+
+    def values(self, points: Packed) -> NDArray[np.int8]:
+        """Return +1 or -1 for each packed point."""
+        return 1 - 2 * self.query(points).view(np.int8)
+
+    def exact_values(self, points: Iterable[int]) -> list[int]:
+        """Return +1 or -1 for each point given as an integer."""
+        result: list[int] = self.values(from_integers(points, self.n)).tolist()
+        return result
+
+
+class RealOracle(Oracle[np.float64]):
+    """An oracle with a real number in ``[-bound, bound]`` for each point."""
+
+    dtype: type[np.float64] = np.float64
+
+    def _checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Floats:
+        return answers.reals(answer, shape, float(self.bound))
+
+    def values(self, points: Packed) -> Floats:
+        """Return the value at each packed point."""
+        return self.query(points)
+
+    def exact_values(self, points: Iterable[int]) -> list[Fraction]:
+        """Return the exact binary value of the float at each point given as an integer."""
+        return [Fraction(value) for value in self.query(from_integers(points, self.n)).tolist()]
+
+
+class MultiOracle(Oracle[np.bool_]):
+    """An oracle with a row of truth values for each point, which costs one query."""
+
+    dtype: type[np.bool_] = np.bool_
+    output_names: tuple[str, ...] | None = None
+
+    @property
+    def outputs(self) -> int:
+        """The length of a row."""
+        return self.row_shape[0]
+
+    def _checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Booleans:
+        return answers.booleans(answer, shape)

@@ -1,0 +1,40 @@
+"""Functions of one point."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.types import Bits
+
+PointFunction = Callable[[NDArray[np.int64]], ArrayLike]
+
+
+def pointwise(fn: PointFunction) -> Callable[[Bits], list[NDArray[np.generic[object]]]]:
+    """Turn a function of one point into a batch function.
+
+    The point is a new int64 array of zeros and ones, so that sums and differences do not wrap.
+
+    >>> from dnflearn import Oracle
+    >>> f = Oracle.boolean(pointwise(lambda x: x[0] - x[1] < 0), n=2)
+    >>> f([[0, 1], [1, 0]]).tolist()
+    [True, False]
+    """
+    if not callable(fn):
+        raise ParameterError(f"pointwise needs a function, not {type(fn).__name__}")
+    return _Pointwise(fn)
+
+
+class _Pointwise:
+    """A class, not a closure, so that a process pool can pickle it."""
+
+    point_by_point = True
+
+    def __init__(self, fn: PointFunction) -> None:
+        self._fn = fn
+
+    def __call__(self, bits: Bits) -> list[NDArray[np.generic[object]]]:
+        return [np.array(self._fn(row.astype(np.int64))) for row in bits]

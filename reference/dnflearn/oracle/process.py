@@ -1,0 +1,137 @@
+"""One running copy of an external program, spoken to a line at a time."""
+
+from __future__ import annotations
+
+import os
+import signal
+import subprocess
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from io import BufferedReader
+from queue import Empty, SimpleQueue
+from typing import cast
+
+from dnflearn.base.errors import OracleError
+
+MAX_LINE_BYTES = 1 << 20
+_STDERR_BYTES = 2000
+_GRACE_SECONDS = 2
+SURPLUS = "printed more lines than it was asked for; send any banner or log to stderr"
+
+
+class Process:
+    """Threads serve the three pipes, so that none can fill up and stall the others."""
+
+    def __init__(self, argv: Sequence[str], timeout: float) -> None:
+        self._name, self._timeout = argv[0], timeout
+        pipe = subprocess.PIPE
+        try:
+            self._child = subprocess.Popen(
+                argv, stdin=pipe, stdout=pipe, stderr=pipe, process_group=_own_group()
+            )
+        except OSError as error:
+            raise OracleError(
+                f"cannot start {self._name!r}: {error.strerror}; no shell is used, "
+                "so give a program and its arguments"
+            ) from None
+        self._requests: SimpleQueue[bytes] = SimpleQueue()
+        self._replies: SimpleQueue[list[bytes] | None] = SimpleQueue()
+        self._owed = 0
+        self._fault = ""
+        self._spare: bytes | None = None
+        self._stderr = b""
+        self._start(self._write)
+        self._readers = [self._start(self._read), self._start(self._read_stderr)]
+
+    @staticmethod
+    def _start(work: Callable[[], None]) -> threading.Thread:
+        thread = threading.Thread(target=work, daemon=True)
+        thread.start()
+        return thread
+
+    def _write(self) -> None:
+        assert self._child.stdin is not None
+        with suppress(OSError), self._child.stdin as stdin:  # The reader reports a dead program.
+            while request := self._requests.get():
+                stdin.write(request)
+                stdin.flush()
+
+    def _read(self) -> None:
+        rest, received = b"", 0
+        with cast("BufferedReader", self._child.stdout) as stdout:
+            while not self._fault:
+                chunk = stdout.read1()
+                *ended, rest = (rest + (chunk or b"\n")).split(b"\n")
+                if lines := [line for line in ended if line.strip()]:
+                    if spare := lines[self._owed - received :]:
+                        self._spare, self._fault = spare[0], SURPLUS
+                    received += len(lines)
+                    self._replies.put(lines)
+                if len(rest) > MAX_LINE_BYTES:
+                    self._fault = "printed an endless line; end each answer with a newline"
+                if not chunk:
+                    break
+        self._replies.put(None)
+
+    def _read_stderr(self) -> None:
+        with cast("BufferedReader", self._child.stderr) as stderr:
+            while chunk := stderr.read1():
+                self._stderr = (self._stderr + chunk)[-_STDERR_BYTES:]
+
+    def exchange(self, request: bytes, count: int) -> list[bytes]:
+        """Send ``count`` lines, and return as many."""
+        self._owed += count
+        self._requests.put(request)
+        lines: list[bytes] = []
+        while len(lines) < count:
+            try:
+                reply = self._replies.get(timeout=self._timeout)
+            except Empty:
+                raise self.failure(
+                    f"gave no answer within {self._timeout:g} s; it must print and flush "
+                    "one line for each line that it reads, or be given a longer timeout"
+                ) from None
+            if self._fault:
+                raise self.failure(self._fault)
+            if reply is None:
+                raise self.failure(
+                    f"{self._ending()} after answering {len(lines)} of {count} lines"
+                )
+            lines += reply
+        return lines
+
+    def _ending(self) -> str:
+        with suppress(subprocess.TimeoutExpired):
+            return f"ended with status {self._child.wait(_GRACE_SECONDS)}"
+        return "closed its output"
+
+    def failure(self, cause: str) -> OracleError:
+        """Stop the program, and return an error that ends with the tail of its stderr."""
+        self.kill()
+        said = self._stderr.decode(errors="replace").strip()
+        return OracleError(f"{self._name!r} {cause}" + (f"; its stderr: {said}" if said else ""))
+
+    def close(self) -> bytes | None:
+        """End its input, let it finish, and return the first line beyond those asked for."""
+        self._requests.put(b"")
+        with suppress(subprocess.TimeoutExpired):
+            self._child.wait(_GRACE_SECONDS)
+        self.kill()
+        return self._spare
+
+    def kill(self) -> None:
+        """Stop the program, and whatever it started if it is still running."""
+        if self._child.poll() is None:
+            if _own_group() is not None:
+                with suppress(ProcessLookupError):  # Another thread got there first.
+                    os.killpg(self._child.pid, signal.SIGKILL)
+            self._child.kill()
+            self._child.wait()
+        self._requests.put(b"")
+        for reader in self._readers:
+            reader.join(_GRACE_SECONDS)
+
+
+def _own_group() -> int | None:
+    return 0 if os.name == "posix" else None

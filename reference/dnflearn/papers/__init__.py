@@ -1,0 +1,1 @@
+"""What the papers' algorithms are given: parameters, coins and codes."""

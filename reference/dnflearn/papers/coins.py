@@ -1,0 +1,43 @@
+"""A source of random bits that counts what it spends."""
+
+from __future__ import annotations
+
+from typing import TypeAlias
+
+from dnflearn.base import validation
+from dnflearn.base.points import random_points, to_integers
+from dnflearn.base.types import Packed, Seed
+
+
+class Coins:
+    """Independent fair bits from a seed; ``spent`` counts those handed out.
+
+    >>> coins = Coins(0)
+    >>> len(coins.vectors(3, 100)), coins.spent
+    (3, 300)
+    """
+
+    def __init__(self, seed: Seed = None) -> None:
+        self._rng = validation.generator(seed)
+        self.spent = 0
+
+    def points(self, count: int, n: int) -> Packed:
+        """Draw ``count`` uniform vectors of ``n`` bits, packed."""
+        self.spent += count * n
+        return random_points(self._rng, count, n)
+
+    def vectors(self, count: int, n: int) -> tuple[int, ...]:
+        """Draw the same vectors as `points` would, as integers."""
+        return tuple(to_integers(self.points(count, n)))
+
+    def bits(self, count: int) -> int:
+        """Draw a uniform integer below ``2 ** count``."""
+        return self.vectors(1, count)[0] if count else 0
+
+
+CoinSource: TypeAlias = "Seed | Coins"
+
+
+def as_coins(seed: CoinSource) -> Coins:
+    """Return the given coins, or new ones from a seed."""
+    return seed if isinstance(seed, Coins) else Coins(seed)

@@ -1,0 +1,1 @@
+"""Heuristics that propose hypotheses. No guarantee rests on them."""

@@ -1,0 +1,1 @@
+"""The search for large Fourier coefficients, by hashing and decoding."""

@@ -1,1 +1,0 @@
-"""The practical algorithms: search cheaply, certify on fresh points, then search harder."""

@@ -1,1 +1,0 @@
-"""The parts of `heavy_coefficients`. Inside, values are divided by the oracle's bound."""
