@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,4 +27,14 @@ Indices: TypeAlias = NDArray[np.intp]
 Number: TypeAlias = float | Fraction
 """A parameter. A float means the decimal that it prints as, so ``0.1`` is 1/10."""
 
-Seed: TypeAlias = "int | np.random.Generator | None"
+
+@runtime_checkable
+class RandomSource(Protocol):
+    """Anything that draws from a NumPy generator and will share it, as `Coins` do."""
+
+    def generator(self) -> np.random.Generator:
+        """Return the generator itself, so that every user advances the same stream."""
+
+
+Seed: TypeAlias = "int | np.random.Generator | RandomSource | None"
+"""An int repeats a run, a generator or `Coins` is drawn from, and None is fresh each time."""

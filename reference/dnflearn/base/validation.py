@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dnflearn.base.errors import ParameterError
-from dnflearn.base.types import Bits, Frequency, Seed
+from dnflearn.base.types import Bits, Frequency, RandomSource, Seed
 
 MAX_VARIABLES = 1_000_000
 
@@ -126,7 +126,26 @@ def keywords(given: Iterable[str], known: Iterable[str]) -> None:
 
 
 def generator(seed: Seed) -> np.random.Generator:
-    """Return the random generator that an int, a generator or None stands for."""
+    """Return the random generator that a ``seed`` argument stands for."""
+    if isinstance(seed, RandomSource):
+        return seed.generator()
     if seed is None or isinstance(seed, np.random.Generator):
         return np.random.default_rng(seed)
+    if isinstance(seed, bool) or not isinstance(seed, Integral):
+        raise ParameterError(
+            f"seed must be an integer, a numpy Generator, Coins or None, not {reprlib.repr(seed)}"
+        )
     return np.random.default_rng(integer("seed", seed))
+
+
+def query_limit(max_queries: object) -> int | None:
+    """Return a ``max_queries`` argument as an int, or None if the caller set no limit.
+
+    >>> query_limit(1e6), query_limit(None)
+    (1000000, None)
+    """
+    if max_queries is None:
+        return None
+    if isinstance(max_queries, float | np.floating) and max_queries.is_integer():
+        max_queries = int(max_queries)
+    return integer("max_queries", max_queries)

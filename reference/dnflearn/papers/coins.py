@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
+import numpy as np
+
 from dnflearn.base import validation
 from dnflearn.base.points import random_points, to_integers
 from dnflearn.base.types import Packed, Seed
@@ -20,6 +22,10 @@ class Coins:
     def __init__(self, seed: Seed = None) -> None:
         self._rng = validation.generator(seed)
         self.spent = 0
+
+    def generator(self) -> np.random.Generator:
+        """Return the generator behind the coins. ``spent`` leaves out what is drawn from it."""
+        return self._rng
 
     def points(self, count: int, n: int) -> Packed:
         """Draw ``count`` uniform vectors of ``n`` bits, packed."""

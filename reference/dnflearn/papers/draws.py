@@ -111,6 +111,9 @@ class FixedCoins(Coins):
         self._bits = bits
         self.spent = 0
 
+    def generator(self) -> np.random.Generator:
+        raise ParameterError("fixed coins have no generator; give an integer as the seed")
+
     def vectors(self, count: int, n: int) -> tuple[int, ...]:
         rest = self._bits >> self.spent
         self.spent += count * n
