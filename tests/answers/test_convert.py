@@ -129,7 +129,7 @@ def test_default_variables():
 
 
 def test_a_product_too_large_is_refused(monkeypatch):
-    monkeypatch.setattr("dnflearn.formats.covers.MAX_LITERALS", 10_000)
+    monkeypatch.setattr("dnflearn.functions.covers.MAX_LITERALS", 10_000)
     assert convert.from_sympy(sp.Xor(*sp.symbols("a:5"))).size == 16
     with pytest.raises(dl.LimitError, match="10,000 literals"):
         convert.from_sympy(sp.Xor(*sp.symbols("a:40")))

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from dnflearn.base import validation
 from dnflearn.base.errors import LimitError, ParameterError
-from dnflearn.formats.covers import Work
 from dnflearn.formats.expression import Node, expand
 from dnflearn.formats.writable import as_dnf_circuit
+from dnflearn.functions.covers import Work
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import BooleanFunction
 

@@ -6,10 +6,10 @@ import re
 
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.validation import MAX_VARIABLES
-from dnflearn.formats.covers import MAX_LITERALS, Cover, Work
 from dnflearn.formats.files import FilePath, fault, located, read_text, write_text
 from dnflearn.formats.words import padded_names, to_word, whole_number
 from dnflearn.formats.writable import Formulas, as_dnf_circuit
+from dnflearn.functions.covers import MAX_LITERALS, Cover, Work
 from dnflearn.functions.dnf import DNF
 
 _NAME = re.compile(r"c\s+name\s+([0-9]+)\s+(\S+)", re.IGNORECASE)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from dnflearn.formats.covers import Cover, Work, product
 from dnflearn.formats.files import FilePath, fault
+from dnflearn.functions.covers import Cover, Work, product
 from dnflearn.functions.function import PLAIN_NAME
 
 MAX_NESTING = 100

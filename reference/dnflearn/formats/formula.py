@@ -8,11 +8,11 @@ from itertools import pairwise
 
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
-from dnflearn.formats.covers import Work
 from dnflearn.formats.expression import Token, expand, parse, tokenize
 from dnflearn.formats.files import FilePath, fault, located, read_text, write_text
 from dnflearn.formats.writable import Formulas, as_dnf_circuit
 from dnflearn.functions.circuit import Circuit
+from dnflearn.functions.covers import Work
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import quoted
 

@@ -6,11 +6,11 @@ import re
 
 from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.validation import MAX_VARIABLES
-from dnflearn.formats.covers import Cover, Work, complement
 from dnflearn.formats.files import MAX_FILE_BYTES, FilePath, fault, located, read_text, write_text
 from dnflearn.formats.words import padded_names, to_word, whole_number
 from dnflearn.formats.writable import Formulas, as_dnf_circuit
 from dnflearn.functions.circuit import Circuit
+from dnflearn.functions.covers import Cover, Work, complement
 from dnflearn.functions.dnf import DNF, Term
 
 MAX_OUTPUTS = 100_000

@@ -9,8 +9,8 @@ import numpy as np
 
 from dnflearn.base.errors import ParameterError
 from dnflearn.engine.results import LearnResult, OutputsResult
-from dnflearn.formats.covers import Work
 from dnflearn.functions.circuit import Circuit
+from dnflearn.functions.covers import Work
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import BooleanFunction
 from dnflearn.functions.table import TruthTable
