@@ -32,8 +32,11 @@ from .formats.tabular import read_truth_table as read_truth_table
 from .functions.circuit import Circuit as Circuit
 from .functions.dnf import DNF as DNF
 from .functions.function import BooleanFunction as BooleanFunction
+from .functions.function import Hypothesis as Hypothesis
 from .functions.polynomial import SparsePolynomial as SparsePolynomial
+from .functions.result import Result as Result
 from .functions.table import TruthTable as TruthTable
+from .functions.term import Term as Term
 from .functions.threshold import ParityThreshold as ParityThreshold
 from .functions.tree import DecisionTree as DecisionTree
 from .oracle.command import Command as Command

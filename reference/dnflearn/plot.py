@@ -12,7 +12,7 @@ from dnflearn.base import validation
 from dnflearn.base.errors import DnflearnError, ParameterError
 from dnflearn.engine.results import LearnResult, OutputsResult
 from dnflearn.engine.spectrum_result import SpectrumResult
-from dnflearn.formats.spectrum import Spectrum, labelled_coefficients
+from dnflearn.formats.spectrum import Spectrum, labelled_coefficients, polynomial_in
 from dnflearn.functions.polynomial import SparsePolynomial
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 __all__ = ["error_curve", "influences", "spectrum"]
 
-_LABEL_LENGTH = 40
+_LABEL_LENGTH = 40  # A longer label would leave the bars under half of the figure's width.
 
 
 def new_axes(height: float = 4) -> Axes:
@@ -69,8 +69,8 @@ def influences(
     ax: Axes | None = None,
 ) -> Axes:
     """Draw the ``top`` largest influences of the variables on a sparse polynomial."""
-    polynomial = found.polynomial if isinstance(found, SpectrumResult) else found
-    if not isinstance(polynomial, SparsePolynomial):
+    polynomial = polynomial_in(found)
+    if polynomial is None:
         raise ParameterError("give a SparsePolynomial, or what heavy_coefficients returns")
     rows = [(polynomial.name(i), float(v)) for i, v in enumerate(polynomial.influences()) if v]
     ax = _bars(sorted(rows, key=lambda row: -row[1]), top, ax, "Influences")
@@ -82,7 +82,7 @@ def error_curve(result: LearnResult | OutputsResult, ax: Axes | None = None) -> 
     """Draw a run's estimated error against its queries, and the bound that it ended with."""
     if not isinstance(result, LearnResult | OutputsResult):
         raise ParameterError("give what learn or learn_outputs returns")
-    results = [result] if isinstance(result, LearnResult) else list(result)
+    results = result.by_output()
     ax = ax or new_axes()
     for i, each in enumerate(results):
         queries, errors = [q for q, _ in each.history], [e for _, e in each.history]

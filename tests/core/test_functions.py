@@ -36,7 +36,9 @@ def test_a_dnf_cannot_be_changed_through_its_terms():
     given_terms = [{0: 1}]
     d = dl.DNF(2, given_terms)
     given_terms[0][1] = 0
-    d.terms[0][1] = 1
+    d.terms.clear()
+    with pytest.raises(TypeError):
+        d.terms[0][1] = 1
     assert d == dl.DNF(2, [{0: 1}]) == pickle.loads(pickle.dumps(d)) != dl.DNF(3, [{0: 1}])
 
 

@@ -167,18 +167,17 @@ def test_long_terms_are_expanded_only_if_together_they_are_too_light_to_list():
     assert subjects._expands(cubes, F(3, 2**17) + F(1, 2**40))
 
 
-def test_any_other_boolean_function_is_tabulated_and_a_table_is_not(monkeypatch):
+def test_any_other_boolean_function_is_tabulated_and_a_table_is_not():
     f = dl.DNF(3, [{0: 1, 2: 0}])
     other = dl.learners.Majority([f])
     assert exact.spectrum(other) == exact.spectrum(f)
     table = dl.TruthTable.of(f)
-    monkeypatch.delattr(dl.TruthTable, "of")
-    assert exact.probability(table) == F(1, 4)
+    assert dl.TruthTable.of(table) is table and exact.probability(table) == F(1, 4)
 
 
 def test_the_largest_table_is_allowed_for_any_other_function():
     f = dl.learners.Majority([dl.DNF(MAX_TABLE_VARIABLES, [])])
-    assert subjects.mentioned(f) == set(range(f.n))
+    assert exact.probability(f) == 0
 
 
 @pytest.mark.parametrize("theirs", [None, "4000000"])

@@ -18,7 +18,7 @@ import dnflearn as dl
 import spectrum_targets as targets
 from dnflearn.base.points import pack, to_frequency
 from dnflearn.certificates import formula as surrogate
-from dnflearn.formats.documents import from_document, to_document
+from dnflearn.functions.storable import from_document, to_document
 from dnflearn.oracle import probe
 from spectrum_targets import TABLE, violations
 from support import brute_spectrum, random_dnf

@@ -29,7 +29,7 @@ def learn_a_black_box() -> None:
 
 def get_exact_answers() -> None:
     formula = dl.DNF(3, [{0: 1, 2: 0}])
-    assert_type(formula.terms, list[dict[int, int]])
+    assert_type(formula.terms, list[dl.Term])
     assert_type(dl.exact.coefficient(formula, (0, 2)), Fraction)
     assert_type(dl.exact.spectrum(formula, at_least=0.1), dict[tuple[int, ...], Fraction])
     assert_type(dl.exact.influences(formula), list[Fraction])

@@ -93,7 +93,8 @@ class _TableCase(Case[Booleans]):
         return self.formula.n
 
     def call(self, implementation: Implementation, seed: int, meter: Meter) -> Booleans:
-        return truths(implementation(self.formula.terms, self.n), 1 << self.n)
+        terms = [dict(term) for term in self.formula.terms]
+        return truths(implementation(terms, self.n), 1 << self.n)
 
     def judge(self, answer: Booleans, seed: int) -> Fault | None:
         expected = TruthTable.of(self.formula).values

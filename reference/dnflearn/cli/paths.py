@@ -7,11 +7,11 @@ import os
 import re
 from fractions import Fraction
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import dnflearn as dl
 from dnflearn.base.errors import ParameterError
-from dnflearn.formats.documents import Storable
+from dnflearn.functions.storable import Storable
 
 Known: TypeAlias = (
     "dl.BooleanFunction | dl.Circuit[dl.BooleanFunction]"
@@ -73,11 +73,9 @@ def chosen_output(item: Storable, choice: str | None) -> tuple[Storable, str | N
     """Return the part of an item that ``--output`` chooses, and its name if it has one."""
     if choice is None:
         return item, None
-    if isinstance(item, dl.Circuit | dl.OutputsResult):
-        output = output_index(choice, len(item), item.output_names)
-        return item[output], item.output_names[output] if item.output_names else None
-    output_index(choice, 1, None)
-    return item, None
+    parts, names = item.by_output(), item.output_names
+    output = output_index(choice, len(parts), names)
+    return parts[output], names[output] if names else None
 
 
 def output_index(choice: str, count: int, names: tuple[str, ...] | None) -> int:
@@ -95,24 +93,21 @@ def output_index(choice: str, count: int, names: tuple[str, ...] | None) -> int:
 
 def function_of(item: Storable) -> Known:
     """Return the function that a result holds, or the item itself."""
-    if isinstance(item, dl.LearnResult | dl.OutputsResult):
-        return item.hypothesis
-    return item.polynomial if isinstance(item, dl.SpectrumResult) else item
+    return cast("Known", item.as_function())
 
 
 def write(item: Storable, path: str, output_name: str | None) -> None:
     """Write a result or a function in the format of the path's ending."""
-    kind, function = format_of(path, tuple(ENDINGS)), function_of(item)
+    kind, function = format_of(path, tuple(ENDINGS)), item.as_function()
     if kind == "json":
         dl.save(item, path)
-    elif isinstance(function, dl.SparsePolynomial):
+    elif function.real_valued:
         format_of(path, ("json", "csv"))
         dl.write_spectrum(function, path)
     else:
-        if output_name and isinstance(function, dl.BooleanFunction):
-            function = dl.Circuit([function], [output_name])
         writers = {"pla": dl.write_pla, "dimacs": dl.write_dimacs, "formula": dl.write_formulas}
-        writers[format_of(path, ("json", *DNF_FORMATS))](function, path)
+        writer = writers[format_of(path, ("json", *DNF_FORMATS))]
+        writer(dl.Circuit([function.to_dnf()], [output_name]) if output_name else function, path)
 
 
 def require_writable(destinations: list[str | None], source: str | None) -> None:

@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Print a line for each point: a bit for each output, or a polynomial's value."""
     item, _ = paths.chosen_output(paths.read(args.saved, args), args.output)
-    function = paths.function_of(item)
+    function = item.as_function()
     if args.points == "-":
         source, text = "<stdin>", decoded(sys.stdin.buffer, "<stdin>")
     else:

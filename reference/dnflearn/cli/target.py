@@ -16,8 +16,8 @@ from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits
 from dnflearn.cli import paths
-from dnflearn.formats.documents import Storable
 from dnflearn.formats.formula import parse_formulas
+from dnflearn.functions.storable import Storable
 from dnflearn.oracle import answers
 from dnflearn.oracle.loading import NamedFunction
 from dnflearn.oracle.oracle import BatchFunction, OracleOptions

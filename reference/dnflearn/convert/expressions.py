@@ -35,8 +35,8 @@ def to_sympy(f: BooleanFunction) -> object:
         symbol = sp.Symbol(f.name(variable))
         return symbol if value else sp.Not(symbol)
 
-    terms = as_dnf_circuit(f)[0].description()
-    return sp.Or(*(sp.And(*(literal(*pair) for pair in term)) for term in terms))
+    terms = as_dnf_circuit(f)[0].terms
+    return sp.Or(*(sp.And(*(literal(*pair) for pair in term.literals)) for term in terms))
 
 
 def from_sympy(expression: object, variables: int | Iterable[str] | None = None) -> DNF:

@@ -32,6 +32,7 @@ class Cover:
     """An OR of cubes."""
 
     cubes: Sequence[Cube]
+    known_disjoint: bool = False
     table_variables: ClassVar[int] = 14
 
     @property

@@ -15,69 +15,56 @@ from dnflearn.counting import counts, disjoint, spectra
 from dnflearn.counting.cubes import Cube
 from dnflearn.counting.shapes import Cover, Listing, Shape, Vote
 from dnflearn.counting.work import STEP, Work
-from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import BooleanFunction
 from dnflearn.functions.table import MAX_TABLE_VARIABLES, TruthTable
-from dnflearn.functions.threshold import ParityThreshold
-from dnflearn.functions.tree import DecisionTree
+from dnflearn.functions.term import Term, are_disjoint
 
 _MAX_PAIRED_TERMS = 4096
-
-
-def mentioned(f: BooleanFunction) -> set[int]:
-    """Return the variables in a function's description."""
-    if isinstance(f, DecisionTree):
-        f = f.to_dnf()
-    if isinstance(f, DNF):
-        return {i for term in f.description() for i, _ in term}
-    if isinstance(f, ParityThreshold):
-        return {i for frequency in f.weights for i in frequency}
-    if f.n > MAX_TABLE_VARIABLES:
-        raise LimitError(
-            f"a {type(f).__name__} is answered from its truth table, so for at most "
-            f"{MAX_TABLE_VARIABLES} variables; give a DNF, DecisionTree or ParityThreshold, "
-            "or estimate the answer by sampling"
-        )
-    return set(range(f.n))
 
 
 class Boolean:
     """A Boolean function, with ``variables`` renumbered from 0 so that masks stay short."""
 
     def __init__(self, f: BooleanFunction, variables: Iterable[int], work: Work) -> None:
-        self._f, self._work = f, work
+        self._work = work
         self._variables = sorted(variables)
         self._place = {variable: i for i, variable in enumerate(self._variables)}
-        self._shape: Shape
-        if isinstance(f, DNF | DecisionTree):
-            self._dnf = self._renumbered(f if isinstance(f, DNF) else f.to_dnf())
-            self._shape = Cover(self._dnf.cubes)
-        elif isinstance(f, ParityThreshold):
-            work.hold(f.size * len(self._place) // 8)
-            self._shape = Vote({self._mask(key): weight for key, weight in f.weights.items()})
-        else:
-            table = f if isinstance(f, TruthTable) else TruthTable.of(f)
-            self._shape = Listing(int.from_bytes(table.description(), "little"), f.n)
+        self._shape: Shape = f.counted_by(self)
+
+    def terms(self, terms: Sequence[Term], *, known_disjoint: bool) -> Shape:
+        """Return the shape of an OR of terms."""
+        self._work.hold(2 * len(terms) * len(self._place) // 8)  # Two masks for each term.
+        if self._variables and self._variables[-1] >= len(self._variables):
+            terms = [term.renumbered(self._place) for term in terms]
+        return Cover([term.masks for term in terms], known_disjoint)
+
+    def vote(self, weights: Mapping[Frequency, int]) -> Shape:
+        """Return the shape of a vote of parities."""
+        self._work.hold(len(weights) * len(self._place) // 8)
+        return Vote({self._mask(key): weight for key, weight in weights.items()})
+
+    def table(self, function: BooleanFunction) -> Shape:
+        """Return the shape of any other function: its truth table."""
+        if function.n > MAX_TABLE_VARIABLES:
+            raise LimitError(
+                f"a {type(function).__name__} is answered from its truth table, so for at most "
+                f"{MAX_TABLE_VARIABLES} variables; give a DNF, DecisionTree or ParityThreshold, "
+                "or estimate the answer by sampling"
+            )
+        return Listing(int.from_bytes(TruthTable.of(function).description(), "little"), function.n)
 
     def _mask(self, variables: Iterable[int]) -> int:
         return to_mask(self._place[i] for i in variables)
-
-    def _renumbered(self, f: DNF) -> DNF:
-        self._work.hold(f.size * len(self._place) // 4)
-        if len(self._place) in (0, f.n):
-            return f
-        terms = ({self._place[i]: value for i, value in term} for term in f.description())
-        return DNF(len(self._place), terms)
 
     @cached_property
     def _disjoint(self) -> Sequence[Cube] | None:
         """The cubes, if they are disjoint and summing them beats a table."""
         if not isinstance(self._shape, Cover) or len(self._place) <= Cover.table_variables:
             return None
-        known = isinstance(self._f, DecisionTree) or (
-            self._dnf.size <= _MAX_PAIRED_TERMS and self._dnf.is_disjoint()
-        )
-        return self._shape.cubes if known else None
+        cubes = self._shape.cubes
+        if self._shape.known_disjoint or (len(cubes) <= _MAX_PAIRED_TERMS and are_disjoint(cubes)):
+            return cubes
+        return None
 
     def coefficient(self, frequency: Frequency) -> Fraction:
         """Return one coefficient."""

@@ -2,21 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context, Decimal
-from html import escape
 from typing import TYPE_CHECKING
 
+from numpy.typing import ArrayLike
+
+from dnflearn.base import validation
 from dnflearn.base.errors import LimitError
+from dnflearn.base.types import Booleans
 from dnflearn.functions.circuit import Circuit
-from dnflearn.functions.dnf import DNF
-from dnflearn.functions.function import BooleanFunction, counted, quoted
+from dnflearn.functions.function import (
+    SHOWN_ROWS,
+    BooleanFunction,
+    boolean_from,
+    clipped,
+    counted,
+    quoted,
+)
+from dnflearn.functions.result import BooleanResult, Result
+from dnflearn.functions.storable import (
+    Document,
+    from_document,
+    real,
+    typed,
+)
 
 if TYPE_CHECKING:
     from dnflearn.engine.spectrum_result import SpectrumResult
-
-_SHOWN_ROWS = 20
 
 
 def rounded_up(bound: float) -> str:
@@ -28,25 +42,8 @@ def rounded_up(bound: float) -> str:
     return f"{float(Context(3, ROUND_CEILING).plus(Decimal(str(bound)))):g}"
 
 
-def _clipped(lines: list[str], rows: int | None) -> list[str]:
-    if rows is None or len(lines) <= rows:
-        return lines
-    return [*lines[:rows], f"  ... and {len(lines) - rows:,} more"]
-
-
-class _Shown:
-    def text(self, rows: int | None = _SHOWN_ROWS) -> str:
-        raise NotImplementedError
-
-    def __repr__(self) -> str:
-        return self.text()
-
-    def _repr_html_(self) -> str:
-        return f"<pre>{escape(self.text())}</pre>"
-
-
 @dataclass(frozen=True, repr=False)
-class LearnResult(_Shown):
+class LearnResult(BooleanResult, kind="learned"):
     """A hypothesis that, except with probability ``delta``, errs on at most ``error_bound``.
 
     It is ``certified`` when that bound is at most ``epsilon``. ``method`` says what found it:
@@ -69,25 +66,30 @@ class LearnResult(_Shown):
 
     def term_lines(self) -> list[str]:
         """Return a DNF's terms, each after the share of all inputs that satisfy it."""
-        if not isinstance(self.hypothesis, DNF):
-            return []
-        terms = zip(self.hypothesis.terms, self.hypothesis.term_texts(), strict=True)
-        ordered = sorted(terms, key=lambda pair: len(pair[0]))
-        return [f"{100 * 0.5 ** len(term):9.3g}%  {text}" for term, text in ordered]
+        return self.hypothesis.lines()
 
-    def text(self, rows: int | None = _SHOWN_ROWS) -> str:
-        """Return a summary with at most ``rows`` terms; None shows them all."""
-        lines = [
-            f"{self.verdict()}, except with probability {self.delta:g}",
-            f"{counted(self.queries, 'query', 'queries')}; {self.hypothesis.summary()}",
-        ]
-        if terms := self.term_lines():
-            lines += ["     share  term", *_clipped(terms, rows)]
-        return "\n".join(lines)
+    def headline(self) -> str:
+        return f"{self.verdict()}, except with probability {self.delta:g}"
+
+    def by_output(self) -> Sequence[LearnResult]:
+        return (self,)
+
+    @classmethod
+    def from_fields(cls, fields: Document) -> LearnResult:
+        return LearnResult(
+            boolean_from(fields["hypothesis"]),
+            real(fields["error_bound"]),
+            typed(fields["certified"], bool),
+            validation.integer("queries", fields["queries"]),
+            real(fields["epsilon"]),
+            real(fields["delta"]),
+            typed(fields["method"], str),
+            tuple((typed(spent, int), real(error)) for spent, error in fields["history"]),
+        )
 
 
 @dataclass(frozen=True, repr=False)
-class OutputsResult(_Shown):
+class OutputsResult(Result, kind="outputs"):
     """A result for each output. Their bounds hold together, except with the probability given."""
 
     results: tuple[LearnResult, ...]
@@ -109,6 +111,23 @@ class OutputsResult(_Shown):
         """The largest bound on the error of one output."""
         return max(result.error_bound for result in self.results)
 
+    def predict(self, X: ArrayLike) -> Booleans:
+        """Return a row of outputs for each row of an ``(m, n)`` array of zeros and ones."""
+        return self.hypothesis.predict(X)
+
+    def as_function(self) -> Circuit[BooleanFunction]:
+        return self.hypothesis
+
+    def by_output(self) -> Sequence[LearnResult]:
+        return self.results
+
+    @classmethod
+    def from_fields(cls, fields: Document) -> OutputsResult:
+        results = tuple(typed(from_document(part), LearnResult) for part in fields["results"])
+        circuit = Circuit([result.hypothesis for result in results], fields["output_names"])
+        queries = validation.integer("queries", fields["queries"])
+        return OutputsResult(results, queries, circuit.output_names)
+
     def __len__(self) -> int:
         return len(self.results)
 
@@ -120,7 +139,7 @@ class OutputsResult(_Shown):
             output = self.hypothesis.output_number(output)
         return self.results[output]
 
-    def text(self, rows: int | None = _SHOWN_ROWS) -> str:
+    def text(self, rows: int | None = SHOWN_ROWS) -> str:
         """Return a summary with a line for at most ``rows`` outputs; None shows every term too."""
         circuit, lines = self.hypothesis, []
         for j, result in enumerate(self.results):
@@ -132,7 +151,7 @@ class OutputsResult(_Shown):
             f"certified, each with error <= {rounded_up(self.error_bound)}; "
             f"{counted(self.queries, 'query', 'queries')} in all"
         )
-        return "\n".join([*_clipped(lines, rows), total])
+        return "\n".join([*clipped(lines, rows), total])
 
 
 class OutOfReachError(LimitError):

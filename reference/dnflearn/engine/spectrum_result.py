@@ -7,17 +7,27 @@ from html import escape
 
 from numpy.typing import ArrayLike
 
+from dnflearn.base import validation
 from dnflearn.base.types import Floats, Frequency
-from dnflearn.functions.function import counted
+from dnflearn.functions.function import (
+    SHOWN_ROWS,
+    counted,
+)
 from dnflearn.functions.polynomial import SparsePolynomial
+from dnflearn.functions.result import Result
+from dnflearn.functions.storable import (
+    Document,
+    from_document,
+    real,
+    typed,
+)
 
-_SHOWN_ROWS = 20
-_SHOWN_NAMES = 10
+_SHOWN_NAMES = 10  # Of one frequency; with short names, they fill a line.
 _LEFT = 'style="text-align: left"'
 
 
 @dataclass(frozen=True, repr=False)
-class SpectrumResult:
+class SpectrumResult(Result, kind="spectrum"):
     """The heavy Fourier coefficients of a target, as a sparse polynomial.
 
     If it is ``certified`` then, except with probability ``delta``, it lists every coefficient of
@@ -74,19 +84,29 @@ class SpectrumResult:
             table.append(("...", f"and {len(items) - len(table):,} more"))
         return [("coefficient", "frequency"), *table] if table else []
 
-    def text(self, rows: int | None = _SHOWN_ROWS) -> str:
+    def text(self, rows: int | None = SHOWN_ROWS) -> str:
         """Return the summary and the largest ``rows`` coefficients; None shows everything."""
         lines = [f"{value:>11}  {label}" for value, label in self._table(rows)]
         return "\n".join([self.summary(), *lines])
 
-    def __repr__(self) -> str:
-        return self.text()
+    def as_function(self) -> SparsePolynomial[float]:
+        return self.polynomial
+
+    @classmethod
+    def from_fields(cls, fields: Document) -> SpectrumResult:
+        return SpectrumResult(
+            typed(from_document(fields["polynomial"]), SparsePolynomial),
+            typed(fields["certified"], bool),
+            validation.integer("queries", fields["queries"]),
+            real(fields["theta"]),
+            real(fields["delta"]),
+        )
 
     def _repr_html_(self) -> str:
         # Notebooks leave the contents of code elements alone, even a name with dollar signs.
         rows = "".join(
             f"<tr><td>{value}</td><td {_LEFT}><code>{escape(label)}</code></td></tr>"
-            for value, label in self._table(_SHOWN_ROWS)[1:]
+            for value, label in self._table(SHOWN_ROWS)[1:]
         )
         head = f"<tr><th>coefficient</th><th {_LEFT}>frequency</th></tr>"
         return f"<p>{self.summary()}</p>" + (f"<table>{head}{rows}</table>" if rows else "")

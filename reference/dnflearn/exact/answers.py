@@ -13,7 +13,7 @@ from typing import Literal, TypeAlias
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Frequency, Number
-from dnflearn.counting.subjects import Boolean, Polynomial, mentioned
+from dnflearn.counting.subjects import Boolean, Polynomial
 from dnflearn.counting.work import MAX_WORK, Work
 from dnflearn.functions.function import BooleanFunction
 from dnflearn.functions.polynomial import SparsePolynomial
@@ -85,7 +85,7 @@ def distance(f: Known, g: Known, *, max_work: int = MAX_WORK) -> Fraction:
             f"the functions have {f.n:,} and {g.n:,} variables; give both the same n"
         )
     if isinstance(f, BooleanFunction) and isinstance(g, BooleanFunction):
-        variables = mentioned(f) | mentioned(g)
+        variables = f.mentioned() | g.mentioned()
         return Boolean(f, variables, work).distance(Boolean(g, variables, work))
     a, b = (_subject(h, work) for h in ((g, f) if isinstance(f, BooleanFunction) else (f, g)))
     assert isinstance(a, Polynomial)
@@ -138,7 +138,7 @@ def _subject(f: Known, work: Work, view: View = "sign") -> Boolean | Polynomial:
         raise ParameterError(f"view is {view!r}; give 'sign' or 'zero_one'")
     f = _checked(f)
     if isinstance(f, BooleanFunction):
-        return Boolean(f, mentioned(f), work)
+        return Boolean(f, f.mentioned(), work)
     polynomial = Polynomial(f.coefficients, work)
     if view == "zero_one":
         polynomial.require_boolean()

@@ -11,6 +11,7 @@ from dnflearn.formats.words import padded_names, to_word, whole_number
 from dnflearn.formats.writable import Formulas, as_dnf_circuit
 from dnflearn.functions.covers import MAX_LITERALS, Cover, Work
 from dnflearn.functions.dnf import DNF
+from dnflearn.functions.term import Literal, conjunction, literal
 
 _NAME = re.compile(r"c\s+name\s+([0-9]+)\s+(\S+)", re.IGNORECASE)
 _WEIGHT = re.compile(r"(w|c\s+p\s+weight)\s+[+-]?[0-9]+\s", re.IGNORECASE)
@@ -53,7 +54,7 @@ class _Reader:
     def __init__(self) -> None:
         self.header_line = self.term_line = self.n = self.promised = self.count = 0
         self.names: list[tuple[int, str, str]] = []
-        self.literals: set[int] = set()
+        self.literals: list[Literal] = []
         self.spellings: dict[str, int] = {}
         self.terms: Cover = []
         self.work = Work()
@@ -73,7 +74,7 @@ class _Reader:
             for word in words:
                 if word not in self.spellings:
                     self.spellings[word] = whole_number("a literal", word, -self.n, self.n)
-                self.literal(number, self.spellings[word])
+                self.take_literal(number, self.spellings[word])
         elif _TERM.fullmatch(line):
             raise ParameterError("a term comes before the line 'p dnf VARIABLES TERMS'")
 
@@ -88,16 +89,15 @@ class _Reader:
         self.n = whole_number("the number of variables", words[2], 1, MAX_VARIABLES)
         self.promised = whole_number("the number of terms", words[3], 0, MAX_LITERALS)
 
-    def literal(self, number: int, literal: int) -> None:
-        if literal:
+    def take_literal(self, number: int, signed: int) -> None:
+        if signed:
             self.term_line = self.term_line if self.literals else number
-            self.literals.add(literal)
+            self.literals.append(literal(abs(signed) - 1, signed > 0))
             return
-        term = {abs(literal) - 1: int(literal > 0) for literal in self.literals}
-        if len(term) == len(self.literals):
+        if (term := conjunction(self.literals)) is not None:
             self.terms.append(term)
         self.count += 1
-        self.literals = set()
+        self.literals = []
 
 
 def dimacs_text(formula: Formulas) -> str:
@@ -108,7 +108,7 @@ def dimacs_text(formula: Formulas) -> str:
     lines = [f"c name {i} {to_word(name)}" for i, name in enumerate(dnf.names or (), 1)]
     lines.append(f"p dnf {dnf.n} {dnf.size}")
     for term in dnf.terms:
-        lines.append("".join(f"{i + 1 if value else -i - 1} " for i, value in term.items()) + "0")
+        lines.append("".join(f"{i + 1 if value else -i - 1} " for i, value in term.literals) + "0")
     return "\n".join([*lines, ""])
 
 

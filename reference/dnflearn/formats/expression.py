@@ -10,8 +10,9 @@ from typing import NamedTuple
 from dnflearn.formats.files import FilePath, fault
 from dnflearn.functions.covers import Cover, Work, product
 from dnflearn.functions.function import PLAIN_NAME
+from dnflearn.functions.term import Term, conjunction
 
-MAX_NESTING = 100
+MAX_NESTING = 100  # The parser takes four of Python's 1,000 frames for each bracket.
 
 _SPELLINGS = {
     "and": "and & && * \N{LOGICAL AND} \N{MIDDLE DOT}",
@@ -42,7 +43,7 @@ def tokenize(line: str, number: int) -> list[Token]:
     return [tokens[word] for word in words]
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 14)  # A file repeats its names on line after line.
 def _meaning(word: str) -> tuple[str, str]:
     if len(word) > 1 and word[0] == '"':
         return "name", word[1:-1].replace('""', '"')
@@ -122,7 +123,7 @@ def expand(node: Node, value: bool, index: dict[str, int], work: Work) -> Cover:
     if value in node.covers:  # An XOR asks for both values, which would double at each level.
         return node.covers[value]
     if node.kind == "name":
-        return node.covers.setdefault(value, [{index[node.name]: int(value)}])
+        return node.covers.setdefault(value, [Term({index[node.name]: int(value)})])
     if node.kind == "not":
         return node.covers.setdefault(value, expand(node.operands[0], not value, index, work))
     parts = []
@@ -136,21 +137,21 @@ def expand(node: Node, value: bool, index: dict[str, int], work: Work) -> Cover:
         cover = [term for part in parts for term in part]
         work.spend(len(cover))
     else:
-        cover = _conjunction(parts, work)
+        cover = _all_of(parts, work)
     node.covers[value] = cover
     return cover
 
 
-def _conjunction(parts: list[Cover], work: Work) -> Cover:
+def _all_of(parts: list[Cover], work: Work) -> Cover:
     """Multiply in halves, so that a long term is not copied once for each literal."""
     if all(len(part) == 1 for part in parts):
         work.spend(sum(len(part[0]) for part in parts))
-        literals = {literal for part in parts for literal in part[0].items()}
-        return [dict(literals)] if len(dict(literals)) == len(literals) else []
+        term = conjunction(pair for part in parts for pair in part[0].literals)
+        return [] if term is None else [term]
     if len(parts) == 1:
         return parts[0]
     half = len(parts) // 2
-    return product(_conjunction(parts[:half], work), _conjunction(parts[half:], work), work)
+    return product(_all_of(parts[:half], work), _all_of(parts[half:], work), work)
 
 
 def _parity(pairs: list[tuple[Cover, Cover]], value: bool, work: Work) -> Cover:

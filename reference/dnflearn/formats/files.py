@@ -15,7 +15,7 @@ from dnflearn.base.errors import FormatError, LimitError, ParameterError
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
-MAX_FILE_BYTES = 1 << 28
+MAX_FILE_BYTES = 1 << 28  # A file is read whole, and takes several times its size once parsed.
 
 
 def fault(source: FilePath, line: int | None, cause: str) -> FormatError:

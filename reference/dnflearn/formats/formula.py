@@ -16,7 +16,7 @@ from dnflearn.functions.covers import Work
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import quoted
 
-MAX_CHARACTERS = 1 << 24
+MAX_CHARACTERS = 1 << 24  # Less than other files, since every token is held as an object.
 
 _NUMBERED = re.compile(r"x(0|[1-9][0-9]{0,17})")
 

@@ -11,9 +11,10 @@ from dnflearn.formats.words import padded_names, to_word, whole_number
 from dnflearn.formats.writable import Formulas, as_dnf_circuit
 from dnflearn.functions.circuit import Circuit
 from dnflearn.functions.covers import Cover, Work, complement
-from dnflearn.functions.dnf import DNF, Term
+from dnflearn.functions.dnf import DNF
+from dnflearn.functions.term import Term
 
-MAX_OUTPUTS = 100_000
+MAX_OUTPUTS = 100_000  # Each is a DNF of its own, which a header alone can ask for.
 
 _TYPES = ("f", "fd", "fr", "fdr", "r", "dr")
 _COMMENT = re.compile(r"(?<!\S)#")  # Inside a word, it may be part of a name.
@@ -169,9 +170,10 @@ class _Reader:
             work.spend((literals + 1) * len(listed.findall(cube, n)))
         covers: list[Cover] = [[] for _ in range(self.numbers[".o"])]
         for _, cube in self.cubes:
-            term = {i: int(symbol) for i, symbol in enumerate(cube[:n]) if symbol in "01"}
-            for match in listed.finditer(cube, n):
-                covers[match.start() - n].append(term)
+            if outputs := [match.start() - n for match in listed.finditer(cube, n)]:
+                term = Term({i: int(symbol) for i, symbol in enumerate(cube[:n]) if symbol in "01"})
+                for output in outputs:
+                    covers[output].append(term)
         return covers if "f" in self.type else [complement(cover, work) for cover in covers]
 
 
@@ -181,13 +183,13 @@ def pla_text(formulas: Formulas) -> str:
     rows: dict[Term, set[int]] = {}
     most = MAX_FILE_BYTES // (circuit.n + len(circuit) + 2)
     for output, formula in enumerate(circuit):
-        for term in formula.description():
+        for term in formula.terms:
             rows.setdefault(term, set()).add(output)
     if len(rows) > most:
         raise LimitError(
             f"the PLA file would be past the limit of {MAX_FILE_BYTES >> 20} MiB; save it as JSON"
         )
-    rows = rows or {(): set()}  # Some readers refuse a file with no cube.
+    rows = rows or {Term({}): set()}  # Some readers refuse a file with no cube.
     lines = [f".i {circuit.n}", f".o {len(circuit)}"]
     for key, names in ((".ilb", circuit.names), (".ob", circuit.output_names)):
         if names is not None:
@@ -195,7 +197,7 @@ def pla_text(formulas: Formulas) -> str:
     lines.append(f".p {len(rows)}")
     for term, outputs in rows.items():
         cube = bytearray(b"-" * circuit.n + b" " + b"0" * len(circuit))
-        for i, value in (*term, *((circuit.n + 1 + j, 1) for j in outputs)):
+        for i, value in (*term.literals, *((circuit.n + 1 + j, 1) for j in outputs)):
             cube[i] = b"01"[value]
         lines.append(cube.decode())
     return "\n".join([*lines, ".e", ""])

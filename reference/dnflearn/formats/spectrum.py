@@ -5,29 +5,32 @@ from __future__ import annotations
 import csv
 import io
 from collections.abc import Mapping
-from fractions import Fraction
 from typing import TypeAlias
 
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Frequency, Number
-from dnflearn.engine.spectrum_result import SpectrumResult
 from dnflearn.formats.files import FilePath, write_text
 from dnflearn.functions.function import quoted
 from dnflearn.functions.polynomial import SparsePolynomial
-
-Spectrum: TypeAlias = (
-    "SpectrumResult | SparsePolynomial[float] | SparsePolynomial[Fraction]"
-    " | Mapping[Frequency, Number]"
+from dnflearn.functions.storable import (
+    Storable,
 )
+
+Spectrum: TypeAlias = Storable | Mapping[Frequency, Number]
+"""Coefficients by frequency, a polynomial, or a result that holds one."""
+
+
+def polynomial_in(item: object) -> SparsePolynomial[float] | None:
+    """Return the polynomial that an argument is or holds, if there is one."""
+    function = item.as_function() if isinstance(item, Storable) else None
+    return function if isinstance(function, SparsePolynomial) else None
 
 
 def labelled_coefficients(spectrum: Spectrum) -> list[tuple[Frequency, list[str], float]]:
     """Return each frequency with its variables' names and its value, largest magnitude first."""
     names = None
-    if isinstance(spectrum, SpectrumResult):
-        spectrum = spectrum.polynomial
-    if isinstance(spectrum, SparsePolynomial):
-        names, spectrum = spectrum.names, spectrum.coefficients
+    if (polynomial := polynomial_in(spectrum)) is not None:
+        names, spectrum = polynomial.names, polynomial.coefficients
     if not isinstance(spectrum, Mapping):
         raise ParameterError(
             f"a {type(spectrum).__name__} is not a spectrum; "

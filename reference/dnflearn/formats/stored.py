@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import json
+from importlib import import_module
 from typing import TypeVar, overload
 
 from dnflearn.base.errors import LimitError
-from dnflearn.formats.documents import Document, Storable, from_document, to_document
 from dnflearn.formats.files import FilePath, fault, read_text, write_text
+from dnflearn.functions.storable import KINDS, Document, Storable, from_document, to_document
 
 VERSION = 1
+
+_PACKAGES = ("dnflearn", "dnflearn.learners")
+"""Those whose public classes may be in a file."""
 
 _Item = TypeVar("_Item", bound=Storable)
 
@@ -32,7 +36,7 @@ def load(path: FilePath, kind: type[object] = object) -> object:
     """Load what `save` wrote. With ``kind``, such as `LearnResult`, anything else is refused."""
     text = read_text(path)
     try:
-        document = json.loads(text)
+        document = json.loads(text, object_hook=_with_its_class_imported)
     except json.JSONDecodeError as error:
         raise fault(path, error.lineno, f"this is not JSON, or is cut off: {error.msg}") from None
     except (RecursionError, ValueError):
@@ -51,3 +55,19 @@ def load(path: FilePath, kind: type[object] = object) -> object:
     if not isinstance(item, kind):
         raise fault(path, None, f"it holds a {type(item).__name__}, not a {kind.__name__}")
     return item
+
+
+def _with_its_class_imported(document: Document) -> Document:
+    """Import public classes until one reads a document's kind. The file never names a module."""
+    kind = document.get("kind")
+    if isinstance(kind, str) and kind not in KINDS:
+        classes = (
+            getattr(package, name)
+            for package in map(import_module, _PACKAGES)
+            for name in package.__all__
+            if name[0].isupper()
+        )
+        for _ in classes:
+            if kind in KINDS:
+                break
+    return document

@@ -24,7 +24,8 @@ from dnflearn.functions.function import Variables
 from dnflearn.functions.table import TruthTable, table_size
 
 _WORDS = {"false": 0, "true": 1, "no": 0, "yes": 1, "f": 0, "t": 1}
-_MOST_HEADING_ROWS = 10
+_MOST_HEADING_ROWS = 10  # Titles and a header; the row after them shows what data looks like.
+_LAST_LINE_LENGTH = 1 << 22  # Enough for a row of a million bits and their delimiters.
 _BIT = re.compile(r"([01])(?:[.,]0*)?(?:[eE][-+]?0+)?")
 _NUMERIC = re.compile(r"[-+.,0-9]+(?:[eE][-+]?[0-9]+)?$|[01]\S*[01]$")
 
@@ -41,7 +42,8 @@ class _Sheet:
 
 def _rows(text: str, source: FilePath) -> Iterator[tuple[int, list[str]]]:
     """Yield the rows that are not empty, with their lines. The data's delimiter is the file's."""
-    sample = [line for line in text[-1 << 22 :].split("\n") if line.strip(" \t,;")][-1:] or [""]
+    tail = text[-_LAST_LINE_LENGTH:]
+    sample = [line for line in tail.split("\n") if line.strip(" \t,;")][-1:] or [""]
     delimiter = next((mark for mark in ";,\t " if mark in sample[0].strip()), ",")
     width = sample[0].count(delimiter) + 1
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
@@ -107,7 +109,7 @@ def _read_sheet(text: str, source: FilePath) -> _Sheet:
     return _Sheet(bits, lines, header and header[first:], header_line)
 
 
-@lru_cache(maxsize=64)
+@lru_cache  # A file spells its bits in only a few ways.
 def _bit(cell: str) -> int:
     if cell.lower() in _WORDS:
         return _WORDS[cell.lower()]

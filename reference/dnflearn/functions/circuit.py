@@ -11,12 +11,21 @@ from numpy.typing import ArrayLike
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits, Booleans
-from dnflearn.functions.function import BooleanFunction, Described, counted
+from dnflearn.functions.function import (
+    BooleanFunction,
+    Hypothesis,
+    boolean_from,
+    counted,
+)
+from dnflearn.functions.storable import (
+    Document,
+    to_document,
+)
 
 Output_co = TypeVar("Output_co", bound=BooleanFunction, covariant=True)
 
 
-class Circuit(Described, Sequence[Output_co]):
+class Circuit(Hypothesis, Sequence[Output_co], kind="circuit"):
     """A sequence of functions, one for each output. An output's name also serves as its index.
 
     >>> from dnflearn import DNF
@@ -82,5 +91,20 @@ class Circuit(Described, Sequence[Output_co]):
     def description(self) -> Hashable:
         return tuple((type(output).__name__, output.description()) for output in self._outputs)
 
-    def __repr__(self) -> str:
-        return f"<circuit of {counted(len(self), 'output')} over {counted(self.n, 'variable')}>"
+    @property
+    def size(self) -> int:
+        """The sum of the outputs' sizes."""
+        return sum(output.size for output in self._outputs)
+
+    def summary(self) -> str:
+        return f"circuit of {counted(len(self), 'output')}"
+
+    def by_output(self) -> Sequence[Output_co]:
+        return self._outputs
+
+    def fields(self) -> Document:
+        return {"output_names": self.output_names, "outputs": list(map(to_document, self))}
+
+    @classmethod
+    def from_fields(cls, fields: Document) -> Circuit[BooleanFunction]:
+        return Circuit(map(boolean_from, fields["outputs"]), fields["output_names"])

@@ -9,14 +9,21 @@ import numpy as np
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits, Booleans
-from dnflearn.functions.dnf import DNF
-from dnflearn.functions.function import BooleanFunction, counted
-from dnflearn.functions.threshold import ParityThreshold
+from dnflearn.functions.function import (
+    BooleanFunction,
+    boolean_from,
+    counted,
+)
+from dnflearn.functions.storable import (
+    Document,
+    to_document,
+)
 
 
-class Majority(BooleanFunction):
+class Majority(BooleanFunction, kind="majority"):
     """True where more than half of its members are. B_Comb's members are votes of parities.
 
+    >>> from dnflearn import DNF
     >>> literals = [DNF(3, [{i: 1}]) for i in range(3)]
     >>> Majority(literals).predict([[1, 0, 1], [0, 0, 1]]).tolist()
     [True, False]
@@ -42,11 +49,23 @@ class Majority(BooleanFunction):
     def description(self) -> Hashable:
         return self.members
 
+    def fields(self) -> Document:
+        return {"members": list(map(to_document, self.members))}
+
+    @classmethod
+    def from_fields(cls, fields: Document) -> Majority:
+        return Majority(map(boolean_from, fields["members"]))
+
+    def renumbered(
+        self, variables: Sequence[int], n: int, names: tuple[str, ...] | None
+    ) -> Majority:
+        return Majority(lift(member, variables, n, names) for member in self.members)
+
     def summary(self) -> str:
         return f"majority of {counted(len(self.members), 'hypothesis', 'hypotheses')}"
 
 
-class Junta(BooleanFunction):
+class Junta(BooleanFunction, kind="junta"):
     """A function of ``n`` variables that gives those in ``variables``, in order, to ``inner``."""
 
     def __init__(
@@ -73,6 +92,15 @@ class Junta(BooleanFunction):
     def description(self) -> Hashable:
         return self.inner, self.variables
 
+    def fields(self) -> Document:
+        variables = list(map(int, self.variables))
+        return super().fields() | {"variables": variables, "inner": to_document(self.inner)}
+
+    @classmethod
+    def from_fields(cls, fields: Document) -> Junta:
+        inner = boolean_from(fields["inner"])
+        return Junta(inner, fields["variables"], fields["n"], fields["names"])
+
     def summary(self) -> str:
         return self.inner.summary()
 
@@ -82,14 +110,9 @@ def lift(
 ) -> BooleanFunction:
     """Return h with its variable i renamed ``variables[i]`` among n, of the same kind if possible.
 
+    >>> from dnflearn import DNF
     >>> print(lift(DNF(2, [{0: 1, 1: 0}]), (3, 70), 100, None))
     x3 & ~x70
     """
-    if isinstance(h, ParityThreshold):
-        weights = {tuple(variables[i] for i in key): weight for key, weight in h.weights.items()}
-        return ParityThreshold(n, weights, names)
-    if isinstance(h, DNF):
-        return DNF(n, [{variables[i]: b for i, b in term.items()} for term in h.terms], names)
-    if isinstance(h, Majority):
-        return Majority(lift(member, variables, n, names) for member in h.members)
-    return Junta(h, variables, n, names)
+    same_kind = h.renumbered(variables, n, names)
+    return Junta(h, variables, n, names) if same_kind is None else same_kind

@@ -1,4 +1,4 @@
-"""Products and complements of lists of terms, for the formats that are not already a DNF."""
+"""Products and complements of lists of terms, for what is not already a DNF."""
 
 from __future__ import annotations
 
@@ -6,11 +6,14 @@ from collections import Counter
 from typing import TypeAlias
 
 from dnflearn.base.errors import LimitError
+from dnflearn.functions.term import Term, conjunction
 
-Cover: TypeAlias = list[dict[int, int]]
+Cover: TypeAlias = list[Term]
 
 MAX_LITERALS = 20_000_000
 """How many literals reading one file may produce or handle, over all its outputs."""
+
+_TERM_OVERHEAD = 4  # Charged beside its literals, so that short terms too run into the limit.
 
 
 class Work:
@@ -31,19 +34,14 @@ class Work:
 
 def weight(cover: Cover) -> int:
     """Return the literals in a cover, counting a few more for each term's own storage."""
-    return sum(len(term) + 4 for term in cover)
+    return sum(map(len, cover)) + _TERM_OVERHEAD * len(cover)
 
 
 def product(left: Cover, right: Cover, work: Work) -> Cover:
     """Return the AND of two covers."""
     work.spend(weight(left) * len(right) + weight(right) * len(left))
-    terms = (
-        a | b
-        for a in left
-        for b in right
-        if all(a.get(i, value) == value for i, value in b.items())
-    )
-    return list({frozenset(term.items()): term for term in terms}.values())
+    terms = (conjunction(a.literals + b.literals) for a in left for b in right)
+    return [term for term in dict.fromkeys(terms) if term is not None]
 
 
 def complement(cover: Cover, work: Work) -> Cover:
@@ -52,11 +50,11 @@ def complement(cover: Cover, work: Work) -> Cover:
     pending: list[tuple[dict[int, int], Cover]] = [({}, cover)]
     while pending:
         path, rest = pending.pop()
-        work.spend(weight([path, *rest]))
+        work.spend(len(path) + _TERM_OVERHEAD + weight(rest))
         if not rest:
-            result.append(path)
+            result.append(Term(path))
         elif all(rest):
-            uses = Counter(i for term in rest for i in term)
+            uses = Counter([i for term in rest for i, _ in term.literals])
             shortest = min(rest, key=len)
             pivot = max(shortest, key=uses.__getitem__)
             pending += [(path | {pivot: v}, _cofactor(rest, pivot, v)) for v in (1, 0)]
@@ -64,8 +62,4 @@ def complement(cover: Cover, work: Work) -> Cover:
 
 
 def _cofactor(cover: Cover, pivot: int, value: int) -> Cover:
-    return [
-        {i: v for i, v in term.items() if i != pivot}
-        for term in cover
-        if term.get(pivot, value) == value
-    ]
+    return [left for term in cover if (left := term.given(pivot, value)) is not None]

@@ -2,31 +2,31 @@
 
 from __future__ import annotations
 
-import reprlib
-from collections.abc import Iterable, Mapping
-from functools import cached_property, lru_cache
-from typing import TypeAlias
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from dnflearn.base import validation
 from dnflearn.base.bitslice import Gates
-from dnflearn.base.errors import ParameterError
-from dnflearn.base.points import to_mask, unpack
+from dnflearn.base.points import unpack
 from dnflearn.base.types import Bits, Booleans
-from dnflearn.functions.function import BooleanFunction, counted, quoted
+from dnflearn.functions.function import (
+    BooleanFunction,
+    Counting,
+    Shape,
+    counted,
+    quoted,
+)
+from dnflearn.functions.storable import (
+    Document,
+    mapping,
+)
+from dnflearn.functions.term import Literal, Masks, Term, are_disjoint
 
-Term: TypeAlias = tuple[tuple[int, int], ...]
-"""The (variable, value) pairs of a conjunction, sorted by variable."""
+_REPR_LENGTH = 200  # Two lines of a terminal; a longer formula is shown by its size.
 
 
-@lru_cache(maxsize=1 << 14)
-def _literal(variable: int, value: bool) -> tuple[int, int]:
-    """Let terms share their pairs, which takes an eighth of the memory."""
-    return variable, int(value)
-
-
-class DNF(BooleanFunction):
+class DNF(BooleanFunction, kind="dnf"):
     """An OR of terms, each mapping its variables to the values that they must have.
 
     No terms means false, and an empty term means true.
@@ -38,6 +38,8 @@ class DNF(BooleanFunction):
     [True, False]
     """
 
+    heading = "     share  term"
+
     def __init__(
         self, n: int, terms: Iterable[Mapping[int, int]], names: Iterable[str] | None = None
     ) -> None:
@@ -45,27 +47,19 @@ class DNF(BooleanFunction):
         self._terms = tuple(self._checked(term) for term in terms)
 
     def _checked(self, term: Mapping[int, int]) -> Term:
-        if not isinstance(term, Mapping):
-            raise ParameterError(
-                f"a term is a dict such as {{0: 1, 2: 0}}, not {reprlib.repr(term)}"
-            )
-        for variable, value in term.items():
-            if value not in (0, 1):
-                raise ParameterError(f"a term sets variable {variable} to {value!r}; use 0 or 1")
-        return tuple([_literal(i, term[i] == 1) for i in validation.frequency(term, self.n)])
+        if type(term) is Term and (not term or term.literals[-1][0] < self.n):
+            return term
+        return Term(term, self.n)
 
     @property
-    def terms(self) -> list[dict[int, int]]:
-        """A new list of the terms, each as ``{variable: value}``."""
-        return [dict(term) for term in self._terms]
+    def terms(self) -> list[Term]:
+        """A new list of the terms, each a read-only ``{variable: value}``."""
+        return list(self._terms)
 
     @cached_property
-    def cubes(self) -> tuple[tuple[int, int], ...]:
-        """Each term as masks ``(care, value)``: it covers x when ``x & care == value``."""
-        return tuple(
-            (to_mask(i for i, _ in term), to_mask(i for i, value in term if value))
-            for term in self._terms
-        )
+    def cubes(self) -> tuple[Masks, ...]:
+        """The `Term.masks` of each term."""
+        return tuple(term.masks for term in self._terms)
 
     @property
     def size(self) -> int:
@@ -74,15 +68,11 @@ class DNF(BooleanFunction):
 
     def is_disjoint(self) -> bool:
         """Say whether no point satisfies two terms."""
-        return all(
-            care & other_care & (value ^ other_value)
-            for i, (care, value) in enumerate(self.cubes)
-            for other_care, other_value in self.cubes[:i]
-        )
+        return are_disjoint(self.cubes)
 
     @cached_property
     def _gates(self) -> Gates:
-        literals = [[2 * i + 1 - value for i, value in term] for term in self._terms]
+        literals = [[2 * i + 1 - value for i, value in term.literals] for term in self._terms]
         return Gates(np.bitwise_and, literals)
 
     def evaluate(self, bits: Bits) -> Booleans:
@@ -92,8 +82,28 @@ class DNF(BooleanFunction):
             result[block] = unpack(covered, block.stop - block.start)[0]
         return result
 
-    def description(self) -> tuple[Term, ...]:
-        return self._terms
+    def description(self) -> tuple[tuple[Literal, ...], ...]:
+        return tuple(term.literals for term in self._terms)
+
+    def fields(self) -> Document:
+        return super().fields() | {"terms": self.description()}
+
+    @classmethod
+    def from_fields(cls, fields: Document) -> DNF:
+        return DNF(fields["n"], map(mapping, fields["terms"]), fields["names"])
+
+    def to_dnf(self) -> DNF:
+        return self
+
+    def mentioned(self) -> set[int]:
+        return {i for term in self._terms for i, _ in term.literals}
+
+    def counted_by(self, counting: Counting[Shape]) -> Shape:
+        return counting.terms(self._terms, known_disjoint=False)
+
+    def renumbered(self, variables: Sequence[int], n: int, names: tuple[str, ...] | None) -> DNF:
+        numbers = dict(enumerate(variables))
+        return DNF(n, (term.renumbered(numbers) for term in self._terms), names)
 
     def summary(self) -> str:
         return f"DNF of {counted(self.size, 'term')}"
@@ -102,12 +112,18 @@ class DNF(BooleanFunction):
         """Return each term as text, with the variables' names."""
         return [
             " & ".join("~" * (1 - value) + quoted(self.name(i)) for i, value in term) or "true"
-            for term in self._terms
+            for term in self.description()
         ]
+
+    def lines(self) -> list[str]:
+        """Return the terms, shortest first, each after the share of all inputs that satisfy it."""
+        rows = zip(map(len, self._terms), self.term_texts(), strict=True)
+        ordered = sorted(rows, key=lambda row: row[0])
+        return [f"{100 * 0.5**width:9.3g}%  {text}" for width, text in ordered]
 
     def __str__(self) -> str:
         return " | ".join(self.term_texts()) or "false"
 
     def __repr__(self) -> str:
         text = str(self)
-        return f"<DNF {text}>" if len(text) <= 200 else super().__repr__()
+        return f"<DNF {text}>" if len(text) <= _REPR_LENGTH else super().__repr__()

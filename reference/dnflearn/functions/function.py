@@ -1,15 +1,27 @@
-"""The base of Boolean functions whose description is known: formulas and hypotheses."""
+"""The protocol of hypotheses: all that the rest of the library asks of a known function."""
 
 from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar, Protocol, TypeVar
 
 from numpy.typing import ArrayLike
 
 from dnflearn.base import validation
-from dnflearn.base.types import Bits, Booleans
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.types import Bits, Booleans, Frequency
+from dnflearn.functions.storable import Document, Storable, Values, from_document
+from dnflearn.functions.term import Term
+
+if TYPE_CHECKING:
+    from dnflearn.functions.dnf import DNF
+
+Shape = TypeVar("Shape", covariant=True)
+
+SHOWN_ROWS = 20
+"""The rows that are printed by default: with a summary, they fit a terminal of 24 lines."""
 
 PLAIN_NAME = r"[^\W\d][\w.]*(?:\[\d+\][\w.]*|<\d+>)*"
 """The names that a typed formula may give without quotes, its keywords aside."""
@@ -45,11 +57,28 @@ class Described(Variables, ABC):
         return hash((self.n, self.description()))
 
 
-class BooleanFunction(Described):
-    """A known Boolean function. It serves wherever a Boolean oracle does."""
+class Hypothesis(Described, Storable):
+    """A known function, of any kind: a formula, a circuit, a polynomial.
+
+    A new kind is one subclass. It defines `evaluate`, `size`, `summary` and ``description``, and
+    overrides whichever defaults it can better. To be saved, it names its ``kind`` and defines
+    `fields` and ``from_fields``.
+
+    Examples
+    --------
+    >>> from dnflearn import DecisionTree
+    >>> print(DecisionTree(2, (0, False, True)).to_dnf().text())
+    DNF of 1 term
+         share  term
+           50%  x0
+    """
+
+    real_valued: ClassVar[bool] = False
+    heading: ClassVar[str] = ""
+    """What stands above its `lines`."""
 
     @abstractmethod
-    def evaluate(self, bits: Bits) -> Booleans:
+    def evaluate(self, bits: Bits) -> Values:
         """Do the work of `predict` on a batch that is known to be valid."""
 
     @property
@@ -61,12 +90,85 @@ class BooleanFunction(Described):
     def summary(self) -> str:
         """Return its kind and size in a few words."""
 
+    def lines(self) -> list[str]:
+        """Return a line for each of its parts, if they are worth reading."""
+        return []
+
+    def text(self, rows: int | None = SHOWN_ROWS) -> str:
+        """Return its summary, and at most ``rows`` of its `lines`; None shows them all."""
+        lines = self.lines()
+        heading = [self.heading] if lines and self.heading else []
+        return "\n".join([self.summary(), *heading, *clipped(lines, rows)])
+
+    def to_dnf(self) -> DNF:
+        """Return an equal DNF, or raise `ParameterError` if its kind has none."""
+        raise ParameterError(
+            f"{self!r} is not a DNF; save it as JSON, or learn with the method 'terms'"
+        )
+
+    def fields(self) -> Document:
+        """Return its JSON data. A subclass adds its own to these, ``n`` and ``names``."""
+        return {"n": self.n, "names": self.names}
+
+    def as_function(self) -> Hypothesis:
+        return self
+
+    def __repr__(self) -> str:
+        return f"<{self.summary()} over {counted(self.n, 'variable')}>"
+
+
+class Counting(Protocol[Shape]):
+    """The forms in which `dnflearn.exact` can count a function's true points."""
+
+    def terms(self, terms: Sequence[Term], *, known_disjoint: bool) -> Shape:
+        """Count an OR of terms."""
+
+    def vote(self, weights: Mapping[Frequency, int]) -> Shape:
+        """Count the points where a weighted sum of characters is negative."""
+
+    def table(self, function: BooleanFunction) -> Shape:
+        """Count from the truth table, for which the variables must be few."""
+
+
+class BooleanFunction(Hypothesis):
+    """A known Boolean function. It serves wherever a Boolean oracle does."""
+
+    @abstractmethod
+    def evaluate(self, bits: Bits) -> Booleans:
+        """Do the work of `predict` on a batch that is known to be valid."""
+
     def predict(self, X: ArrayLike) -> Booleans:
         """Return its truth value on each row of an ``(m, n)`` array of zeros and ones."""
         return self.evaluate(validation.batch(X, self.n))
 
-    def __repr__(self) -> str:
-        return f"<{self.summary()} over {counted(self.n, 'variable')}>"
+    def mentioned(self) -> set[int]:
+        """Return the variables of the form that `counted_by` gives; no other matters."""
+        return set(range(self.n))
+
+    def counted_by(self, counting: Counting[Shape]) -> Shape:
+        """Give itself to exact counting, in the form that suits it best."""
+        return counting.table(self)
+
+    def renumbered(
+        self, variables: Sequence[int], n: int, names: tuple[str, ...] | None
+    ) -> BooleanFunction | None:
+        """Return it with variable i as ``variables[i]`` among n, or None if its kind cannot."""
+        return None
+
+
+def boolean_from(document: Document) -> BooleanFunction:
+    """Rebuild the Boolean function that is part of a document."""
+    function = from_document(document)
+    if not isinstance(function, BooleanFunction):
+        raise TypeError(f"expected a Boolean function, not a {document['kind']}")
+    return function
+
+
+def clipped(lines: list[str], rows: int | None) -> list[str]:
+    """Return the first ``rows`` lines and a count of the rest; None keeps them all."""
+    if rows is None or len(lines) <= rows:
+        return lines
+    return [*lines[:rows], f"  ... and {len(lines) - rows:,} more"]
 
 
 def quoted(name: str) -> str:

@@ -18,7 +18,17 @@ from dnflearn.base.bitslice import Gates
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.points import unpack
 from dnflearn.base.types import Bits, Floats, Frequency, Indices
-from dnflearn.functions.function import Described, counted, quoted
+from dnflearn.functions.function import (
+    Hypothesis,
+    counted,
+    quoted,
+)
+from dnflearn.functions.storable import (
+    Document,
+    from_number,
+    mapping,
+    to_number,
+)
 
 Value = TypeVar("Value", float, Fraction)
 _Item = TypeVar("_Item")
@@ -49,13 +59,15 @@ def character_sum(gates: Gates, weights: NDArray[_Scalar], bits: Bits) -> NDArra
     return result
 
 
-class SparsePolynomial(Described, Generic[Value]):
+class SparsePolynomial(Hypothesis, Generic[Value], kind="polynomial"):
     """A sum of characters with float or Fraction coefficients. It serves as a real oracle.
 
     >>> p = SparsePolynomial(3, {(): 0.5, (0, 2): -0.25})
     >>> p.predict([[0, 0, 0], [1, 0, 0]]).tolist()
     [0.25, 0.75]
     """
+
+    real_valued = True
 
     def __init__(
         self, n: int, coefficients: Mapping[Frequency, Value], names: Iterable[str] | None = None
@@ -148,9 +160,17 @@ class SparsePolynomial(Described, Generic[Value]):
     def description(self) -> tuple[tuple[Frequency, Value], ...]:
         return tuple(self._coefficients.items())
 
-    def __repr__(self) -> str:
-        size, n = counted(self.size, "coefficient"), counted(self.n, "variable")
-        return f"<sparse polynomial of {size} over {n}>"
+    def summary(self) -> str:
+        return f"sparse polynomial of {counted(self.size, 'coefficient')}"
+
+    def fields(self) -> Document:
+        pairs = [(key, from_number(value)) for key, value in self._coefficients.items()]
+        return super().fields() | {"coefficients": pairs}
+
+    @classmethod
+    def from_fields(cls, fields: Document) -> SparsePolynomial[Value]:
+        pairs = [(tuple(key), to_number(value)) for key, value in fields["coefficients"]]
+        return cls(fields["n"], mapping(pairs), fields["names"])
 
 
 def _finite(value: object) -> float | Fraction:

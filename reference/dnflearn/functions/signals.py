@@ -65,8 +65,7 @@ def exact_signal(values: object) -> tuple[tuple[int, ...], list[int | Fraction]]
 def table_values(table: Table) -> NDArray[np.generic]:
     """Return the ``2 ** n`` numbers that a table stands for."""
     if isinstance(table, BooleanFunction):
-        truth = table if isinstance(table, TruthTable) else TruthTable.of(table)
-        return 1 - 2 * truth.values.view(np.int8)
+        return 1 - 2 * TruthTable.of(table).values.view(np.int8)
     array = signal(table)
     if array.ndim != 1:
         raise ParameterError(f"the table has shape {array.shape}; give a flat list of values")

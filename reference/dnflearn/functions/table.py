@@ -2,17 +2,28 @@
 
 from __future__ import annotations
 
+import base64
 from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dnflearn.base import validation
 from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.points import blocks, pack, point_range, unpack
 from dnflearn.base.types import Bits, Booleans
+from dnflearn.functions.covers import Work
+from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import BooleanFunction, counted
+from dnflearn.functions.storable import (
+    Document,
+)
+from dnflearn.functions.term import agreeing
 
 MAX_TABLE_VARIABLES = 26
+"""A table then takes 64 MiB, and its transform in floats 512 MiB."""
+
+_BLOCK_POINTS = 1 << 16  # Unpacked to a byte a variable, a block stays under 2 MiB.
 
 
 def table_size(n: int) -> int:
@@ -25,7 +36,7 @@ def table_size(n: int) -> int:
     return 1 << n
 
 
-class TruthTable(BooleanFunction):
+class TruthTable(BooleanFunction, kind="table"):
     """The ``2 ** n`` truth values of a function; variable ``i`` is bit ``i`` of the index.
 
     >>> TruthTable([0, 1, 0, 0]).predict([[1, 0], [0, 1]]).tolist()
@@ -50,9 +61,11 @@ class TruthTable(BooleanFunction):
 
     @staticmethod
     def of(function: BooleanFunction) -> TruthTable:
-        """Tabulate a known function."""
+        """Tabulate a known function. A table is returned as it is."""
+        if isinstance(function, TruthTable):
+            return function
         values = np.empty(table_size(function.n), np.bool_)
-        for block in blocks(len(values), 1 << 16):
+        for block in blocks(len(values), _BLOCK_POINTS):
             points = point_range(block.start, block.stop)
             values[block] = function.evaluate(unpack(points, function.n))
         return TruthTable(values, function.names)
@@ -67,6 +80,23 @@ class TruthTable(BooleanFunction):
 
     def description(self) -> bytes:
         return np.packbits(self.values, bitorder="little").tobytes()
+
+    def fields(self) -> Document:
+        return super().fields() | {"bits": base64.b64encode(self.description()).decode()}
+
+    @classmethod
+    def from_fields(cls, fields: Document) -> TruthTable:
+        n = validation.variable_count(fields["n"])
+        octets = np.frombuffer(base64.b64decode(fields["bits"], validate=True), np.uint8)
+        if len(octets) != (table_size(n) + 7) // 8:
+            raise ParameterError(f"the table does not have 2 ** {n} bits")
+        return TruthTable(np.unpackbits(octets, count=1 << n, bitorder="little"), fields["names"])
+
+    def to_dnf(self) -> DNF:
+        """Return the DNF with one term for each true point."""
+        points, everything = np.flatnonzero(self.values), self.size - 1
+        Work().spend(self.n * len(points))
+        return DNF(self.n, (agreeing(x, everything) for x in points.tolist()), self.names)
 
     def summary(self) -> str:
         return f"truth table of {counted(self.size, 'entry', 'entries')}"

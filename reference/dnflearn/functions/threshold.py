@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from numbers import Integral
@@ -15,7 +15,12 @@ from numpy.typing import NDArray
 from dnflearn.base.bitslice import Gates
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits, Booleans, Frequency
-from dnflearn.functions.function import BooleanFunction, counted
+from dnflearn.functions.function import (
+    BooleanFunction,
+    Counting,
+    Shape,
+    counted,
+)
 from dnflearn.functions.polynomial import (
     SparsePolynomial,
     Value,
@@ -23,9 +28,13 @@ from dnflearn.functions.polynomial import (
     character_sum,
     parity_gates,
 )
+from dnflearn.functions.storable import (
+    Document,
+    mapping,
+)
 
 
-class ParityThreshold(BooleanFunction):
+class ParityThreshold(BooleanFunction, kind="threshold"):
     """True exactly where a weighted sum of characters is negative; a tie is false.
 
     The weights are integers, so that a prediction never depends on rounding.
@@ -77,6 +86,26 @@ class ParityThreshold(BooleanFunction):
 
     def description(self) -> tuple[tuple[Frequency, int], ...]:
         return tuple(self._weights.items())
+
+    def fields(self) -> Document:
+        return super().fields() | {"weights": self.description()}
+
+    @classmethod
+    def from_fields(cls, fields: Document) -> ParityThreshold:
+        weights = [(tuple(key), weight) for key, weight in fields["weights"]]
+        return ParityThreshold(fields["n"], mapping(weights), fields["names"])
+
+    def mentioned(self) -> set[int]:
+        return {i for frequency in self._weights for i in frequency}
+
+    def counted_by(self, counting: Counting[Shape]) -> Shape:
+        return counting.vote(self._weights)
+
+    def renumbered(
+        self, variables: Sequence[int], n: int, names: tuple[str, ...] | None
+    ) -> ParityThreshold:
+        weights = {tuple(variables[i] for i in key): w for key, w in self._weights.items()}
+        return ParityThreshold(n, weights, names)
 
     def summary(self) -> str:
         return f"vote of {counted(self.size, 'parity', 'parities')}"

@@ -11,16 +11,24 @@ from dnflearn.base import validation
 from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.types import Bits, Booleans
 from dnflearn.functions.dnf import DNF
-from dnflearn.functions.function import BooleanFunction, counted
+from dnflearn.functions.function import (
+    BooleanFunction,
+    Counting,
+    Shape,
+    counted,
+)
+from dnflearn.functions.storable import (
+    Document,
+)
 
 Node: TypeAlias = "bool | tuple[int, Node, Node]"
 """A leaf's truth value, or ``(variable, subtree if it is 0, subtree if it is 1)``."""
 
-MAX_DEPTH = 256
-MAX_LEAVES = 1 << 20
+MAX_DEPTH = 256  # Checking and saving a tree recurse, and Python allows 1,000 frames.
+MAX_LEAVES = 1 << 20  # Shared subtrees let a short description have exponentially many.
 
 
-class DecisionTree(BooleanFunction):
+class DecisionTree(BooleanFunction, kind="tree"):
     """A decision tree, given as nested ``(variable, if_zero, if_one)`` with Boolean leaves.
 
     >>> print(DecisionTree(3, (0, False, (2, True, False))).to_dnf())
@@ -67,6 +75,19 @@ class DecisionTree(BooleanFunction):
 
     def description(self) -> Node:
         return self.root
+
+    def fields(self) -> Document:
+        return super().fields() | {"root": self.root}
+
+    @classmethod
+    def from_fields(cls, fields: Document) -> DecisionTree:
+        return DecisionTree(fields["n"], fields["root"], fields["names"])
+
+    def mentioned(self) -> set[int]:
+        return self._dnf.mentioned()
+
+    def counted_by(self, counting: Counting[Shape]) -> Shape:
+        return counting.terms(self._dnf.terms, known_disjoint=True)
 
     def summary(self) -> str:
         return f"decision tree of {counted(self.size, 'leaf', 'leaves')}"

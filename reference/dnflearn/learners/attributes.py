@@ -16,7 +16,12 @@ from dnflearn.base.types import Bits, Booleans, Number
 from dnflearn.fast import QUERY_LIMIT
 from dnflearn.functions.composite import Junta as Junta
 from dnflearn.functions.composite import lift
-from dnflearn.functions.function import BooleanFunction
+from dnflearn.functions.function import BooleanFunction, boolean_from, counted
+from dnflearn.functions.result import BooleanResult
+from dnflearn.functions.storable import (
+    Document,
+    from_document,
+)
 from dnflearn.functions.threshold import ParityThreshold
 from dnflearn.learners.supply import Supply
 from dnflearn.oracle.oracle import BooleanOracle, Oracle
@@ -54,8 +59,8 @@ class Learner(Protocol[Result]):
         """Learn f to an error below epsilon, except with probability delta."""
 
 
-@dataclass(frozen=True)
-class ProjectedResult(Generic[Result]):
+@dataclass(frozen=True, repr=False)
+class ProjectedResult(BooleanResult, Generic[Result], kind="projected"):
     """A hypothesis over all the variables that depends on ``variables`` alone, each one relevant.
 
     ``inner`` is the learner's own result over those, or None if the target looked constant.
@@ -66,6 +71,20 @@ class ProjectedResult(Generic[Result]):
     inner: Result | None
     queries: int
     random_bits: int
+
+    def headline(self) -> str:
+        relevant = counted(len(self.variables), "relevant variable")
+        return f"{relevant} of {self.hypothesis.n:,}; {counted(self.random_bits, 'random bit')}"
+
+    @classmethod
+    def from_fields(cls, fields: Document) -> ProjectedResult[BooleanResult]:
+        hypothesis = boolean_from(fields["hypothesis"])
+        inner = None if fields["inner"] is None else from_document(fields["inner"])
+        if not isinstance(inner, BooleanResult | None):
+            raise TypeError(f"expected a learner's result, not {type(inner).__name__}")
+        variables = validation.frequency(fields["variables"], hypothesis.n)
+        counts = (validation.integer(key, fields[key]) for key in ("queries", "random_bits"))
+        return ProjectedResult(hypothesis, variables, inner, *counts)
 
 
 def pairs_per_round(n: int, epsilon: Fraction, delta: Fraction) -> int:

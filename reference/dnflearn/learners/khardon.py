@@ -16,7 +16,15 @@ from dnflearn import fast
 from dnflearn.base import validation
 from dnflearn.base.points import to_frequency
 from dnflearn.base.types import Number
+from dnflearn.functions.function import counted
 from dnflearn.functions.polynomial import SparsePolynomial
+from dnflearn.functions.result import BooleanResult
+from dnflearn.functions.storable import (
+    Document,
+    from_document,
+    to_number,
+    typed,
+)
 from dnflearn.functions.threshold import ParityThreshold
 from dnflearn.learners import khardon_plans as plans
 from dnflearn.oracle.oracle import BooleanOracle
@@ -30,14 +38,26 @@ _MAX_COUNT = 1 << 64
 _MAX_LOGARITHM = 64
 
 
-@dataclass(frozen=True)
-class KhardonResult:
+@dataclass(frozen=True, repr=False)
+class KhardonResult(BooleanResult, kind="khardon"):
     """The estimated coefficients that were found at ``theta``, and the sign of their sum."""
 
     hypothesis: ParityThreshold
     polynomial: SparsePolynomial[Fraction]
     theta: Fraction
     queries: int
+
+    def headline(self) -> str:
+        return f"{counted(self.polynomial.size, 'coefficient')} at theta = {self.theta}"
+
+    @classmethod
+    def from_fields(cls, fields: Document) -> KhardonResult:
+        return KhardonResult(
+            typed(from_document(fields["hypothesis"]), ParityThreshold),
+            typed(from_document(fields["polynomial"]), SparsePolynomial),
+            validation.positive("theta", to_number(fields["theta"])),
+            validation.integer("queries", fields["queries"]),
+        )
 
 
 def learn_sparse_approximation(

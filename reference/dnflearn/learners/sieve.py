@@ -12,7 +12,12 @@ from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.points import point_range, word_count
 from dnflearn.base.types import Number
 from dnflearn.functions.composite import Majority as Majority
-from dnflearn.functions.function import BooleanFunction
+from dnflearn.functions.function import BooleanFunction, boolean_from, counted
+from dnflearn.functions.result import BooleanResult
+from dnflearn.functions.storable import (
+    Document,
+    typed,
+)
 from dnflearn.learners import schedule
 from dnflearn.learners.boosting import Jury, Stages, boost
 from dnflearn.learners.supply import Supply
@@ -29,8 +34,8 @@ MAX_PRODUCT_BITS = 62
 MAX_TEST_WORDS = 1 << 25
 
 
-@dataclass(frozen=True)
-class SieveResult:
+@dataclass(frozen=True, repr=False)
+class SieveResult(BooleanResult, kind="sieve"):
     """A hypothesis, and what it cost.
 
     Except with probability delta, a ``certified`` one has an error below epsilon.
@@ -42,6 +47,17 @@ class SieveResult:
     queries: int
     random_bits: int
     stages: int
+
+    def headline(self) -> str:
+        status = "certified" if self.certified else "NOT certified"
+        stages, bits = counted(self.stages, "stage"), counted(self.random_bits, "random bit")
+        return f"{status} after {stages} and {bits}"
+
+    @classmethod
+    def from_fields(cls, fields: Document) -> SieveResult:
+        counts = (validation.integer(k, fields[k]) for k in ("queries", "random_bits", "stages"))
+        hypothesis = boolean_from(fields["hypothesis"])
+        return SieveResult(hypothesis, typed(fields["certified"], bool), *counts)
 
 
 @dataclass(frozen=True)

@@ -8,19 +8,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dnflearn.base.points import blocks, from_integers, to_frequency, word_count
+from dnflearn.base.points import blocks, from_integers, word_count
 from dnflearn.base.types import Booleans, Packed
 from dnflearn.functions.dnf import DNF
+from dnflearn.functions.term import Term, agreeing
 from dnflearn.searches.terms.masks import any_bit
 
-MAX_TERMS = 1 << 12
-_STEERING_MOVES = 12
+MAX_TERMS = 1 << 12  # Nobody reads a longer formula, and every point is compared with each term.
+_STEERING_MOVES = 12  # A point that is still covered is given up: another start costs no query.
+_BLOCK_WORDS = 1 << 17  # Points are compared in blocks of 1 MiB, which stay in the cache.
 _FEW_CUBES = 48  # Up to here a loop is faster than one call of NumPy.
 
 
 @dataclass(eq=False)
 class Cube:
-    """The points that agree with the positive point ``anchor`` on the variables in ``care``."""
+    """A term as it grows: the points that agree with the positive point ``anchor`` on ``care``."""
 
     anchor: int
     care: int = 0
@@ -29,14 +31,14 @@ class Cube:
         """Say whether a point lies inside."""
         return not (point ^ self.anchor) & self.care
 
-    def term(self) -> dict[int, int]:
-        """Return it as ``{variable: value}``."""
-        return {i: self.anchor >> i & 1 for i in to_frequency(self.care)}
+    def term(self) -> Term:
+        """Return the term that it is now."""
+        return agreeing(self.anchor, self.care)
 
 
-def readable(n: int, terms: Iterable[dict[int, int]], names: Iterable[str] | None) -> DNF:
+def readable(n: int, terms: Iterable[Term], names: Iterable[str] | None) -> DNF:
     """Return a DNF with its shortest terms first, in an order that does not depend on chance."""
-    return DNF(n, sorted(terms, key=lambda term: (len(term), sorted(term.items()))), names)
+    return DNF(n, sorted(terms, key=lambda term: (len(term), term.literals)), names)
 
 
 class Cover:
@@ -73,7 +75,7 @@ class Cover:
         """Return which points are covered, and the row of a negative in each cube that has one."""
         covered = np.zeros(len(points), np.bool_)
         broken: dict[Cube, int] = {}
-        for block in blocks(len(points), (1 << 17) // max(1, self._care.size)):
+        for block in blocks(len(points), _BLOCK_WORDS // max(1, self._care.size)):
             inside = ((points[block, :, None] & self._care) == self._value).all(axis=1)
             covered[block] = inside.any(axis=1)
             wrong = np.flatnonzero(covered[block] & ~labels[block])

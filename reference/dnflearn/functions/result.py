@@ -1,0 +1,75 @@
+"""The base of what the learners return, so that every result prints, predicts and saves."""
+
+from __future__ import annotations
+
+import dataclasses
+from abc import abstractmethod
+from fractions import Fraction
+from html import escape
+from typing import Any, ClassVar
+
+from numpy.typing import ArrayLike
+
+from dnflearn.base.types import Booleans
+from dnflearn.functions.function import SHOWN_ROWS, BooleanFunction, counted
+from dnflearn.functions.storable import Document, Storable, from_number, to_document
+
+
+class Result(Storable):
+    """What a learner returns: it prints, has ``predict``, and goes through `save` and `load`.
+
+    A subclass is a dataclass, with ``repr=False``, whose fields are what is saved.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> result = dl.learn(dl.DNF(2, [{0: 1}]), 0.01)
+    >>> isinstance(result, Result), result.predict([[1, 0]]).tolist()
+    (True, [True])
+    """
+
+    __dataclass_fields__: ClassVar[dict[str, dataclasses.Field[Any]]]
+
+    @abstractmethod
+    def text(self, rows: int | None = SHOWN_ROWS) -> str:
+        """Return a summary with at most ``rows`` rows of detail; None shows them all."""
+
+    def fields(self) -> Document:
+        return {field.name: _plain(getattr(self, field.name)) for field in dataclasses.fields(self)}
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(self.text())}</pre>"
+
+
+class BooleanResult(Result):
+    """A result that holds one Boolean ``hypothesis``, and the ``queries`` that it cost."""
+
+    hypothesis: BooleanFunction
+    queries: int
+
+    @abstractmethod
+    def headline(self) -> str:
+        """Return the first line of its text: what is known of the hypothesis."""
+
+    def as_function(self) -> BooleanFunction:
+        return self.hypothesis
+
+    def predict(self, X: ArrayLike) -> Booleans:
+        """Return the hypothesis's truth value on each row."""
+        return self.hypothesis.predict(X)
+
+    def text(self, rows: int | None = SHOWN_ROWS) -> str:
+        cost = counted(self.queries, "query", "queries")
+        return f"{self.headline()}\n{cost}; {self.hypothesis.text(rows)}"
+
+
+def _plain(value: object) -> object:
+    """Return a field as JSON data."""
+    if isinstance(value, tuple | list):
+        return [_plain(part) for part in value]
+    if isinstance(value, float | Fraction):
+        return from_number(value)
+    return value if isinstance(value, int | str | None) else to_document(value)
