@@ -134,7 +134,7 @@ def _variables(
     """Return the number of variables, their names, and the variable that each name stands for."""
     if names is None and all(map(_NUMBERED.fullmatch, used)):
         index = {name: int(name[1:]) for name in used}
-        return max(index.values(), default=0) + 1, None, index
+        return validation.variable_count(max(index.values(), default=0) + 1), None, index
     listed = used if names is None else names if isinstance(names, str) else list(names)
     checked = validation.variable_names(listed, len(listed)) or ()
     index = {name: i for i, name in enumerate(checked)}

@@ -102,7 +102,7 @@ class Circuit(Hypothesis, Sequence[Output_co], kind="circuit"):
     def by_output(self) -> Sequence[Output_co]:
         return self._outputs
 
-    def fields(self) -> Document:
+    def fields(self) -> dict[str, object]:
         return {"output_names": self.output_names, "outputs": list(map(to_document, self))}
 
     @classmethod

@@ -49,7 +49,7 @@ class Majority(BooleanFunction, kind="majority"):
     def description(self) -> Hashable:
         return self.members
 
-    def fields(self) -> Document:
+    def fields(self) -> dict[str, object]:
         return {"members": list(map(to_document, self.members))}
 
     @classmethod
@@ -92,7 +92,7 @@ class Junta(BooleanFunction, kind="junta"):
     def description(self) -> Hashable:
         return self.inner, self.variables
 
-    def fields(self) -> Document:
+    def fields(self) -> dict[str, object]:
         variables = list(map(int, self.variables))
         return super().fields() | {"variables": variables, "inner": to_document(self.inner)}
 

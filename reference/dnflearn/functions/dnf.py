@@ -85,7 +85,7 @@ class DNF(BooleanFunction, kind="dnf"):
     def description(self) -> tuple[tuple[Literal, ...], ...]:
         return tuple(term.literals for term in self._terms)
 
-    def fields(self) -> Document:
+    def fields(self) -> dict[str, object]:
         return super().fields() | {"terms": self.description()}
 
     @classmethod

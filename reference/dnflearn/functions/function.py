@@ -106,7 +106,7 @@ class Hypothesis(Described, Storable):
             f"{self!r} is not a DNF; save it as JSON, or learn with the method 'terms'"
         )
 
-    def fields(self) -> Document:
+    def fields(self) -> dict[str, object]:
         """Return its JSON data. A subclass adds its own to these, ``n`` and ``names``."""
         return {"n": self.n, "names": self.names}
 

@@ -163,7 +163,7 @@ class SparsePolynomial(Hypothesis, Generic[Value], kind="polynomial"):
     def summary(self) -> str:
         return f"sparse polynomial of {counted(self.size, 'coefficient')}"
 
-    def fields(self) -> Document:
+    def fields(self) -> dict[str, object]:
         pairs = [(key, from_number(value)) for key, value in self._coefficients.items()]
         return super().fields() | {"coefficients": pairs}
 

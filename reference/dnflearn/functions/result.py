@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from dnflearn.base.types import Booleans
 from dnflearn.functions.function import SHOWN_ROWS, BooleanFunction, counted
-from dnflearn.functions.storable import Document, Storable, from_number, to_document
+from dnflearn.functions.storable import Storable, from_number, to_document
 
 
 class Result(Storable):
@@ -34,7 +34,7 @@ class Result(Storable):
     def text(self, rows: int | None = SHOWN_ROWS) -> str:
         """Return a summary with at most ``rows`` rows of detail; None shows them all."""
 
-    def fields(self) -> Document:
+    def fields(self) -> dict[str, object]:
         return {field.name: _plain(getattr(self, field.name)) for field in dataclasses.fields(self)}
 
     def __repr__(self) -> str:

@@ -55,7 +55,7 @@ class Storable(ABC):
         """Return its part for each output. With one output, that is itself."""
         return (self,)
 
-    def fields(self) -> Document:
+    def fields(self) -> dict[str, object]:
         """Return the JSON data from which `from_fields` rebuilds an equal item."""
         raise NotImplementedError
 

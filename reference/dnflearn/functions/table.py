@@ -81,7 +81,7 @@ class TruthTable(BooleanFunction, kind="table"):
     def description(self) -> bytes:
         return np.packbits(self.values, bitorder="little").tobytes()
 
-    def fields(self) -> Document:
+    def fields(self) -> dict[str, object]:
         return super().fields() | {"bits": base64.b64encode(self.description()).decode()}
 
     @classmethod

@@ -87,7 +87,7 @@ class ParityThreshold(BooleanFunction, kind="threshold"):
     def description(self) -> tuple[tuple[Frequency, int], ...]:
         return tuple(self._weights.items())
 
-    def fields(self) -> Document:
+    def fields(self) -> dict[str, object]:
         return super().fields() | {"weights": self.description()}
 
     @classmethod

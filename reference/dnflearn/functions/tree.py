@@ -76,7 +76,7 @@ class DecisionTree(BooleanFunction, kind="tree"):
     def description(self) -> Node:
         return self.root
 
-    def fields(self) -> Document:
+    def fields(self) -> dict[str, object]:
         return super().fields() | {"root": self.root}
 
     @classmethod
