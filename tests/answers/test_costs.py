@@ -1,14 +1,14 @@
-"""What each route is charged. A change here moves the line between answered and refused.
+"""``max_work`` decides whether a question is answered, and never what the answer is."""
 
-The counts also show, without a clock, when a worse route or variable order is taken.
-"""
+import tracemalloc
+from fractions import Fraction
 
 import numpy as np
 import pytest
 
 import dnflearn as dl
 from dnflearn import exact
-from dnflearn.counting.work import Work
+from dnflearn.counting import work
 from support import random_dnf, random_tree
 
 SPARSE, TREE, VOTE = random_dnf(5, 4, 40, 0), random_tree(5, 40, 0), {(0, 9): 2, (3,): -1, (): 1}
@@ -40,37 +40,49 @@ JOBS = {
         dl.SparsePolynomial(40, exact.spectrum(TWO_TERMS)),
     ),
 }
-STEPS_AND_PEAK_BYTES = {
-    "table": (1_308, 129_244),
-    "long table": (128, 0),
-    "dense, by transform": (38_703, 620_156),
-    "dense, by diagram": (15_462, 200),
-    "dense, by walk": (40_946, 7_100),
-    "sparse, by walk": (16_330, 76_654),
-    "sparse, by search": (215_974, 24_786),
-    "weights": (5_801, 15_298),
-    "influences": (4_973, 18),
-    "distance": (3_204, 120),
-    "many levels": (20_146, 300),
-    "tree spectrum": (11_612, 3_216),
-    "tree weights": (544, 76),
-    "tree influences": (141, 76),
-    "tree distance": (80, 115),
-    "vote, by table": (524, 3_255),
-    "vote, by diagram": (43_486, 7_139),
-    "polynomial": (131_072, 38_505),
-}
-
-
-def measure(monkeypatch, job):
-    spent, held = [], [0]
-    monkeypatch.setattr(Work, "spend", lambda _, units: spent.append(units))
-    monkeypatch.setattr(Work, "hold", lambda _, size: held.append(held[-1] + size))
-    question, *arguments = JOBS[job]
-    question(*arguments)
-    return sum(spent), max(held)
 
 
 @pytest.mark.parametrize("job", JOBS)
-def test_the_charge(monkeypatch, job):
-    assert measure(monkeypatch, job) == STEPS_AND_PEAK_BYTES[job]
+def test_a_limit_gives_a_refusal_or_the_same_answer(job):
+    """A million steps must do, though most of these functions have 2 ** 40 points."""
+    question, *arguments = JOBS[job]
+    expected, answered = question(*arguments), []
+    for max_work in (10**power for power in range(7)):
+        try:
+            assert question(*arguments, max_work=max_work) == expected
+            answered.append(True)
+        except dl.LimitError as error:
+            assert f"max_work={max_work:,} steps" in str(error)
+            answered.append(False)
+    assert answered == sorted(answered) and not answered[0] and answered[-1]
+
+
+def test_variables_that_are_not_mentioned_cost_nothing():
+    terms = [{25_000 * i: value for i, value in term.items()} for term in SPARSE.terms]
+    wide = dl.DNF(10**6, terms)
+    assert exact.probability(wide, max_work=10**4) == exact.probability(SPARSE, max_work=10**4)
+
+
+def test_terms_that_share_no_variable_are_counted_apart():
+    """No diagram has room for 3,000 variables."""
+    f = dl.DNF(3000, [dict.fromkeys(range(i, i + 3), 1) for i in range(0, 3000, 3)])
+    assert exact.probability(f, max_work=10**6) == 1 - Fraction(7, 8) ** 1000
+
+
+def test_a_tree_costs_no_more_than_its_pairs_of_leaves():
+    tree = random_tree(8, 1000, 0)
+    assert sum(exact.weight_by_degree(tree, max_work=4 * tree.size**2)) == 1
+
+
+def test_the_memory_limit_comes_before_the_memory_is_used(monkeypatch):
+    monkeypatch.setattr(work, "MAX_BYTES", 1 << 20)
+    f = random_dnf(8, 4, 1000, 0)
+    exact.probability(dl.DNF(30, [dict.fromkeys(range(29), 1), {0: 1, 29: 1}]))  # Loads OxiDD.
+    tracemalloc.start()
+    try:
+        with pytest.raises(dl.LimitError, match="MiB"):
+            exact.spectrum(f)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 2 * work.MAX_BYTES

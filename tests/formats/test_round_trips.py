@@ -90,9 +90,17 @@ ITEMS = [
     dl.learners.Majority([DNF, dl.ParityThreshold(3, {(1,): 2})]),
     dl.learners.Junta(dl.TruthTable([0, 1, 0, 0]), (2, 0), 3, ["a", "b", "c"]),
 ]
+THIRD = dl.SparsePolynomial(3, {(1,): Fraction(1, 3)})
+SIEVED = dl.learners.SieveResult(dl.ParityThreshold(2, {(1,): 2}), True, 8, 3, 1)
+PAPERS_RESULTS = [
+    SIEVED,
+    dl.learners.KhardonResult(dl.ParityThreshold.sign_of(THIRD), THIRD, Fraction(1, 7), 9),
+    dl.learners.ProjectedResult(dl.ParityThreshold(9, {(8,): 2}), (4, 8), SIEVED, 20, 5),
+    dl.learners.ProjectedResult(dl.ParityThreshold(9, {}), (), None, 20, 5),
+]
 
 
-@pytest.mark.parametrize("item", ITEMS, ids=lambda item: type(item).__name__)
+@pytest.mark.parametrize("item", ITEMS + PAPERS_RESULTS, ids=lambda item: type(item).__name__)
 def test_json_loads_back_exactly(item, tmp_path):
     dl.save(item, tmp_path / "a.json")
     loaded = dl.load(tmp_path / "a.json", type(item))
@@ -106,6 +114,8 @@ def test_files_of_format_version_1_still_load(tmp_path):
     for line, item in zip(saved, ITEMS, strict=True):
         (tmp_path / "a.json").write_text(line)
         assert dl.load(tmp_path / "a.json") == item
+        dl.save(item, tmp_path / "b.json")
+        assert (tmp_path / "b.json").read_text().strip() == line
 
 
 def damaged(data):
@@ -121,7 +131,7 @@ def damaged(data):
         yield copy
 
 
-@pytest.mark.parametrize("item", ITEMS, ids=lambda item: type(item).__name__)
+@pytest.mark.parametrize("item", ITEMS + PAPERS_RESULTS, ids=lambda item: type(item).__name__)
 def test_damaged_json_gives_a_format_error_or_a_usable_item(item, tmp_path):
     path = tmp_path / "a.json"
     dl.save(item, path)

@@ -12,15 +12,14 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import ceil
 
-from dnflearn.counting.cubes import Cube, by_variable, union
-from dnflearn.counting.work import STEP, Work
-
-_CUBE_BYTES = 160
+from dnflearn.counting.cubes import by_variable, union
+from dnflearn.counting.work import ENTRY_BYTES, STEP, Work
+from dnflearn.functions.term import Masks
 
 
 def candidates(
-    cubes: Sequence[Cube], at_least: Fraction, work: Work, *, disjoint: bool
-) -> Iterator[tuple[int, list[Cube]]]:
+    cubes: Sequence[Masks], at_least: Fraction, work: Work, *, disjoint: bool
+) -> Iterator[tuple[int, list[Masks]]]:
     """Yield each non-empty mask whose +1/-1 coefficient may be ``at_least``, with its conjunctions.
 
     Masks with the same lowest variable come together.
@@ -30,7 +29,7 @@ def candidates(
     least = max(1, ceil(at_least * 2**scale / 2))
     compatible = {} if disjoint else index
 
-    def passes(chains: list[Cube]) -> bool:
+    def passes(chains: list[Masks]) -> bool:
         return sum(1 << scale - care.bit_count() for care, _ in chains) >= least
 
     # An entry is a mask, its conjunctions, and the later variables that its parent could add.
@@ -38,21 +37,22 @@ def candidates(
     stack = [(1 << i, index[i], first, place + 1) for place, i in enumerate(first)]
     while stack:
         mask, chains, siblings, start = stack.pop()
-        work.hold(-_CUBE_BYTES * len(chains))
+        work.hold(-ENTRY_BYTES * len(chains))
         yield mask, chains
         children = {}
         for variable in siblings[start:]:
             longer = _extended(chains, 1 << variable, compatible.get(variable, ()), work)
             if longer and passes(longer):
-                work.hold(_CUBE_BYTES * len(longer))
+                work.hold(ENTRY_BYTES * len(longer))
                 children[variable] = longer
         later = list(children)
         stack += [(mask | 1 << i, children[i], later, place + 1) for place, i in enumerate(later)]
 
 
-def _extended(chains: list[Cube], bit: int, cubes: Sequence[Cube], work: Work) -> list[Cube]:
+def _extended(chains: list[Masks], bit: int, cubes: Sequence[Masks], work: Work) -> list[Masks]:
     work.spend(2 * STEP + len(chains) * (1 + 2 * len(cubes)))
-    work.hold(most := _CUBE_BYTES * len(chains) * len(cubes))
+    # Refuse beforehand a list that might not fit.
+    work.hold(most := ENTRY_BYTES * len(chains) * len(cubes))
     work.hold(-most)
     return [chain for chain in chains if chain[0] & bit] + [
         (care | more, value | values)

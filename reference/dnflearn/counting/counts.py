@@ -10,10 +10,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from operator import xor
 
-from dnflearn.counting.cubes import Cube, components, restrict, sign, union, volume
+from dnflearn.counting.cubes import components, restrict, sign, union, volume
 from dnflearn.counting.shapes import CAPACITIES, Cover, Shape, solve, variables_of
 from dnflearn.counting.spaces import Points, Space, TooLargeError
 from dnflearn.counting.work import STEP, Work
+from dnflearn.functions.term import Masks
+
+_BEFORE_SPLITTING = CAPACITIES[:-1]  # What can be split is not worth the largest diagram.
 
 
 def _false_part(shape: Shape, masks: Sequence[int], work: Work) -> list[Fraction]:
@@ -31,12 +34,13 @@ def _false_part(shape: Shape, masks: Sequence[int], work: Work) -> list[Fraction
     return solve([shape], question, work)
 
 
-def _uncovered(cubes: Sequence[Cube], masks: Sequence[int], work: Work) -> list[Fraction]:
+def _uncovered(cubes: Sequence[Masks], masks: Sequence[int], work: Work) -> list[Fraction]:
     """Return `_false_part` of an OR of cubes, for any masks, as a product over its components."""
     if (0, 0) in cubes:
         return [Fraction(0)] * len(masks)
     outside = ~union(care for care, _ in cubes)
     results = [Fraction(not mask & outside) for mask in masks]
+    # Finding the components handles each literal, in masks that may be long.
     work.spend((2 * STEP + outside.bit_length() // 256) * sum(c.bit_count() for c, _ in cubes))
     for group in components(cubes) if any(results) else ():
         work.spend(STEP * len(masks))
@@ -53,7 +57,7 @@ def _uncovered(cubes: Sequence[Cube], masks: Sequence[int], work: Work) -> list[
 
 
 def first_covered(
-    cubes: Sequence[Cube], others: Sequence[Cube], masks: Sequence[int], work: Work
+    cubes: Sequence[Masks], others: Sequence[Masks], masks: Sequence[int], work: Work
 ) -> list[Fraction]:
     """Return ``E[chi_a * (1 if one of cubes holds and none of others, else 0)]`` for each a."""
     totals, earlier = [Fraction(0)] * len(masks), list(others)
@@ -85,12 +89,12 @@ def distance(f: Shape, g: Shape, work: Work) -> Fraction:
     if not (isinstance(f, Cover) and isinstance(g, Cover)):
         return solve([f, g], question, work)
     try:
-        return solve([f, g], question, work, CAPACITIES[:2])
+        return solve([f, g], question, work, _BEFORE_SPLITTING)
     except TooLargeError:
         return _excess(f.cubes, g.cubes, work) + _excess(g.cubes, f.cubes, work)
 
 
-def _excess(cubes: Sequence[Cube], others: Sequence[Cube], work: Work) -> Fraction:
+def _excess(cubes: Sequence[Masks], others: Sequence[Masks], work: Work) -> Fraction:
     shared = set(others)
     return first_covered([cube for cube in cubes if cube not in shared], others, [0], work)[0]
 
@@ -105,7 +109,7 @@ def influences(shape: Shape, work: Work) -> dict[int, Fraction]:
     for group in components(shape.cubes) if false else ():
         others = false / _uncovered(group, [0], work)[0]
         try:
-            own = _influences(Cover(group), work, CAPACITIES[:2])
+            own = _influences(Cover(group), work, _BEFORE_SPLITTING)
         except TooLargeError:
             own = {i: _flip_distance(group, 1 << i, work) for i in variables_of(Cover(group))}
         result |= {i: others * value for i, value in own.items()}
@@ -120,7 +124,7 @@ def _influences(shape: Shape, work: Work, capacities: Sequence[int]) -> dict[int
     return solve([shape], question, work, capacities)
 
 
-def _flip_distance(cubes: Sequence[Cube], bit: int, work: Work) -> Fraction:
+def _flip_distance(cubes: Sequence[Masks], bit: int, work: Work) -> Fraction:
     work.spend(STEP * len(cubes))
     low, high = restrict(cubes, (bit, 0)), restrict(cubes, (bit, bit))
     return _excess(low, high, work) + _excess(high, low, work)

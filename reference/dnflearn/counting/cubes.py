@@ -1,4 +1,7 @@
-"""Conjunctions as pairs of masks: ``(care, value)`` covers x when ``x & care == value``."""
+"""Operations on many terms at once. A cube, here, is a term's `Term.masks`.
+
+Counting makes and hashes millions of cubes, so it works on the bare masks.
+"""
 
 from __future__ import annotations
 
@@ -7,11 +10,9 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
 from operator import or_
-from typing import TypeAlias
 
 from dnflearn.base.points import to_frequency
-
-Cube: TypeAlias = tuple[int, int]
+from dnflearn.functions.term import Masks
 
 
 def union(masks: Iterable[int]) -> int:
@@ -29,7 +30,7 @@ def volume(care: int) -> Fraction:
     return Fraction(1, 1 << care.bit_count())
 
 
-def restrict(cubes: Iterable[Cube], to: Cube) -> list[Cube]:
+def restrict(cubes: Iterable[Masks], to: Masks) -> list[Masks]:
     """Return what is left of the cubes inside another cube."""
     fixed, point = to
     return [
@@ -39,7 +40,7 @@ def restrict(cubes: Iterable[Cube], to: Cube) -> list[Cube]:
     ]
 
 
-def by_variable(cubes: Iterable[Cube]) -> dict[int, list[Cube]]:
+def by_variable(cubes: Iterable[Masks]) -> dict[int, list[Masks]]:
     """Return the cubes that mention each variable."""
     index = defaultdict(list)
     for cube in cubes:
@@ -48,7 +49,7 @@ def by_variable(cubes: Iterable[Cube]) -> dict[int, list[Cube]]:
     return dict(index)
 
 
-def components(cubes: Sequence[Cube]) -> list[list[Cube]]:
+def components(cubes: Sequence[Masks]) -> list[list[Masks]]:
     """Split non-empty cubes into groups that share no variable, dropping repeats."""
     index, seen, groups = by_variable(dict.fromkeys(cubes)), set(), []
     for first in cubes:

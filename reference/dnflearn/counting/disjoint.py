@@ -10,18 +10,19 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from dnflearn.counting.candidates import candidates
-from dnflearn.counting.cubes import Cube, by_variable, restrict, sign
+from dnflearn.counting.cubes import by_variable, restrict, sign
 from dnflearn.counting.walks import digits
-from dnflearn.counting.work import STEP, Work
+from dnflearn.counting.work import COEFFICIENT_BYTES, STEP, Work
+from dnflearn.functions.term import Masks
 
-_COEFFICIENT_BYTES = 500
+_FRACTION_STEPS = 12  # Making and comparing a Fraction, in rounds of a plain loop.
 
 
-def _width(cubes: Sequence[Cube]) -> int:
+def _width(cubes: Sequence[Masks]) -> int:
     return max((care.bit_count() for care, _ in cubes), default=0)
 
 
-def coefficient(cubes: Sequence[Cube], mask: int) -> Fraction:
+def coefficient(cubes: Sequence[Masks], mask: int) -> Fraction:
     """Return the +1/-1 coefficient at a mask."""
     width = _width(cubes)
     total = sum(
@@ -30,18 +31,18 @@ def coefficient(cubes: Sequence[Cube], mask: int) -> Fraction:
     return Fraction(((mask == 0) << width) - 2 * total, 1 << width)
 
 
-def heavy(cubes: Sequence[Cube], at_least: Fraction, work: Work) -> dict[int, Fraction]:
+def heavy(cubes: Sequence[Masks], at_least: Fraction, work: Work) -> dict[int, Fraction]:
     """Return the non-zero coefficients of magnitude ``at_least`` or more, but for the mean."""
     result = {}
     for mask, holders in candidates(cubes, at_least, work, disjoint=True):
-        work.spend(STEP * (12 + len(holders)))
+        work.spend(STEP * (_FRACTION_STEPS + len(holders)))
         if (value := coefficient(holders, mask)) and abs(value) >= at_least:
-            work.hold(_COEFFICIENT_BYTES)
+            work.hold(COEFFICIENT_BYTES)
             result[mask] = value
     return result
 
 
-def distance(f: Sequence[Cube], g: Sequence[Cube], work: Work) -> Fraction:
+def distance(f: Sequence[Masks], g: Sequence[Masks], work: Work) -> Fraction:
     """Return ``P(f) + P(g) - 2 P(f and g)``."""
     work.spend(len(f) * len(g))
     sizes = Counter(care.bit_count() for care, _ in (*f, *g))
@@ -52,7 +53,7 @@ def distance(f: Sequence[Cube], g: Sequence[Cube], work: Work) -> Fraction:
     return sum((Fraction(count, 1 << size) for size, count in sizes.items()), Fraction(0))
 
 
-def influences(cubes: Sequence[Cube], work: Work) -> dict[int, Fraction]:
+def influences(cubes: Sequence[Masks], work: Work) -> dict[int, Fraction]:
     """Return each variable's influence, in which the cubes without it have no part."""
     return {
         i: distance(restrict(own, (1 << i, 0)), restrict(own, (1 << i, 1 << i)), work)
@@ -60,7 +61,7 @@ def influences(cubes: Sequence[Cube], work: Work) -> dict[int, Fraction]:
     }
 
 
-def weight_by_degree(cubes: Sequence[Cube], work: Work) -> list[Fraction]:
+def weight_by_degree(cubes: Sequence[Masks], work: Work) -> list[Fraction]:
     """Return the +1/-1 weights.
 
     Two cubes of sizes k and l that agree on a variables and differ on d others add
@@ -74,7 +75,7 @@ def weight_by_degree(cubes: Sequence[Cube], work: Work) -> list[Fraction]:
         for length, other, values in sized
     )
     width = _width(cubes)
-    work.spend(len(kinds) * (STEP + width**3 // 256))
+    work.spend(len(kinds) * (STEP + width**3 // 256))  # Powers of integers of width**2 bits.
     z = 2 * 4**width
     total = sum(
         count * (1 + z) ** (shared - differ) * (1 - z) ** differ << 2 * width + 2 - size

@@ -9,10 +9,11 @@ from operator import and_, or_, xor
 from typing import TYPE_CHECKING, ClassVar, Protocol, TypeAlias, TypeVar
 
 from dnflearn.base.points import to_frequency
-from dnflearn.counting.cubes import Cube, union
+from dnflearn.counting.cubes import union
 from dnflearn.counting.orders import fewest_open, greedy_order, shortest_first
 from dnflearn.counting.spaces import Diagrams, Points, Space, Tables, TooLargeError
 from dnflearn.counting.work import Work
+from dnflearn.functions.term import Masks
 
 if TYPE_CHECKING:
     from oxidd.bcdd import BCDDFunction
@@ -21,7 +22,10 @@ MAX_LEVELS = 2048
 """The most variables in one diagram, since OxiDD recurses on the caller's stack."""
 
 CAPACITIES = (1 << 14, 1 << 18, 1 << 22)
-"""The nodes that a diagram is given, in turn."""
+"""The nodes that a diagram is given, in turn: most need little, and room costs time to set up."""
+
+_DENSE_MENTIONS = 8  # With more terms than this to a variable, no order keeps few of them open.
+_LEVELS_PER_NODE = 512  # Counting keeps a bit a level for each node; so many weigh as a node does.
 
 Answer = TypeVar("Answer", covariant=True)
 _Result = TypeVar("_Result")
@@ -31,9 +35,9 @@ _Result = TypeVar("_Result")
 class Cover:
     """An OR of cubes."""
 
-    cubes: Sequence[Cube]
+    cubes: Sequence[Masks]
     known_disjoint: bool = False
-    table_variables: ClassVar[int] = 14
+    table_variables: ClassVar[int] = 14  # Up to here, tables cost less than starting a diagram.
 
     @property
     def masks(self) -> list[int]:
@@ -50,7 +54,7 @@ class Vote:
     """True where a weighted sum of characters is negative."""
 
     weights: Mapping[int, int]
-    table_variables: ClassVar[int] = 22
+    table_variables: ClassVar[int] = 22  # Sums make large diagrams, so tables serve for longer.
 
     @property
     def masks(self) -> list[int]:
@@ -132,16 +136,16 @@ def on_diagrams(
     levels = union(masks).bit_count()
     if levels > MAX_LEVELS:
         raise TooLargeError
-    wishes = [fewest_open, shortest_first]
-    if sum(mask.bit_count() for mask in masks) > 8 * levels:
-        wishes.reverse()
+    priorities = [fewest_open, shortest_first]
+    if sum(mask.bit_count() for mask in masks) > _DENSE_MENTIONS * levels:
+        priorities.reverse()
     orders = {}
-    for capacity, wish in product(capacities, wishes):
-        if wish not in orders:
-            orders[wish] = greedy_order(masks, wish, work)
+    for capacity, priority in product(capacities, priorities):
+        if priority not in orders:
+            orders[priority] = greedy_order(masks, priority, work)
         try:
-            # Counting keeps an integer of `levels` bits for each node.
-            return question(Diagrams(orders[wish], work, capacity // (1 + levels // 512)))
+            room = capacity // (1 + levels // _LEVELS_PER_NODE)
+            return question(Diagrams(orders[priority], work, room))
         except TooLargeError:
             continue
     raise TooLargeError

@@ -13,15 +13,20 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from dnflearn.base.errors import LimitError
 from dnflearn.base.points import to_frequency
-from dnflearn.counting.cubes import Cube
 from dnflearn.counting.work import STEP, Work
+from dnflearn.functions.term import Masks
 
 if TYPE_CHECKING:
     from oxidd.bcdd import BCDDFunction
 
 Points = TypeVar("Points", int, "BCDDFunction")
 
-_STACK_VARIABLE, _STACK_BYTES = "OXIDD_STACK_SIZE", 8 << 20
+_TABLE_BITS_PER_UNIT = 1 << 14  # An operation on so many bits costs about what a node does.
+_MANAGER_UNITS = 1000  # Starting OxiDD's manager and its thread.
+_NODES_CLEARED_PER_UNIT = 128  # Clearing a node's room is far quicker than making the node,
+_NODES_SWEPT_PER_UNIT = 16  # and so is collecting it as garbage.
+_STACK_VARIABLE = "OXIDD_STACK_SIZE"
+_STACK_BYTES = 8 << 20  # What Linux gives a main thread.
 _ENVIRONMENT = threading.Lock()
 
 
@@ -67,7 +72,7 @@ class Space(ABC, Generic[Points]):
         """Return the points with an odd number of ones among a mask's variables."""
         return self._fold(xor, self.false, [self.literal(i, 1) for i in self._levels(mask)])
 
-    def cover(self, cubes: Iterable[Cube]) -> Points:
+    def cover(self, cubes: Iterable[Masks]) -> Points:
         """Return the points that some cube covers."""
         terms = sorted(
             [(i, value >> self.order[i] & 1) for i in self._levels(care)] for care, value in cubes
@@ -99,7 +104,7 @@ class Tables(Space[int]):
         super().__init__(order, work)
         self._size = 1 << len(order)
         self.set_bytes = self._size // 8
-        self._cost = STEP + (self._size >> 14)
+        self._cost = STEP + self._size // _TABLE_BITS_PER_UNIT
         self.true, self.false = (1 << self._size) - 1, 0
         self._zeros = [self.true]
         for level in reversed(range(len(order))):
@@ -147,9 +152,10 @@ class Diagrams(Space["BCDDFunction"]):
         from oxidd.util import DDMemoryError
 
         super().__init__(order, work)
-        work.spend(1000 + (capacity >> 7))
+        work.spend(_MANAGER_UNITS + capacity // _NODES_CLEARED_PER_UNIT)
         self._capacity, self._kept, self._full = capacity, 0, DDMemoryError
         with _small_stacks():
+            # The nodes, a smaller cache of results, and one thread.
             self._manager = manager = BCDDManager(capacity, capacity // 4, 1)
         levels = manager.add_vars(len(order))
         self.true, self.false = manager.true(), manager.false()
@@ -164,8 +170,9 @@ class Diagrams(Space["BCDDFunction"]):
         a: BCDDFunction,
         b: BCDDFunction,
     ) -> BCDDFunction:
+        # Collect the garbage once half of the room that the last collection left is used.
         if 2 * self._manager.approx_num_inner_nodes() > self._capacity + self._kept:
-            self.work.spend(self._capacity >> 4)
+            self.work.spend(self._capacity // _NODES_SWEPT_PER_UNIT)
             self._manager.gc()
             self._kept = self._manager.approx_num_inner_nodes()
         try:

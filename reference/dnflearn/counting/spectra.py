@@ -12,21 +12,24 @@ from dnflearn.base.errors import LimitError
 from dnflearn.base.points import to_frequency, to_mask
 from dnflearn.counting import counts, walks
 from dnflearn.counting.candidates import candidates
-from dnflearn.counting.cubes import Cube, volume
+from dnflearn.counting.cubes import volume
 from dnflearn.counting.shapes import CAPACITIES, Cover, Shape, on_diagrams, variables_of
 from dnflearn.counting.spaces import Space, Tables, TooLargeError
-from dnflearn.counting.work import STEP, Work
+from dnflearn.counting.work import COEFFICIENT_BYTES, STEP, Work
 from dnflearn.exact.transform import fft
+from dnflearn.functions.term import Masks
 
 if TYPE_CHECKING:
     from oxidd.bcdd import BCDDFunction
 
-_ALWAYS_TRANSFORM = 10
-_MAY_TRANSFORM = 21
-_MAX_TRANSFORM = 22
-_WALK_NODES = 400
-_MOST_NODES = 1 << 18
-_COEFFICIENT_BYTES = 500
+_ALWAYS_TRANSFORM = 10  # Up to so many variables, a transform costs less than starting a diagram.
+_MAY_TRANSFORM = 21  # Up to so many, a formula whose diagram is large falls back on a transform.
+_MAX_TRANSFORM = 22  # The most whose transform fits in MAX_BYTES.
+_TRANSFORM_ENTRY_BYTES = 150  # A Python integer in each of the lists that a transform keeps.
+_WALK_NODES = 400  # Past this, searching the terms is quicker, where the search applies.
+_MOST_NODES = 1 << 18  # Times _BUILDING_ROOM, this is the largest of CAPACITIES.
+_BUILDING_ROOM = 16  # A diagram is far larger while it is built than when it is finished.
+_CANDIDATE_STEPS = 100  # Charged at once, so that too many candidates are refused before counting.
 
 
 def heavy(shape: Shape, at_least: Fraction, work: Work) -> dict[int, Fraction]:
@@ -43,7 +46,7 @@ def heavy(shape: Shape, at_least: Fraction, work: Work) -> dict[int, Fraction]:
     variables, sums = variables_of(shape), _transform(shape, work)
     least = max(1, ceil(at_least * len(sums)))
     found = [index for index, total in enumerate(sums) if abs(total) >= least]
-    work.hold(_COEFFICIENT_BYTES * len(found))
+    work.hold(COEFFICIENT_BYTES * len(found))
     return {
         to_mask(variables[i] for i in to_frequency(index)): Fraction(sums[index], len(sums))
         for index in found
@@ -75,7 +78,7 @@ def _diagram(shape: Shape, most: int, work: Work) -> list[walks.Node] | None:
     if count <= (_ALWAYS_TRANSFORM if isinstance(shape, Cover) else shape.table_variables):
         return None
     if count <= _MAY_TRANSFORM:
-        most = 1 << count // 2
+        most = 1 << count // 2  # A walk over pairs of nodes then costs as much as the table.
 
     def question(space: Space[BCDDFunction]) -> list[walks.Node]:
         root = shape.build(space)
@@ -84,7 +87,7 @@ def _diagram(shape: Shape, most: int, work: Work) -> list[walks.Node] | None:
         return [] if root in (space.true, space.false) else walks.flatten(space, root)
 
     try:
-        return on_diagrams([shape], question, work, [max(16 * most, CAPACITIES[0])])
+        return on_diagrams([shape], question, work, [max(_BUILDING_ROOM * most, CAPACITIES[0])])
     except TooLargeError:
         if count > _MAY_TRANSFORM:
             raise
@@ -100,18 +103,18 @@ def _transform(shape: Shape, work: Work) -> list[int]:
         )
     size = 1 << len(variables)
     work.spend(size * len(variables) // 2)
-    work.hold(150 * size)
+    work.hold(_TRANSFORM_ENTRY_BYTES * size)
     bits = format(shape.build(Tables(variables, work)), f"0{size}b")
     return fft([-1 if bit == "1" else 1 for bit in reversed(bits)])
 
 
-def _search(cubes: Sequence[Cube], at_least: Fraction, work: Work) -> dict[int, Fraction]:
+def _search(cubes: Sequence[Masks], at_least: Fraction, work: Work) -> dict[int, Fraction]:
     """Compute each candidate from the cubes that mention its lowest variable."""
     masks = []
     for mask, _ in candidates(cubes, at_least, work, disjoint=False):
-        work.spend(100 * STEP)
+        work.spend(_CANDIDATE_STEPS * STEP)
         masks.append(mask)
-        work.hold(_COEFFICIENT_BYTES)
+        work.hold(COEFFICIENT_BYTES)
     result = {}
     for bit, group in groupby(masks, lambda mask: mask & -mask):
         own = [cube for cube in cubes if cube[0] & bit]

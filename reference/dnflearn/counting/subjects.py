@@ -12,14 +12,14 @@ from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.points import to_frequency, to_mask
 from dnflearn.base.types import Frequency
 from dnflearn.counting import counts, disjoint, spectra
-from dnflearn.counting.cubes import Cube
 from dnflearn.counting.shapes import Cover, Listing, Shape, Vote
-from dnflearn.counting.work import STEP, Work
+from dnflearn.counting.work import ENTRY_BYTES, STEP, Work
 from dnflearn.functions.function import BooleanFunction
 from dnflearn.functions.table import MAX_TABLE_VARIABLES, TruthTable
-from dnflearn.functions.term import Term, are_disjoint
+from dnflearn.functions.term import Masks, Term, are_disjoint
 
-_MAX_PAIRED_TERMS = 4096
+_MAX_PAIRED_TERMS = 4096  # All pairs of so many take a third of the default max_work.
+_SHORT_CUBE = 16  # The subsets of so many variables can all be listed within a second or so.
 
 
 class Boolean:
@@ -57,7 +57,7 @@ class Boolean:
         return to_mask(self._place[i] for i in variables)
 
     @cached_property
-    def _disjoint(self) -> Sequence[Cube] | None:
+    def _disjoint(self) -> Sequence[Masks] | None:
         """The cubes, if they are disjoint and summing them beats a table."""
         if not isinstance(self._shape, Cover) or len(self._place) <= Cover.table_variables:
             return None
@@ -110,9 +110,9 @@ class Boolean:
         return counts.distance(self._shape, other._shape, self._work)
 
 
-def _expands(cubes: Sequence[Cube], at_least: Fraction) -> bool:
+def _expands(cubes: Sequence[Masks], at_least: Fraction) -> bool:
     """Say whether the disjoint route is quick: it may list every subset of a long cube."""
-    long = [care.bit_count() for care, _ in cubes if care.bit_count() > 16]
+    long = [care.bit_count() for care, _ in cubes if care.bit_count() > _SHORT_CUBE]
     return not long or 2 * sum(Fraction(1, 1 << size) for size in long) < at_least
 
 
@@ -163,7 +163,7 @@ class Polynomial:
             before = len(cross)
             for other, weight in terms[:k]:
                 cross[mask ^ other] += value * weight
-            self._work.hold((len(cross) - before) * (150 + len(place) // 8))
+            self._work.hold((len(cross) - before) * (ENTRY_BYTES + len(place) // 8))
         return not any(cross.values())
 
     def require_boolean(self) -> None:

@@ -12,14 +12,13 @@ from fractions import Fraction
 from math import ceil
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from dnflearn.counting.work import STEP, Work
+from dnflearn.counting.work import ENTRY_BYTES, STEP, Work
 
 if TYPE_CHECKING:
     from oxidd.bcdd import BCDDFunction
 
     from dnflearn.counting.spaces import Space
 
-_ENTRY_BYTES = 160
 _Parents: TypeAlias = Mapping[int, list[tuple[int, int]]]
 
 
@@ -68,7 +67,7 @@ def heavy(nodes: Sequence[Node], at_least: Fraction, work: Work) -> dict[int, Fr
             for key, values in zip((mask, mask | bit), _up(below, parents, crossing), strict=True):
                 if sum(crossing[i] * abs(value) for i, value in values.items()) >= least:
                     grown[key] = values
-                    size += (more := (2 + len(values)) * (_ENTRY_BYTES + nodes[0].level // 8))
+                    size += (more := (2 + len(values)) * (ENTRY_BYTES + nodes[0].level // 8))
                     work.hold(more)
         work.hold(-held)
         live, held = grown, size
@@ -123,7 +122,7 @@ def weight_by_degree(nodes: Sequence[Node], work: Work) -> list[Fraction]:
     for level in range(levels):
         pairs, size = waiting.pop(level, Counter()), digit * (level + 2) // 8
         work.spend(len(pairs) * (8 * STEP + size // 32))
-        work.hold(held := 4 * len(pairs) * (_ENTRY_BYTES + size))
+        work.hold(held := 4 * len(pairs) * (ENTRY_BYTES + size))
         for pair, mass in pairs.items():
             (u0, u1), (v0, v1) = (
                 (nodes[i].low, nodes[i].high) if nodes[i].level == level else (i, i) for i in pair

@@ -1,4 +1,8 @@
-"""The limits on one exact answer, in counted steps and bytes, not in seconds."""
+"""The limits on one exact answer, in counted steps and bytes, not in seconds.
+
+So a question is answered or refused alike on every machine. The charges throughout this package
+are rough costs relative to one another; they never change an answer.
+"""
 
 from __future__ import annotations
 
@@ -13,6 +17,12 @@ MAX_BYTES = 1 << 30
 
 STEP = 4
 """The units that one round of a Python loop costs."""
+
+COEFFICIENT_BYTES = 500
+"""One coefficient of an answer: its mask, its Fraction, its frequency and their dict entries."""
+
+ENTRY_BYTES = 160
+"""One entry of a working list or dict: about a slot, a pair and two short integers."""
 
 _INSTEAD = "or estimate it by sampling (heavy_coefficients does so for a spectrum)"
 

@@ -78,6 +78,7 @@ class ParityThreshold(BooleanFunction, kind="threshold"):
     def _vector(self) -> NDArray[np.float64]:
         """The weights in the cheapest type in which all their signed sums are exact."""
         total = sum(map(abs, self._weights.values()))
+        # The two kinds of float hold every integer of 24 and of 53 bits.
         kind = np.float32 if total <= 1 << 24 else np.float64 if total <= 1 << 53 else object
         return np.array(list(self._weights.values()), kind)
 
