@@ -1,5 +1,6 @@
 """The options, the pytest decorator and the command."""
 
+import inspect
 import json
 import subprocess
 import sys
@@ -65,7 +66,6 @@ def test_the_seed_option_fixes_the_report():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"maxn": 3}, "no option 'maxn'"),
         ({"min_n": 0}, "min_n is 0"),
         ({"min_n": 5, "max_n": 4}, "at least 5"),
         ({"false_alarm": 0}, "false_alarm is 0"),
@@ -77,6 +77,21 @@ def test_the_seed_option_fixes_the_report():
 def test_bad_options_are_refused(options, words):
     with pytest.raises(dl.ParameterError, match=words):
         kit.check_heavy_finder(specimens.hashing, **options)
+
+
+CHECKERS = [name for name in kit.__all__ if name.startswith("check_")]
+
+
+@pytest.mark.parametrize("name", [*CHECKERS, *(f"{name[6:]}_checks" for name in CHECKERS)])
+def test_every_kind_takes_the_shared_keywords_and_no_others(name):
+    function = getattr(kit, name)
+    own, model = (inspect.signature(f).parameters for f in (function, kit.check_learner))
+    for option in kit.Options.__annotations__:
+        assert own[option] == model[option]
+        with pytest.raises(dl.ParameterError, match=f"^{option} "):
+            function(print, **{option: "wrong"})
+    with pytest.raises(TypeError, match="maxn"):
+        function(print, maxn=3)
 
 
 def test_the_decorator_gives_one_test_for_each_check(tmp_path):

@@ -76,10 +76,11 @@ class Subject:
 
     def run(self, case: Case[Answer], seed: int, hashing: bool = False) -> Run[Answer]:
         """Call it once, and judge the answer."""
-        limit, seconds = self.settings.max_queries or case.query_limit, self.settings.max_seconds
+        given, seconds = self.settings.max_queries, self.settings.max_seconds
+        limit = case.query_limit if given is None else given
         if case.optional:
             limit, seconds = min(limit, OPTIONAL_QUERIES), seconds / 4
-        guard = Guard(float(seconds), self.settings.max_memory)
+        guard = Guard(seconds, self.settings.max_memory)
         meter = Meter(guard, limit, hashing)
         start = time.process_time()
         guard.run(lambda: case.call(self.implementation, seed, meter))

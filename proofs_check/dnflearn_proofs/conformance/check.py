@@ -10,7 +10,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn_proofs.conformance.binomial import BinomialTest
 from dnflearn_proofs.conformance.case import (
@@ -136,7 +135,7 @@ def bind(suite: Suite, implementation: Implementation, settings: Settings) -> li
     total = sum(map(len, cases.values()))
     if not total:
         raise ParameterError(f"no case has {settings.min_n} variables or more; lower min_n")
-    level = validation.probability("false_alarm", settings.false_alarm) / total
+    level = settings.false_alarm / total
     subject = Subject(implementation, settings)
     return [Check(name, text, cases[name], subject, level) for name, (text, _) in suite.items()]
 

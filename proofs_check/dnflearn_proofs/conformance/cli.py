@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import asdict
 
@@ -25,7 +25,7 @@ _NUMBERS = {
     "--max-n": (int, "the most variables to try"),
     "--seed": (int, "the source of the seeds that it is given (default: 0)"),
     "--false-alarm": (float, "the chance of rejecting a correct one (default: 1e-6)"),
-    "--max-queries": (int, "the limit for one call (default: set by each case)"),
+    "--max-queries": (float, "the limit for one call (default: set by each case)"),
     "--max-seconds": (float, "the limit for one call (default: 60)"),
     "--max-memory": (int, "the bytes that one call may allocate, on Linux (default: 2 GiB)"),
 }
@@ -79,9 +79,15 @@ def _check(kind: str, function: str, options: dict[str, object]) -> int:
     from dnflearn_proofs.conformance.check import outcomes
 
     as_json, out, seen = options.pop("json", False), sys.stdout, []
-    generate = getattr(kit, f"{kind.replace('-', '_')}_checks")
+    suites: dict[str, Callable[..., list[kit.Check]]] = {
+        "heavy-finder": kit.heavy_finder_checks,
+        "learner": kit.learner_checks,
+        "transform": kit.transform_checks,
+        "dnf-to-table": kit.dnf_to_table_checks,
+        "table-to-dnf": kit.table_to_dnf_checks,
+    }
     with redirect_stdout(sys.stderr):  # What the implementation prints stays out of the report.
-        for outcome in outcomes(generate(load_callable(function), **options)):
+        for outcome in outcomes(suites[kind](load_callable(function), **options)):
             seen.append(outcome)
             if not as_json:
                 print(outcome, file=out, flush=True)

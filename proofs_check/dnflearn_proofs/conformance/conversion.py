@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import TypeAlias, Unpack, cast
+from typing import TypeAlias, cast
 
 import numpy as np
 
 from dnflearn import convert
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
-from dnflearn.base.types import Booleans
+from dnflearn.base.types import Booleans, Seed
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.table import TruthTable
 from dnflearn_proofs.conformance.arrays import shown, truths
@@ -25,7 +25,7 @@ from dnflearn_proofs.conformance.case import (
     lopsided,
 )
 from dnflearn_proofs.conformance.check import Check, Suite, bind, run_checks
-from dnflearn_proofs.conformance.options import Options, Settings
+from dnflearn_proofs.conformance.options import FALSE_ALARM, MAX_MEMORY, MAX_SECONDS, Settings
 from dnflearn_proofs.conformance.report import Report
 from dnflearn_proofs.targets import random_dnf
 
@@ -41,33 +41,91 @@ _CONVENTIONS: dict[str, Callable[[Booleans], object]] = {
 }
 
 
-def check_dnf_to_table(tabulate: Tabulator, **options: Unpack[Options]) -> Report:
+def check_dnf_to_table(
+    tabulate: Tabulator,
+    *,
+    min_n: int = 1,
+    max_n: int | None = None,
+    expected_failures: Collection[str] = (),
+    seed: Seed = 0,
+    false_alarm: float = FALSE_ALARM,
+    max_queries: float | None = None,
+    max_seconds: float = MAX_SECONDS,
+    max_memory: int | None = MAX_MEMORY,
+) -> Report:
     """Check ``tabulate(terms, n)``, which gives the ``2 ** n`` truth values of a DNF.
 
     ``[{0: 1, 2: 0}, {5: 1}]`` is ``x0 & ~x2 | x5``, and variable i is bit i of the index.
+    `Options` describes the keywords.
 
     >>> check_dnf_to_table(lambda terms, n: TruthTable.of(DNF(n, terms)).values).passed
     True
     """
-    return run_checks(dnf_to_table_checks(tabulate, **options))
+    s = Settings(
+        min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+    )
+    return run_checks(_checks(_TableCase, tabulate, s))
 
 
-def dnf_to_table_checks(tabulate: Tabulator, **options: Unpack[Options]) -> list[Check]:
+def dnf_to_table_checks(
+    tabulate: Tabulator,
+    *,
+    min_n: int = 1,
+    max_n: int | None = None,
+    expected_failures: Collection[str] = (),
+    seed: Seed = 0,
+    false_alarm: float = FALSE_ALARM,
+    max_queries: float | None = None,
+    max_seconds: float = MAX_SECONDS,
+    max_memory: int | None = MAX_MEMORY,
+) -> list[Check]:
     """Return the checks of `check_dnf_to_table`, not yet run."""
-    return _checks(_TableCase, tabulate, Settings.of(options))
+    s = Settings(
+        min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+    )
+    return _checks(_TableCase, tabulate, s)
 
 
-def check_table_to_dnf(cover: Coverer, **options: Unpack[Options]) -> Report:
+def check_table_to_dnf(
+    cover: Coverer,
+    *,
+    min_n: int = 1,
+    max_n: int | None = None,
+    expected_failures: Collection[str] = (),
+    seed: Seed = 0,
+    false_alarm: float = FALSE_ALARM,
+    max_queries: float | None = None,
+    max_seconds: float = MAX_SECONDS,
+    max_memory: int | None = MAX_MEMORY,
+) -> Report:
     """Check ``cover(table, n)``, which gives the terms of any DNF with those truth values.
 
     ``table`` is an array of ``2 ** n`` booleans; see `check_dnf_to_table` for the conventions.
+    `Options` describes the keywords.
     """
-    return run_checks(table_to_dnf_checks(cover, **options))
+    s = Settings(
+        min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+    )
+    return run_checks(_checks(_CoverCase, cover, s))
 
 
-def table_to_dnf_checks(cover: Coverer, **options: Unpack[Options]) -> list[Check]:
+def table_to_dnf_checks(
+    cover: Coverer,
+    *,
+    min_n: int = 1,
+    max_n: int | None = None,
+    expected_failures: Collection[str] = (),
+    seed: Seed = 0,
+    false_alarm: float = FALSE_ALARM,
+    max_queries: float | None = None,
+    max_seconds: float = MAX_SECONDS,
+    max_memory: int | None = MAX_MEMORY,
+) -> list[Check]:
     """Return the checks of `check_table_to_dnf`, not yet run."""
-    return _checks(_CoverCase, cover, Settings.of(options))
+    s = Settings(
+        min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+    )
+    return _checks(_CoverCase, cover, s)
 
 
 def _checks(case: type[_TableCase], implementation: Implementation, s: Settings) -> list[Check]:

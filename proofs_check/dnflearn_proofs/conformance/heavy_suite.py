@@ -6,17 +6,17 @@ Smaller ones are reached by optional steps.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from fractions import Fraction
-from typing import SupportsFloat, TypeAlias, Unpack
+from typing import SupportsFloat, TypeAlias
 
-from dnflearn.base.types import Frequency
+from dnflearn.base.types import Frequency, Seed
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.polynomial import SparsePolynomial
 from dnflearn_proofs.conformance.box import ValueBox
 from dnflearn_proofs.conformance.check import AnyCase, Check, Suite, bind, run_checks
 from dnflearn_proofs.conformance.heavy import HeavyCase
-from dnflearn_proofs.conformance.options import MANY, Options, Settings
+from dnflearn_proofs.conformance.options import FALSE_ALARM, MANY, MAX_MEMORY, MAX_SECONDS, Settings
 from dnflearn_proofs.conformance.report import Report
 from dnflearn_proofs.conformance.seeds import Finishes, Repeats, Varies
 from dnflearn_proofs.noisy_parity import NoisyParity
@@ -29,27 +29,56 @@ Cases: TypeAlias = Iterator[AnyCase]
 
 
 def check_heavy_finder(
-    find: HeavyFinder, *, real: bool = False, **options: Unpack[Options]
+    find: HeavyFinder,
+    *,
+    real: bool = False,
+    min_n: int = 1,
+    max_n: int | None = None,
+    expected_failures: Collection[str] = (),
+    seed: Seed = 0,
+    false_alarm: float = FALSE_ALARM,
+    max_queries: float | None = None,
+    max_seconds: float = MAX_SECONDS,
+    max_memory: int | None = MAX_MEMORY,
 ) -> Report:
     """Check ``find(fn, n, theta, delta, seed) -> {frequency: estimate}``.
 
     Except with probability delta, it must list every Fourier coefficient of magnitude at least
     theta and none below theta / 2, each to within theta / 4. ``fn`` maps an ``(m, n)`` array of
     zeros and ones to m values +1 or -1. With ``real``, some cases give floats instead, of
-    magnitude at most ``fn.bound``. `Settings` describes the other options.
+    magnitude at most ``fn.bound``. `Options` describes the other keywords.
 
     >>> report = check_heavy_finder(lambda fn, n, theta, delta, seed: {}, max_n=1)
     >>> report.passed, report.failures["constant"].problem
     (False, '() is missing, though its coefficient is 1')
     """
-    return run_checks(heavy_finder_checks(find, real=real, **options))
+    s = Settings(
+        min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+    )
+    return run_checks(_checks(find, real, s))
 
 
 def heavy_finder_checks(
-    find: HeavyFinder, *, real: bool = False, **options: Unpack[Options]
+    find: HeavyFinder,
+    *,
+    real: bool = False,
+    min_n: int = 1,
+    max_n: int | None = None,
+    expected_failures: Collection[str] = (),
+    seed: Seed = 0,
+    false_alarm: float = FALSE_ALARM,
+    max_queries: float | None = None,
+    max_seconds: float = MAX_SECONDS,
+    max_memory: int | None = MAX_MEMORY,
 ) -> list[Check]:
     """Return the checks of `check_heavy_finder`, not yet run."""
-    s = Settings.of(options)
+    s = Settings(
+        min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+    )
+    return _checks(find, real, s)
+
+
+def _checks(find: HeavyFinder, real: bool, s: Settings) -> list[Check]:
     suite: Suite = {
         "cost": ("It finds one coefficient at a cost that is not exponential.", _cost(s)),
         "basics": ("Variables, signs and values follow the conventions.", _basics(s)),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
@@ -25,6 +26,14 @@ from dnflearn_proofs.conformance.case import (
 _SAMPLE = 1 << 14
 _MARGIN = Fraction(1, 50)
 _SAMPLING_RISK = Fraction(1, 100_000)  # Hoeffding: exp(-2 * _SAMPLE * _MARGIN ** 2) is less.
+
+
+@runtime_checkable
+class Predictor(Protocol):
+    """A hypothesis that is an object, where a learner may also return a plain function."""
+
+    def predict(self, X: Bits, /) -> object:
+        """Return a truth value for each row."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +72,7 @@ class LearnerCase(Case[bytes]):
     def call(self, implementation: Implementation, seed: int, meter: Meter) -> bytes:
         box = TruthBox(self.target, meter)
         hypothesis = implementation(box, self.n, self.epsilon, self.delta, seed)
-        predict = getattr(hypothesis, "predict", hypothesis)
+        predict = hypothesis.predict if isinstance(hypothesis, Predictor) else hypothesis
         form = "a function of a batch, or an object with such a `predict`, that needs no queries"
         if not callable(predict):
             raise MalformedError("it returned no hypothesis", form, hypothesis)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import product
-from typing import TypeAlias, Unpack
+from typing import TypeAlias
 
+from dnflearn.base.types import Seed
 from dnflearn.functions.dnf import DNF
 from dnflearn_proofs.conformance.box import TruthBox
 from dnflearn_proofs.conformance.check import Check, Suite, bind, run_checks
 from dnflearn_proofs.conformance.learner import LearnerCase
-from dnflearn_proofs.conformance.options import MANY, Options, Settings
+from dnflearn_proofs.conformance.options import FALSE_ALARM, MANY, MAX_MEMORY, MAX_SECONDS, Settings
 from dnflearn_proofs.conformance.report import Report
 from dnflearn_proofs.conformance.seeds import Finishes, Repeats, Varies
 
@@ -18,22 +19,53 @@ Learner: TypeAlias = Callable[[TruthBox, int, float, float, int], object]
 Cases: TypeAlias = Iterator[LearnerCase]
 
 
-def check_learner(learn: Learner, **options: Unpack[Options]) -> Report:
+def check_learner(
+    learn: Learner,
+    *,
+    min_n: int = 1,
+    max_n: int | None = None,
+    expected_failures: Collection[str] = (),
+    seed: Seed = 0,
+    false_alarm: float = FALSE_ALARM,
+    max_queries: float | None = None,
+    max_seconds: float = MAX_SECONDS,
+    max_memory: int | None = MAX_MEMORY,
+) -> Report:
     """Check ``learn(fn, n, epsilon, delta, seed) -> hypothesis``.
 
     Except with probability delta, the hypothesis must err on at most a share epsilon of all
     points. ``fn`` maps an ``(m, n)`` array of zeros and ones to m booleans. The hypothesis is
-    such a function too, or an object with one as its ``predict``.
+    such a function too, or an object with one as its ``predict``. `Options` describes the keywords.
 
     >>> list(check_learner(lambda fn, n, *_: DNF(n, []), max_n=1).failures)[:2]
     ['basics', 'constant']
     """
-    return run_checks(learner_checks(learn, **options))
+    s = Settings(
+        min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+    )
+    return run_checks(_checks(learn, s))
 
 
-def learner_checks(learn: Learner, **options: Unpack[Options]) -> list[Check]:
+def learner_checks(
+    learn: Learner,
+    *,
+    min_n: int = 1,
+    max_n: int | None = None,
+    expected_failures: Collection[str] = (),
+    seed: Seed = 0,
+    false_alarm: float = FALSE_ALARM,
+    max_queries: float | None = None,
+    max_seconds: float = MAX_SECONDS,
+    max_memory: int | None = MAX_MEMORY,
+) -> list[Check]:
     """Return the checks of `check_learner`, not yet run."""
-    s = Settings.of(options)
+    s = Settings(
+        min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+    )
+    return _checks(learn, s)
+
+
+def _checks(learn: Learner, s: Settings) -> list[Check]:
     literals = [LearnerCase(DNF(n, [{0: 1}]), 0.2) for n in s.sizes(10, 16, MANY)]
     suite: Suite = {
         "cost": ("It learns a literal at a cost that is not exponential.", map(Finishes, literals)),

@@ -3,70 +3,83 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, fields
+from numbers import Integral
 from typing import TypedDict
 
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
+from dnflearn.base.types import Seed
 
 MANY = 60
 """Cases have at most 16 variables, or at least this many: no allocation of such a table starts."""
 
+FALSE_ALARM = 1e-6  # A correct implementation may be checked at each commit and never fail.
+MAX_SECONDS = 60  # Far more than a textbook algorithm takes on a required case.
+MAX_MEMORY = 1 << 31  # Room for several tables of 24 variables, and none for one of 32.
+
 
 class Options(TypedDict, total=False):
-    """The options as keyword arguments; `Settings` gives their meanings and defaults."""
+    """The keywords that every kind of check takes, as a type for passing them on with ``**``.
+
+    Attributes
+    ----------
+    min_n, max_n
+        The implementation sees no other numbers of variables.
+    expected_failures
+        The names of checks whose failure does not count.
+    seed
+        The source of the seeds that the implementation is given: an int, a NumPy generator,
+        `Coins`, or None for fresh ones. The default is 0, so that a report repeats.
+    false_alarm
+        The most that a correct implementation risks, over all checks together.
+    max_queries
+        The most rows that one call gets answers for; by default each case sets its own limit.
+    max_seconds
+        The time limit for one call.
+    max_memory
+        The bytes that one call may allocate, on Linux; None for no limit.
+    """
 
     min_n: int
     max_n: int | None
     expected_failures: Collection[str]
-    seed: int
+    seed: Seed
     false_alarm: float
-    max_queries: int | None
+    max_queries: float | None
     max_seconds: float
     max_memory: int | None
 
 
-@dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Checked options.
+    """The `Options` of one call, checked."""
 
-    - ``min_n``, ``max_n``: the implementation sees no other numbers of variables.
-    - ``expected_failures``: names of checks whose failure does not count.
-    - ``seed``: the source of the seeds that the implementation is given.
-    - ``false_alarm``: the most that a correct implementation risks, over all checks together.
-    - ``max_queries``: the limit for one call; by default each case sets its own.
-    - ``max_seconds``: the limit for one call.
-    - ``max_memory``: the bytes that one call may allocate, on Linux; None for no limit.
-    """
-
-    min_n: int = 1
-    max_n: int | None = None
-    expected_failures: Collection[str] = ()
-    seed: int = 0
-    false_alarm: float = 1e-6
-    max_queries: int | None = None
-    max_seconds: float = 60
-    max_memory: int | None = 1 << 31
-
-    @staticmethod
-    def of(options: Options) -> Settings:
-        """Check keyword arguments and fill in the defaults."""
-        known = [field.name for field in fields(Settings)]
-        if unknown := sorted(options.keys() - known):
-            raise ParameterError(f"there is no option {unknown[0]!r}; use {', '.join(known)}")
-        return Settings(**options)
-
-    def __post_init__(self) -> None:
-        validation.integer("min_n", self.min_n, 1, 1000)
-        validation.integer("seed", self.seed)
-        validation.probability("false_alarm", self.false_alarm)
-        validation.positive("max_seconds", self.max_seconds)
-        for name, least in ("max_n", self.min_n), ("max_queries", 1), ("max_memory", 1 << 24):
-            if getattr(self, name) is not None:
-                validation.integer(name, getattr(self, name), least)
-        names = self.expected_failures
-        if isinstance(names, str) or not isinstance(names, Collection):
-            raise ParameterError(f"expected_failures is {names!r}; give a list of checks' names")
+    def __init__(
+        self,
+        min_n: int,
+        max_n: int | None,
+        expected_failures: Collection[str],
+        seed: Seed,
+        false_alarm: float,
+        max_queries: float | None,
+        max_seconds: float,
+        max_memory: int | None,
+    ) -> None:
+        self.min_n = validation.integer("min_n", min_n, 1, 1000)
+        self.max_n = None if max_n is None else validation.integer("max_n", max_n, self.min_n)
+        if isinstance(expected_failures, str) or not isinstance(expected_failures, Collection):
+            raise ParameterError(
+                f"expected_failures is {expected_failures!r}; give a list of checks' names"
+            )
+        self.expected_failures = expected_failures
+        rng = validation.generator(seed)
+        # One integer, so that a check's seeds do not depend on which checks ran before it.
+        self.seed = int(seed if isinstance(seed, Integral) else rng.integers(1 << 63))
+        self.false_alarm = validation.probability("false_alarm", false_alarm)
+        self.max_queries = validation.query_limit(max_queries)
+        self.max_seconds = float(validation.positive("max_seconds", max_seconds))
+        self.max_memory = (
+            None if max_memory is None else validation.integer("max_memory", max_memory, 1 << 24)
+        )
 
     def nearest(self, n: int) -> int:
         """Return the allowed number of variables that is nearest to ``n``."""

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
-from typing import TypeAlias, Unpack
+from typing import TypeAlias
 
 from dnflearn.base import validation
-from dnflearn.base.types import Floats, Number
+from dnflearn.base.types import Floats, Number, Seed
 from dnflearn_proofs.conformance.check import Check, Suite, bind, run_checks
-from dnflearn_proofs.conformance.options import Options, Settings
+from dnflearn_proofs.conformance.options import FALSE_ALARM, MAX_MEMORY, MAX_SECONDS, Settings
 from dnflearn_proofs.conformance.report import Report
 from dnflearn_proofs.conformance.transform import Kind, TransformCase
 
@@ -25,22 +25,30 @@ def check_transform(
     normalised: bool = False,
     batches: bool = False,
     tolerance: Number = 1e-6,
-    **options: Unpack[Options],
+    min_n: int = 1,
+    max_n: int | None = None,
+    expected_failures: Collection[str] = (),
+    seed: Seed = 0,
+    false_alarm: float = FALSE_ALARM,
+    max_queries: float | None = None,
+    max_seconds: float = MAX_SECONDS,
+    max_memory: int | None = MAX_MEMORY,
 ) -> Report:
     """Check ``transform(values)``, given a new array of ``2 ** n`` floats that it may change.
 
     Entry z of its answer must be the sum over x of ``values[x] * (-1) ** popcount(z & x)``,
     divided by ``2 ** n`` if ``normalised``. It may be off by ``tolerance`` times the largest
     entry. With ``batches``, some arrays have more axes, and the last is to be transformed.
+    `Options` describes the other keywords.
 
     >>> from dnflearn import fast
     >>> check_transform(fast.walsh_hadamard, max_n=4).passed
     True
     """
-    checks = transform_checks(
-        transform, normalised=normalised, batches=batches, tolerance=tolerance, **options
+    s = Settings(
+        min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
     )
-    return run_checks(checks)
+    return run_checks(_checks(transform, normalised, batches, tolerance, s))
 
 
 def transform_checks(
@@ -49,10 +57,25 @@ def transform_checks(
     normalised: bool = False,
     batches: bool = False,
     tolerance: Number = 1e-6,
-    **options: Unpack[Options],
+    min_n: int = 1,
+    max_n: int | None = None,
+    expected_failures: Collection[str] = (),
+    seed: Seed = 0,
+    false_alarm: float = FALSE_ALARM,
+    max_queries: float | None = None,
+    max_seconds: float = MAX_SECONDS,
+    max_memory: int | None = MAX_MEMORY,
 ) -> list[Check]:
     """Return the checks of `check_transform`, not yet run."""
-    s = Settings.of(options)
+    s = Settings(
+        min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+    )
+    return _checks(transform, normalised, batches, tolerance, s)
+
+
+def _checks(
+    transform: Transform, normalised: bool, batches: bool, tolerance: Number, s: Settings
+) -> list[Check]:
     validation.integer("min_n", s.min_n, 1, _MOST)
     slack = 0.0 if tolerance == 0 else float(validation.probability("tolerance", tolerance))
     case = partial(TransformCase, normalised=normalised, tolerance=slack)
