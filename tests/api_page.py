@@ -36,7 +36,7 @@ SECTIONS = {
 }
 UNDOCUMENTABLE = {
     "Frequency": "A sorted tuple of variables.",
-    "QUERY_LIMIT": "The most queries that a figure makes on this backend by default.",
+    "QUERY_LIMIT": "The most queries that a figure makes on this backend.",
     "PAPER_CONSTANTS": "The `Constants` that the paper gives for Figure 4.",
     "gap": "Record a statement that its printed proof does not establish, with an `Erratum`.",
     "refuted": "Record a false statement, with an `Erratum`.",

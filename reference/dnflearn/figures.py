@@ -16,11 +16,11 @@ from dnflearn import fast
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.points import to_mask
-from dnflearn.base.types import Frequency, Number
+from dnflearn.base.types import Frequency, Number, Seed
 from dnflearn.oracle.targets import Target, as_oracle
-from dnflearn.papers.backend import Backend
+from dnflearn.papers.backend import Backend, allowed_queries, backend_limit
 from dnflearn.papers.codes import LinearCode
-from dnflearn.papers.coins import CoinSource, as_coins
+from dnflearn.papers.coins import as_coins
 from dnflearn.papers.draws import Coset, Round, Sample
 from dnflearn.papers.found import Found
 from dnflearn.papers.justesen import JustesenCode
@@ -76,9 +76,9 @@ def figure1(
     target: Target,
     theta: Number,
     *,
-    seed: CoinSource = None,
+    seed: Seed = None,
     backend: Backend = fast,
-    max_queries: int | None = None,
+    max_queries: float | None = None,
 ) -> Found:
     """Levin's algorithm: it lists a given theta-heavy frequency with probability 1/2 or more.
 
@@ -99,9 +99,9 @@ def figure2(
     theta: Number,
     delta: Number = 0.01,
     *,
-    seed: CoinSource = None,
+    seed: Seed = None,
     backend: Backend = fast,
-    max_queries: int | None = None,
+    max_queries: float | None = None,
 ) -> Found:
     """The testing phase: one candidate or none.
 
@@ -127,9 +127,9 @@ def figure3(
     theta: Number,
     *,
     c: Number | None = None,
-    seed: CoinSource = None,
+    seed: Seed = None,
     backend: Backend = fast,
-    max_queries: int | None = None,
+    max_queries: float | None = None,
 ) -> Found:
     """Improved Levin: it lists a given theta-heavy frequency with probability 1/4 or more.
 
@@ -150,9 +150,9 @@ def figure4(
     delta: Number = 0.01,
     *,
     constants: Constants | None = None,
-    seed: CoinSource = None,
+    seed: Seed = None,
     backend: Backend = fast,
-    max_queries: int | None = None,
+    max_queries: float | None = None,
 ) -> Found:
     """The magnitude test: except with probability delta, all from theta up and none below theta/3.
 
@@ -171,9 +171,9 @@ def figure5(
     theta: Number,
     *,
     code: LinearCode | None = None,
-    seed: CoinSource = None,
+    seed: Seed = None,
     backend: Backend = fast,
-    max_queries: int | None = None,
+    max_queries: float | None = None,
 ) -> Found:
     """The derandomised algorithm: Figure 1's guarantee from n random bits and a short seed.
 
@@ -193,9 +193,9 @@ def kushilevitz_mansour(
     theta: Number,
     delta: Number = 0.01,
     *,
-    seed: CoinSource = None,
+    seed: Seed = None,
     backend: Backend = fast,
-    max_queries: int | None = None,
+    max_queries: float | None = None,
 ) -> Found:
     """Khardon's item 3: except with probability delta, all from theta up and none below theta/2.
 
@@ -215,9 +215,9 @@ def estimate(
     accuracy: Number,
     delta: Number = 0.01,
     *,
-    seed: CoinSource = None,
+    seed: Seed = None,
     backend: Backend = fast,
-    max_queries: int | None = None,
+    max_queries: float | None = None,
 ) -> dict[Frequency, Fraction]:
     """Estimate coefficients from one sample: except with probability delta, all to ``accuracy``.
 
@@ -229,7 +229,7 @@ def estimate(
     keys = _frequencies(frequencies, f.n)
     share = validation.probability("delta", delta) / max(1, len(keys))
     size = hoeffding_size(validation.positive("accuracy", accuracy), share, 2 * f.bound)
-    require_affordable(size, _limit(backend, max_queries), "the estimate")
+    require_affordable(size, allowed_queries(max_queries, backend_limit(backend)), "the estimate")
     T = Sample.draw(as_coins(seed), size, f.n)
     return dict(zip(keys, backend.estimate(f, T, [to_mask(a) for a in keys]), strict=True))
 
@@ -240,20 +240,12 @@ def _frequencies(given: Iterable[Iterable[int]], n: int) -> list[Frequency]:
     return list(dict.fromkeys(validation.frequency(a, n) for a in given))
 
 
-def _limit(backend: Backend, max_queries: int | None) -> int:
-    if not hasattr(backend, "QUERY_LIMIT"):
-        raise ParameterError(
-            f"backend is {backend!r}; give the module dnflearn.exact or dnflearn.fast"
-        )
-    if max_queries is None:
-        return backend.QUERY_LIMIT
-    return min(backend.QUERY_LIMIT, validation.integer("max_queries", max_queries))
-
-
 def _draw(
-    parameters: Parameters[_Drawn], seed: CoinSource, backend: Backend, max_queries: int | None
+    parameters: Parameters[_Drawn], seed: Seed, backend: Backend, max_queries: float | None
 ) -> _Drawn:
-    require_affordable(parameters.queries, _limit(backend, max_queries), parameters.title)
+    require_affordable(
+        parameters.queries, allowed_queries(max_queries, backend_limit(backend)), parameters.title
+    )
     return parameters.draw(as_coins(seed))
 
 

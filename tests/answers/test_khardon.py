@@ -92,7 +92,7 @@ def test_queries_names_and_coins():
 
 def test_a_target_with_no_heavy_coefficient_gives_false():
     bent = dl.TruthTable([(x & x >> 2 & 3).bit_count() % 2 for x in range(16)])
-    assert khardon.learn_sparse_exactly(bent, 1).hypothesis.size == 0
+    assert khardon.learn_sparse_exactly(bent, 1, seed=0).hypothesis.size == 0
 
 
 def test_a_call_past_a_limit_asks_nothing():
@@ -104,7 +104,7 @@ def test_a_call_past_a_limit_asks_nothing():
     with pytest.raises(dl.LimitError, match=f"theta = 1 needs {most:,}"):
         khardon.learn_sparse_exactly(f, 1, max_queries=most - 1)
     assert f.queries == 0
-    assert khardon.learn_sparse_exactly(f, 1, max_queries=most).queries <= most
+    assert khardon.learn_sparse_exactly(f, 1, seed=0, max_queries=most).queries <= most
 
 
 def test_the_default_width_is_the_logarithm():

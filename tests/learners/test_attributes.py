@@ -55,6 +55,15 @@ def test_any_learner_is_wrapped(learner):
     assert (result.queries, result.random_bits) == (f.queries, coins.spent)
 
 
+def test_the_practical_learner_is_wrapped_and_follows_the_seed():
+    f = as_boolean_oracle(TARGET)
+    result = attribute_efficient(dl.learn, f, 0.1, DELTA, seed=0, max_queries=1e4)
+    assert result.inner.certified
+    assert exact.distance(TARGET, result.hypothesis) == 0
+    assert result.queries == f.queries
+    assert attribute_efficient(dl.learn, TARGET, 0.1, DELTA, seed=0).queries == result.queries
+
+
 def test_the_learner_gets_half_of_each_budget_and_the_names():
     names = [f"v{i}" for i in range(3000)]
     f = dl.DNF(3000, TARGET.terms, names)

@@ -8,12 +8,12 @@ from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
+from dnflearn import fast
 from dnflearn.base import validation
 from dnflearn.base.bisection import bisect
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.points import from_integers, to_mask, word_count
-from dnflearn.base.types import Bits, Booleans, Number
-from dnflearn.fast import QUERY_LIMIT
+from dnflearn.base.types import Bits, Booleans, Number, Seed
 from dnflearn.functions.composite import Junta as Junta
 from dnflearn.functions.composite import lift
 from dnflearn.functions.function import BooleanFunction, boolean_from, counted
@@ -26,7 +26,7 @@ from dnflearn.functions.threshold import ParityThreshold
 from dnflearn.learners.supply import Supply
 from dnflearn.oracle.oracle import BooleanOracle, Oracle
 from dnflearn.oracle.targets import BooleanTarget, as_boolean_oracle
-from dnflearn.papers.coins import Coins, CoinSource
+from dnflearn.papers.coins import Coins
 from dnflearn.papers.sample_sizes import ceil_scaled_log
 
 _FIRST_BATCH = 8
@@ -158,14 +158,15 @@ def attribute_efficient(
     epsilon: Number,
     delta: Number = 0.01,
     *,
-    seed: CoinSource = None,
-    max_queries: int | None = None,
+    seed: Seed = None,
+    max_queries: float | None = None,
 ) -> ProjectedResult[Result]:
     """Find the variables that matter, and run a learner on those with the others set to 0.
 
     BJT 5.4. The learner gets ``epsilon / 2`` and ``delta / 2``, and its class must be closed under
     fixing variables. Except with probability ``delta``, the error is then below ``epsilon``. The
-    search costs at most `search_queries`, which grows like ``r log n``.
+    search costs at most `search_queries`, which grows like ``r log n``. ``random_bits`` leaves out
+    those of a learner that draws from the coins' generator, as `dnflearn.learn` does.
     Claim: ``bjt.attribute_efficiency``.
 
     >>> from functools import partial
@@ -183,7 +184,7 @@ def attribute_efficient(
     oracle = as_boolean_oracle(f)
     epsilon = validation.probability("epsilon", epsilon)
     delta = validation.probability("delta", delta)
-    supply = Supply(oracle, seed, max_queries, QUERY_LIMIT)
+    supply = Supply(oracle, seed, max_queries, fast.QUERY_LIMIT)
     pairs = pairs_per_round(oracle.n, epsilon, delta)
     supply.require(2 * pairs, "a round of the search for relevant variables")
     V = relevant_variables(supply, pairs)

@@ -15,7 +15,7 @@ from fractions import Fraction
 from dnflearn import fast
 from dnflearn.base import validation
 from dnflearn.base.points import to_frequency
-from dnflearn.base.types import Number
+from dnflearn.base.types import Number, Seed
 from dnflearn.functions.function import counted
 from dnflearn.functions.polynomial import SparsePolynomial
 from dnflearn.functions.result import BooleanResult
@@ -29,8 +29,8 @@ from dnflearn.functions.threshold import ParityThreshold
 from dnflearn.learners import khardon_plans as plans
 from dnflearn.oracle.oracle import BooleanOracle
 from dnflearn.oracle.targets import BooleanTarget, as_boolean_oracle
-from dnflearn.papers.backend import Backend
-from dnflearn.papers.coins import CoinSource, as_coins
+from dnflearn.papers.backend import Backend, allowed_queries, backend_limit
+from dnflearn.papers.coins import as_coins
 from dnflearn.papers.draws import Sample
 from dnflearn.papers.parameters import KushilevitzMansour, require_affordable
 
@@ -67,8 +67,8 @@ def learn_sparse_approximation(
     delta: Number = 0.01,
     *,
     backend: Backend = fast,
-    seed: CoinSource = 0,
-    max_queries: int | None = None,
+    seed: Seed = None,
+    max_queries: float | None = None,
 ) -> KhardonResult:
     """Learn f to an error below epsilon, if a t-sparse g has ``E[(f - g)^2] <= epsilon / 2``.
 
@@ -78,7 +78,7 @@ def learn_sparse_approximation(
 
     >>> from dnflearn import DNF
     >>> f = DNF(10, [{0: 1}, dict.fromkeys(range(1, 10), 1)])
-    >>> list(learn_sparse_approximation(f, t=1, epsilon=0.1).polynomial.coefficients)
+    >>> list(learn_sparse_approximation(f, t=1, epsilon=0.1, seed=0).polynomial.coefficients)
     [(0,)]
     """
     oracle, t = as_boolean_oracle(f), validation.integer("t", t, 1, _MAX_COUNT)
@@ -92,8 +92,8 @@ def learn_sparse_exactly(
     delta: Number = 0.01,
     *,
     backend: Backend = fast,
-    seed: CoinSource = 0,
-    max_queries: int | None = None,
+    seed: Seed = None,
+    max_queries: float | None = None,
 ) -> KhardonResult:
     """Learn f without any error, if its +1/-1 form has at most t non-zero coefficients.
 
@@ -102,7 +102,7 @@ def learn_sparse_exactly(
 
     >>> from dnflearn import DNF, exact
     >>> f = DNF(10, [{3: 1, 7: 0}])
-    >>> exact.distance(f, learn_sparse_exactly(f, t=4).hypothesis)
+    >>> exact.distance(f, learn_sparse_exactly(f, t=4, seed=0).hypothesis)
     Fraction(0, 1)
     """
     oracle, t = as_boolean_oracle(f), validation.integer("t", t, 1, _MAX_COUNT)
@@ -116,8 +116,8 @@ def learn_disjoint_dnf(
     delta: Number = 0.01,
     *,
     backend: Backend = fast,
-    seed: CoinSource = 0,
-    max_queries: int | None = None,
+    seed: Seed = None,
+    max_queries: float | None = None,
 ) -> KhardonResult:
     """Learn a DNF of at most m terms, no two of which overlap, to an error below epsilon.
 
@@ -127,7 +127,7 @@ def learn_disjoint_dnf(
 
     >>> from dnflearn import DNF, exact
     >>> f = DNF(4, [{0: 1, 1: 1}, {0: 0, 3: 0}])
-    >>> exact.distance(f, learn_disjoint_dnf(f, m=2, epsilon=0.5).hypothesis)
+    >>> exact.distance(f, learn_disjoint_dnf(f, m=2, epsilon=0.5, seed=0).hypothesis)
     Fraction(0, 1)
     """
     oracle, m = as_boolean_oracle(f), validation.integer("m", m, 1, _MAX_COUNT)
@@ -142,8 +142,8 @@ def learn_disjoint_dnf_exactly(
     *,
     width: int | None = None,
     backend: Backend = fast,
-    seed: CoinSource = 0,
-    max_queries: int | None = None,
+    seed: Seed = None,
+    max_queries: float | None = None,
 ) -> KhardonResult:
     """Learn without any error a disjoint DNF of at most m terms of at most ``width`` literals.
 
@@ -152,7 +152,7 @@ def learn_disjoint_dnf_exactly(
 
     >>> from dnflearn import DNF, exact
     >>> f = DNF(4, [{0: 1, 1: 1}, {0: 0, 3: 0}])
-    >>> exact.distance(f, learn_disjoint_dnf_exactly(f, m=2).hypothesis)
+    >>> exact.distance(f, learn_disjoint_dnf_exactly(f, m=2, seed=0).hypothesis)
     Fraction(0, 1)
     """
     oracle, m = as_boolean_oracle(f), validation.integer("m", m, 1, _MAX_COUNT)
@@ -170,8 +170,8 @@ def learn_few_term_dnf(
     delta: Number = 0.01,
     *,
     backend: Backend = fast,
-    seed: CoinSource = 0,
-    max_queries: int | None = None,
+    seed: Seed = None,
+    max_queries: float | None = None,
 ) -> KhardonResult:
     """Learn any DNF of at most m terms to an error below epsilon; it is polynomial for m = log n.
 
@@ -181,7 +181,7 @@ def learn_few_term_dnf(
 
     >>> from dnflearn import DNF, exact
     >>> f = DNF(4, [{0: 1, 1: 1}, {2: 0}])
-    >>> exact.distance(f, learn_few_term_dnf(f, m=2, epsilon=0.5).hypothesis)
+    >>> exact.distance(f, learn_few_term_dnf(f, m=2, epsilon=0.5, seed=0).hypothesis)
     Fraction(0, 1)
     """
     oracle, m = as_boolean_oracle(f), validation.integer("m", m, 1, _MAX_LOGARITHM)
@@ -194,15 +194,13 @@ def _learn(
     plan: plans.Plan,
     delta: Number,
     backend: Backend,
-    seed: CoinSource,
-    max_queries: int | None,
+    seed: Seed,
+    max_queries: float | None,
 ) -> KhardonResult:
     """Give half of delta to the search and half to the estimates."""
     half, coins, before = validation.probability("delta", delta) / 2, as_coins(seed), f.queries
     search = KushilevitzMansour.at(f.n, plan.theta, half)
-    limit = backend.QUERY_LIMIT
-    if max_queries is not None:
-        limit = min(limit, validation.integer("max_queries", max_queries))
+    limit = allowed_queries(max_queries, backend_limit(backend))
     most = search.queries + plan.sample_size(search.most, half)
     require_affordable(most, limit, f"Khardon's learner at theta = {plan.theta}")
     found = sorted(backend.kushilevitz_mansour(f, search, search.draw(coins)))

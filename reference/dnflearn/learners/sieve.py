@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 from dnflearn.base import validation
 from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.points import point_range, word_count
-from dnflearn.base.types import Number
+from dnflearn.base.types import Number, Seed
 from dnflearn.functions.composite import Majority as Majority
 from dnflearn.functions.function import BooleanFunction, boolean_from, counted
 from dnflearn.functions.result import BooleanResult
@@ -25,7 +25,6 @@ from dnflearn.learners.votes import threshold
 from dnflearn.learners.weak_learner import WeakLearner, as_weak_learner
 from dnflearn.learners.weak_parity import WeakParity
 from dnflearn.oracle.targets import BooleanTarget, as_boolean_oracle
-from dnflearn.papers.coins import CoinSource
 
 Booster: TypeAlias = Literal["majority", "comb"]
 
@@ -129,8 +128,8 @@ def harmonic_sieve(
     weak: WeakLearner | WeakParity,
     booster: Booster = "majority",
     shared_sample: bool = False,
-    seed: CoinSource = None,
-    max_queries: int | None = None,
+    seed: Seed = None,
+    max_queries: float | None = None,
 ) -> SieveResult:
     """Learn a DNF of at most ``s`` terms by boosting parities (BJT 5.2 and 5.3).
 
@@ -140,7 +139,7 @@ def harmonic_sieve(
 
     The run ends as soon as its majority passes a test on points that it does not learn from, so
     it makes far fewer queries than `SievePlan.most_queries`. It is refused at once if the test and
-    the first stage may pass ``max_queries``, by default the backend's limit; after that, each
+    the first stage may pass ``max_queries`` or the backend's limit; after that, each
     search that would pass it is refused before it starts.
 
     ``shared_sample`` gives every stage the same coins, so each query is paid for once. The printed

@@ -9,11 +9,11 @@ from typing import TypeAlias, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.base import validation
 from dnflearn.base.errors import LimitError
-from dnflearn.base.types import Bits, Packed
+from dnflearn.base.types import Bits, Packed, Seed
 from dnflearn.oracle.targets import ScalarOracle
-from dnflearn.papers.coins import CoinSource, as_coins
+from dnflearn.papers.backend import allowed_queries
+from dnflearn.papers.coins import as_coins
 from dnflearn.papers.parameters.base import Drawn, Parameters
 
 Signs: TypeAlias = NDArray[np.int8]
@@ -23,18 +23,19 @@ Signs: TypeAlias = NDArray[np.int8]
 class Supply:
     """The queries to ``oracle`` and the coins of one run.
 
+    ``default`` is the backend's limit on queries, which ``max_queries`` can only lower.
+
     While ``sharing`` is on, each `rewind` starts the same draws again (BJT 5.3). The figures'
     queries depend on their coins alone, so the same batches recur, and `recall` asks each once.
     """
 
     def __init__(
-        self, oracle: ScalarOracle, seed: CoinSource, max_queries: int | None, default: int
+        self, oracle: ScalarOracle, seed: Seed, max_queries: float | None, default: int
     ) -> None:
         self.oracle = oracle
         self.coins = as_coins(seed)
-        self.limit = (
-            default if max_queries is None else validation.integer("max_queries", max_queries)
-        )
+        self.limit = allowed_queries(max_queries, default)
+        self._can_be_raised = self.limit < default
         self.sharing = False
         self._before = oracle.queries, self.coins.spent
         self._taken: Counter[object] = Counter()
@@ -58,9 +59,10 @@ class Supply:
     def _afford(self, queries: int, spent: int, what: str) -> None:
         if spent + queries > self.limit:
             after = f" after the {spent:,} so far" if spent else ""
+            remedy = "raise max_queries, or " if self._can_be_raised else ""
             raise LimitError(
                 f"{what} needs {queries:,} queries{after}, past the limit of {self.limit:,}; "
-                "raise max_queries, or call heavy_coefficients or learn, which size themselves"
+                f"{remedy}call heavy_coefficients or learn, which size themselves"
             )
 
     def ask(self, points: Packed) -> Signs:

@@ -12,7 +12,7 @@ import numpy as np
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.points import point_range, to_frequency
-from dnflearn.base.types import Number
+from dnflearn.base.types import Number, Seed
 from dnflearn.fast.limbs import as_integers
 from dnflearn.functions.signals import signal
 from dnflearn.functions.table import table_size
@@ -22,7 +22,6 @@ from dnflearn.learners.votes import Parity
 from dnflearn.learners.weak_parity import OnBackend, WeakParity
 from dnflearn.oracle.targets import BooleanTarget, ScalarOracle, as_boolean_oracle
 from dnflearn.papers.backend import Backend
-from dnflearn.papers.coins import CoinSource
 from dnflearn.papers.draws import Sample
 from dnflearn.papers.parameters import Figure2
 from dnflearn.papers.sample_sizes import hoeffding_size
@@ -157,8 +156,8 @@ def learn_weakly(
     delta: Number = 0.01,
     *,
     weak: WeakLearner | WeakParity,
-    seed: CoinSource = None,
-    max_queries: int | None = None,
+    seed: Seed = None,
+    max_queries: float | None = None,
 ) -> ParityThreshold:
     """Return a parity, or its negation, that beats guessing on a DNF of unknown size s.
 

@@ -11,13 +11,11 @@ from typing import ClassVar, Generic, TypeVar
 
 from dnflearn import fast
 from dnflearn.base import validation
-from dnflearn.base.errors import ParameterError
 from dnflearn.base.points import to_frequency
-from dnflearn.base.types import Frequency, Number
+from dnflearn.base.types import Frequency, Number, Seed
 from dnflearn.learners.supply import Supply
 from dnflearn.oracle.targets import ScalarOracle, Target, as_oracle
-from dnflearn.papers.backend import Backend
-from dnflearn.papers.coins import CoinSource
+from dnflearn.papers.backend import Backend, backend_limit
 from dnflearn.papers.parameters import (
     Figure1,
     Figure2,
@@ -36,8 +34,7 @@ class OnBackend:
     """An algorithm whose arithmetic is done by ``dnflearn.fast`` or ``dnflearn.exact``."""
 
     def __init__(self, backend: Backend = fast) -> None:
-        if not hasattr(backend, "QUERY_LIMIT"):
-            raise ParameterError(f"backend is {backend!r}; give dnflearn.fast or dnflearn.exact")
+        backend_limit(backend)  # Refuses anything that is no backend.
         self.backend = backend
 
 
@@ -56,8 +53,8 @@ class WeakParity(OnBackend, ABC):
         theta: Number,
         delta: Number = 0.01,
         *,
-        seed: CoinSource = None,
-        max_queries: int | None = None,
+        seed: Seed = None,
+        max_queries: float | None = None,
     ) -> Frequency | None:
         """Return a heavy frequency or None. A cost past the limit is refused before any query."""
         oracle = as_oracle(f)

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Protocol
 
+from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Frequency, Number
 from dnflearn.functions.signals import Table
 from dnflearn.oracle.targets import ScalarOracle
@@ -64,3 +66,19 @@ class Backend(Protocol):
         self, f: ScalarOracle, parameters: KushilevitzMansour, coins: tuple[Level, ...]
     ) -> frozenset[int]:
         """Run the search over prefixes."""
+
+
+def backend_limit(backend: Backend) -> int:
+    """Return a backend's ``QUERY_LIMIT``, and refuse anything that is no backend."""
+    try:  # From Python 3.12, isinstance on a protocol misses the names that `exact` loads lazily.
+        return backend.QUERY_LIMIT
+    except AttributeError:
+        raise ParameterError(
+            f"backend is {backend!r}; give the module dnflearn.exact or dnflearn.fast"
+        ) from None
+
+
+def allowed_queries(max_queries: float | None, ceiling: int) -> int:
+    """Return the most queries that a call may make: the user's limit, or the backend's if less."""
+    limit = validation.query_limit(max_queries)
+    return ceiling if limit is None else min(limit, ceiling)

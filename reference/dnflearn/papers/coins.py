@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
-
 import numpy as np
 
 from dnflearn.base import validation
@@ -41,9 +39,6 @@ class Coins:
         return self.vectors(1, count)[0] if count else 0
 
 
-CoinSource: TypeAlias = "Seed | Coins"
-
-
-def as_coins(seed: CoinSource) -> Coins:
+def as_coins(seed: Seed) -> Coins:
     """Return the given coins, or new ones from a seed."""
     return seed if isinstance(seed, Coins) else Coins(seed)
