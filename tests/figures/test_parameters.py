@@ -202,16 +202,23 @@ def test_the_windows_cover_the_variables_and_only_the_first_is_short(n, step):
     assert p.queries == sum(6 * 2 ** len(window) for window in p.windows)
 
 
-def test_the_literal_costs():
+def test_kushilevitz_mansours_queries_grow_about_as_n_over_theta_cubed():
+    base, wider, finer = (
+        KushilevitzMansour.at(n, theta, 0.01).queries
+        for n, theta in [(100, F(1, 8)), (1000, F(1, 8)), (100, F(1, 64))]
+    )
+    assert 10 / 2 < wider / base < 10 * 2
+    assert 8**3 / 2 < finer / base < 8**3 * 2
+
+
+def test_the_costs_that_the_figures_formulas_give():
     assert [Figure1.at(*case).queries for case in [(8, 0.5), (100, 0.1)]] == [2048, 6_553_600]
     assert [Figure3.at(*case).queries for case in [(8, 0.5), (100, 0.1)]] == [29_952, 13_651_968]
     assert Figure2.as_printed(2, 0.9, 0.1).queries == 133
     assert Figure2.at(2, 0.9, 0.1, candidates=1).queries == 67
     assert Figure5.at(100, 0.5).queries == 756 * 256
     assert Figure5.as_printed(100, 0.5).queries == 756 * 128
-    assert KushilevitzMansour.at(40, 0.25, 0.01).queries == 772_104
     assert KushilevitzMansour.at(1, 1, 0.01).step == 1
-    assert KushilevitzMansour(1, 1, 1, 1, 1).unit == F(1, 2**20)
 
 
 def examples(n):

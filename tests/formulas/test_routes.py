@@ -1,14 +1,16 @@
 """Exact answers are right on both sides of each place where they change route."""
 
+import itertools
 import os
 from fractions import Fraction as F
+from math import inf
 
 import numpy as np
 import pytest
 
 import dnflearn as dl
 from dnflearn import exact
-from dnflearn.counting import disjoint, spaces, subjects
+from dnflearn.counting import disjoint, shapes, spaces, subjects
 from dnflearn.counting.walks import digits
 from dnflearn.counting.work import Work
 from dnflearn.functions.table import MAX_TABLE_VARIABLES
@@ -41,6 +43,56 @@ def test_too_many_terms_to_pair_give_the_same_answers(monkeypatch):
     paired = exact.distance(f, g), exact.weight_by_degree(f), exact.weight_by_degree(g)
     monkeypatch.setattr(subjects, "_MAX_PAIRED_TERMS", 3)
     assert (exact.distance(f, g), exact.weight_by_degree(f), exact.weight_by_degree(g)) == paired
+
+
+def answers(f, g):
+    return exact.probability(f), exact.distance(f, g), exact.influences(f), exact.spectrum(f, 0.1)
+
+
+@pytest.fixture
+def fail_diagrams(monkeypatch):
+    """Make the next ``count`` attempts at a diagram run out of room."""
+
+    def fail(count):
+        attempts = itertools.count()
+
+        def diagrams(*arguments):
+            if next(attempts) < count:
+                raise spaces.TooLargeError
+            return spaces.Diagrams(*arguments)
+
+        monkeypatch.setattr(shapes, "Diagrams", diagrams)
+
+    return fail
+
+
+@pytest.mark.parametrize("failures", [1, 2, 4, inf])
+@pytest.mark.parametrize("n", [16, 24])
+def test_a_dnf_keeps_its_answers_when_diagrams_do_not_fit(fail_diagrams, failures, n):
+    f = dl.DNF(n, [{i: 1, i + 1: 0, i + 2: 1, (i + 3) % n: 1} for i in range(0, n - 2, 3)])
+    f = dl.DNF(n, [*f.terms, {0: 1, n - 1: 1}])
+    g = dl.DNF(n, f.terms[1:])
+    expected = answers(f, g)
+    fail_diagrams(failures)
+    assert answers(f, g) == expected
+
+
+def test_a_vote_is_tried_again_in_more_room_and_refused_if_none_is_enough(fail_diagrams):
+    vote = dl.ParityThreshold(30, {tuple(range(30)): 1})
+    fail_diagrams(4)
+    assert exact.influences(vote) == [1] * 30
+    fail_diagrams(inf)
+    with pytest.raises(dl.LimitError, match="decision diagram is past the limit"):
+        exact.influences(vote)
+
+
+def test_a_diagram_takes_variables_up_to_its_limit():
+    def parity(n):
+        return dl.ParityThreshold(n, {tuple(range(n)): 1})
+
+    assert exact.probability(parity(shapes.MAX_LEVELS)) == F(1, 2)
+    with pytest.raises(dl.LimitError, match="decision diagram is past the limit"):
+        exact.probability(parity(shapes.MAX_LEVELS + 1))
 
 
 def test_a_table_of_22_variables_is_not_refused_for_its_size():

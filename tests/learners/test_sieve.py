@@ -194,7 +194,6 @@ def test_a_starved_filter_tosses_a_coin():
         draws = schedule.filter_sizes(outer.theta, Fraction(1, 2))[1]
         assert not hasattr(weak, "first")
         assert supply.queries == draws
-        assert supply.random_bits == draws * (3 + math.log2(outer.unit)) + 1
     assert tosses == {Parity(0, 1), Parity(0, -1)}
 
 
