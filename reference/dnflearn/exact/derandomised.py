@@ -1,4 +1,4 @@
-"""Figure 5 of Bshouty, Jackson and Tamon. The numbers in the margin are its lines."""
+"""Figure 5 of Bshouty, Jackson and Tamon. The comments give its line numbers."""
 
 from __future__ import annotations
 
@@ -25,25 +25,38 @@ def figure5(f: ScalarOracle, parameters: Figure5, coins: Coset) -> frozenset[int
     True
     """
     code = parameters.code
+    # Lines 1-16: each z gives a word. A heavy frequency's is near its codeword or the complement.
     words = _words(f, parameters, coins)
+    # Line 18, repaired: take the complements before decoding, not after.
     words |= {word ^ (2**code.length - 1) for word in words}
-    return frozenset(a for a in map(code.decode, words) if a is not None)  # 17, 18
+    # Line 17: decode each word, and list the frequencies that come out.
+    return frozenset(a for a in map(code.decode, words) if a is not None)
 
 
 def figure5_as_printed(f: ScalarOracle, parameters: Figure5, R: Matrix) -> frozenset[int]:
     """Figure 5 without the repairs. It can fail for every R; see the claim ``bjt.figure5``."""
+    # Lines 1-16: each z gives a word, from queries with no uniform shift.
     words = _words(f, parameters, Coset(R, shift=0))
-    a = frozenset(a_z for a_z in map(parameters.code.decode, words) if a_z is not None)  # 17
-    return a | {a_z ^ (2**parameters.n - 1) for a_z in a}  # 18
+    # Line 17: decode each word to a frequency a_z.
+    a = frozenset(a_z for a_z in map(parameters.code.decode, words) if a_z is not None)
+    # Line 18: list each a_z and its complement.
+    return a | {a_z ^ (2**parameters.n - 1) for a_z in a}
 
 
 def _words(f: ScalarOracle, parameters: Figure5, coins: Coset) -> set[int]:
     """Return the arguments of Decode in line 17."""
-    parameters.admit(f, coins, QUERY_LIMIT)  # 1-4, 6, 7
+    # Lines 1-4: k is in the parameters, and the columns of R come from a small-bias distribution.
+    # Lines 6-7: the code, of length t, is in the parameters too.
+    parameters.admit(f, coins, QUERY_LIMIT)
     R, shift = coins
-    Y = [x ^ shift for x in span(R)]  # 5
+    # Line 5: Y holds the point R p for each p of k bits; the repair adds the shift to each.
+    Y = [x ^ shift for x in span(R)]
     signs = []
-    for e_I in parameters.code.rows:  # 8
-        f_RI = mem(f, Y, e_I)  # 9-11
-        signs.append([sign(coefficient) for coefficient in fft(f_RI)])  # 12-15
+    # Line 8: for each row I of the code's generator matrix,
+    for e_I in parameters.code.rows:
+        # Lines 9-11: query f on Y with the bits in I flipped, which gives the table of f_{R,I};
+        f_RI = mem(f, Y, e_I)
+        # Lines 12-15: transform that table, and keep the sign of its coefficient at each z.
+        signs.append([sign(coefficient) for coefficient in fft(f_RI)])
+    # Line 17, inside Decode: the t signs at z spell a word, with bit 1 for +1 and bit 0 for -1.
     return {vector((s + 1) // 2 for s in signs_z) for signs_z in zip(*signs, strict=True)}

@@ -1,4 +1,4 @@
-"""Figure 3 of Bshouty, Jackson and Tamon. The numbers in the margin are its lines."""
+"""Figure 3 of Bshouty, Jackson and Tamon. The comments give its line numbers."""
 
 from __future__ import annotations
 
@@ -24,26 +24,35 @@ def figure3(f: ScalarOracle, parameters: Figure3, coins: Round) -> frozenset[int
     >>> sorted(figure3(f, Figure3(n=3, k=2, t=1), Round(R=(0b011, 0b110), T=(0b100,))))
     [0, 5]
     """
-    parameters.admit(f, coins, QUERY_LIMIT)  # 1-5
+    # Lines 1-5: t and k are in the parameters; T holds t random shifts, and R is the random matrix.
+    parameters.admit(f, coins, QUERY_LIMIT)
     R, T = coins
-    Y = span(R)  # 6
+    # Line 6: Y holds the point R p for each p of k bits.
+    Y = span(R)
     votes = [[0] * parameters.n for _ in Y]
-    for e_I in T:  # 7
-        F = fft(mem(f, Y, e_I))  # 8-11
-        add_votes(f, Y, e_I, F, votes)  # 12-15
-    return frozenset(elected(votes_z) for votes_z in votes)  # 17-22
+    # Line 7: for each shift I,
+    for e_I in T:
+        # Lines 8-11: query f on Y with the bits in I flipped, and transform that table;
+        F = fft(mem(f, Y, e_I))
+        # Lines 12-15: do the same with each further bit flipped, and let I vote on that bit.
+        add_votes(f, Y, e_I, F, votes)
+    # Lines 17-22: for each z, list the frequency a_z whose bits won their votes.
+    return frozenset(elected(votes_z) for votes_z in votes)
 
 
 def add_votes(
     f: ScalarOracle, Y: list[int], e_I: int, F: Sequence[Exact], votes: list[list[int]]
 ) -> None:
     """Add the term for I to line 19's sum ``votes[z][i]``, given the transform F of f_{R,I}."""
-    for i in range(f.n):  # 12
-        F_i = fft(mem(f, Y, e_I ^ 1 << i))  # 13, 14
+    # Line 12: for each variable i,
+    for i in range(f.n):
+        # Lines 13-14: query f on Y with bit i flipped as well, and transform that table.
+        F_i = fft(mem(f, Y, e_I ^ 1 << i))
+        # Line 19, inside the sum: vote -1 at z if that flip turned the sign over, and else +1.
         for z, votes_z in enumerate(votes):
             votes_z[i] += sign(F[z] * F_i[z])
 
 
 def elected(votes_z: list[int]) -> int:
-    """Return line 19's a_z."""
+    """Return line 19's a_z: bit i is 1 if, for most shifts, flipping i turned the sign over."""
     return vector((1 - sign(total)) // 2 for total in votes_z)

@@ -1,4 +1,4 @@
-"""Figure 1 of Bshouty, Jackson and Tamon. The numbers in the margin are its lines."""
+"""Figure 1 of Bshouty, Jackson and Tamon. The comments give its line numbers."""
 
 from __future__ import annotations
 
@@ -22,12 +22,19 @@ def figure1(f: ScalarOracle, parameters: Figure1, R: Matrix) -> frozenset[int]:
     >>> 0b101 in figure1(f, Figure1(n=3, k=2), R=(0b011, 0b110)), f.queries
     (True, 12)
     """
-    parameters.admit(f, R, QUERY_LIMIT)  # 1, 2
+    # Lines 1-2: k is in the parameters, and R is the random n x k matrix.
+    parameters.admit(f, R, QUERY_LIMIT)
     n = parameters.n
-    Y = span(R)  # 3
+    # Line 3: Y holds the point R p for each p of k bits.
+    Y = span(R)
     signs = []
-    for i in range(n):  # 4
-        f_Ri = mem(f, Y, 1 << i)  # 5-7
-        signs.append([sign(coefficient) for coefficient in fft(f_Ri)])  # 8-11
-    a = [vector((s + 1) // 2 for s in signs_z) for signs_z in zip(*signs, strict=True)]  # 13
-    return frozenset(a) | {a_z ^ (2**n - 1) for a_z in a}  # 14
+    # Line 4: for each variable i,
+    for i in range(n):
+        # Lines 5-7: query f on Y with bit i flipped, which gives the table of f_{R,i};
+        f_Ri = mem(f, Y, 1 << i)
+        # Lines 8-11: transform that table, and keep the sign of its coefficient at each z.
+        signs.append([sign(coefficient) for coefficient in fft(f_Ri)])
+    # Line 13: the n signs at z spell a_z, with bit 1 for +1 and bit 0 for -1.
+    a = [vector((s + 1) // 2 for s in signs_z) for signs_z in zip(*signs, strict=True)]
+    # Line 14: list the complements too, since negating a coefficient turns all n signs over.
+    return frozenset(a) | {a_z ^ (2**n - 1) for a_z in a}

@@ -1,4 +1,4 @@
-"""Figure 4 of Bshouty, Jackson and Tamon. The numbers in the margin are its lines."""
+"""Figure 4 of Bshouty, Jackson and Tamon. The comments give its line numbers."""
 
 from __future__ import annotations
 
@@ -29,29 +29,43 @@ def figure4(f: ScalarOracle, parameters: Figure4, coins: tuple[Round, ...]) -> f
     >>> figure4(f, small, (Round(R=(0b011, 0b110), T=(0b100,)),))
     frozenset({5})
     """
-    parameters.admit(f, coins, QUERY_LIMIT)  # 1-7
-    L: Counter[int] = Counter()  # 8
-    for drawn in coins:  # 9
+    # Lines 1-7: the constants, and the sizes that follow from them, are in the parameters.
+    parameters.admit(f, coins, QUERY_LIMIT)
+    # Line 8: the list L starts empty. It counts how often each frequency is added.
+    L: Counter[int] = Counter()
+    # Lines 9-29: run l independent rounds, each of which adds its candidates to L.
+    for drawn in coins:
         L.update(one_round(f, parameters, drawn))
-    return frozenset(a for a in L if L[a] >= parameters.quorum)  # 30, 31
+    # Lines 30-31: return the frequencies that at least Theta of the rounds added.
+    return frozenset(a for a in L if L[a] >= parameters.quorum)
 
 
 def one_round(f: ScalarOracle, parameters: Figure4, coins: Round) -> Iterator[int]:
     """Yield what one pass through lines 10 to 28 adds to L."""
-    R, T = coins  # 10, 13
-    Y = span(R)  # 11
-    V = [0 for _ in Y]  # 12
+    # Lines 10 and 13: R is this round's random matrix, and T holds its random shifts.
+    R, T = coins
+    # Line 11: Y holds the point R p for each p of k bits.
+    Y = span(R)
+    # Line 12: V(z), the vote on whether z hides a heavy coefficient, starts at 0.
+    V = [0 for _ in Y]
     votes = [[0] * parameters.n for _ in Y]
-    for e_I in T:  # 14
-        f_RI = mem(f, Y, e_I)  # 15
-        F = fft(f_RI)  # 16
-        for z, F_z in enumerate(F):  # 17
+    # Line 14: for each shift I,
+    for e_I in T:
+        # Lines 15-16: query f on Y with the bits in I flipped, and transform that table;
+        f_RI = mem(f, Y, e_I)
+        F = fft(f_RI)
+        # Line 17: vote +1 at each z whose coefficient is large, and -1 at the others;
+        for z, F_z in enumerate(F):
             V[z] += magnitude_vote(F_z, f_RI[0], parameters.k, parameters.cutoff)
-        add_votes(f, Y, e_I, F, votes)  # 18-21
-    for z, V_z in enumerate(V):  # 23
-        if V_z > 0:  # 24
-            a_z = elected(votes[z])  # 25
-            if vector((a_z & column).bit_count() % 2 for column in R) == z:  # 26
+        # Lines 18-21: flip each further bit in turn, and vote on it as Figure 3 does.
+        add_votes(f, Y, e_I, F, votes)
+    # Lines 23-24: for each z that most shifts found large,
+    for z, V_z in enumerate(V):
+        if V_z > 0:
+            # Line 25: a_z is the frequency whose bits won their votes;
+            a_z = elected(votes[z])
+            # Line 26: add it only if a_z^T R = z, so that no round adds a frequency twice.
+            if vector((a_z & column).bit_count() % 2 for column in R) == z:
                 yield a_z
 
 

@@ -33,11 +33,15 @@ def kushilevitz_mansour(
     frozenset({5})
     """
     parameters.admit(f, coins, QUERY_LIMIT)
+    # Start from the empty prefix, under which all the weight lies.
     live = [0]
     for window, level in zip(parameters.windows, coins, strict=True):
+        # Extend each live prefix in every way over the next variables, and estimate the weights.
         weights = prefix_weights(f, live, window, level, parameters.unit)
+        # Keep those that reach the cutoff, heaviest first, and no more than Parseval allows.
         ranked = sorted((-w, alpha) for alpha, w in weights.items() if w >= parameters.cutoff)
         live = [alpha for _, alpha in ranked[: parameters.most]]
+    # A prefix over all n variables is one frequency, and its weight is its squared coefficient.
     return frozenset(live)
 
 
@@ -71,7 +75,7 @@ def _estimates(
     """Sum ``f(y x) chi_alpha(y)`` over points y that take each value of the window once."""
     Y = [y | p for y, p in zip(islice(prefixes, len(extensions)), extensions, strict=True)]
     values: Sequence[Exact] = mem(f, Y, x)
-    if isinstance(f, RealOracle):
+    if isinstance(f, RealOracle):  # Whole units let the fast backend get the same sums exactly.
         values = [math.trunc(value / unit) * unit for value in values]
     sums: dict[int, Exact] = {}
     for alpha in live:

@@ -8,7 +8,7 @@ from dnflearn.exact.transform import Exact
 from dnflearn.oracle.targets import ScalarOracle
 
 QUERY_LIMIT = 50_000_000
-"""The most queries that one call may make."""
+"""The most queries that one call may make: some minutes of pure Python."""
 
 
 def sign(x: Exact) -> int:

@@ -1,4 +1,4 @@
-"""Figure 2 of Bshouty, Jackson and Tamon. The numbers in the margin are its lines."""
+"""Figure 2 of Bshouty, Jackson and Tamon. The comments give its line numbers."""
 
 from __future__ import annotations
 
@@ -43,8 +43,12 @@ def figure2(f: ScalarOracle, parameters: Figure2, T: Sample, S: Sequence[int]) -
     >>> figure2(f, Figure2(n=2, size=4, cutoff=Fraction(2, 3)), Sample.of(range(4), 2), [1, 2, 3])
     2
     """
-    parameters.admit(f, T, QUERY_LIMIT)  # 1
-    for a, f_tilde in zip(S, estimate(f, T, S), strict=True):  # 2, 3
-        if abs(f_tilde) >= parameters.cutoff:  # 4
-            return a  # 5
-    return None  # 8
+    # Line 1: T is the sample of uniform points.
+    parameters.admit(f, T, QUERY_LIMIT)
+    # Lines 2-3: estimate the coefficient of each candidate a, all from that one sample.
+    for a, f_tilde in zip(S, estimate(f, T, S), strict=True):
+        # Lines 4-5: return the first whose estimate has magnitude 2 theta/3 or more.
+        if abs(f_tilde) >= parameters.cutoff:
+            return a
+    # Line 8: no candidate passed.
+    return None

@@ -18,13 +18,13 @@ from dnflearn.papers.parameters import Figure3
 def figure3(f: ScalarOracle, parameters: Figure3, coins: Round) -> frozenset[int]:
     """Return what `dnflearn.exact.figure3` does."""
     parameters.admit(f, coins, QUERY_LIMIT)
-    ballot = Ballot(f, coins)
-    for shifts in ballot.batches():
-        ballot.add_votes(shifts, transform(ballot.Y.mem(f, shifts)))
-    return frozenset(ballot.elected(slice(None)))
+    flips = SignFlips(f, coins)
+    for shifts in flips.batches():
+        flips.add_votes(shifts, transform(flips.Y.mem(f, shifts)))
+    return frozenset(flips.elected(slice(None)))
 
 
-class Ballot:
+class SignFlips:
     """For each variable i and bucket z, the number of shifts at which flipping i flips the sign."""
 
     def __init__(self, f: ScalarOracle, coins: Round) -> None:

@@ -36,6 +36,7 @@ def as_integers(values: NDArray[np.generic]) -> tuple[NDArray[np.int64], int]:
     ratios = [value.as_integer_ratio() for value in distinct]
     denominator = math.lcm(*{below for _, below in ratios})
     numerators = [above * (denominator // below) for above, below in ratios]
+    # Half the range of int64, so that the difference of two still fits.
     small = max(map(abs, numerators), default=0) < 1 << 62
     return np.array(numerators, np.int64 if small else object)[place], denominator
 

@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 
 from dnflearn.base.points import from_integers
-from dnflearn.fast.improved_levin import Ballot
+from dnflearn.fast.improved_levin import SignFlips
 from dnflearn.fast.sampling import QUERY_LIMIT, parities
 from dnflearn.fast.sums import reaches, transform
 from dnflearn.oracle.targets import ScalarOracle
@@ -25,16 +25,16 @@ def figure4(f: ScalarOracle, parameters: Figure4, coins: tuple[Round, ...]) -> f
 
 def one_round(f: ScalarOracle, parameters: Figure4, coins: Round) -> list[int]:
     """Return what one round adds to L."""
-    ballot = Ballot(f, coins)
-    threshold = (ballot.Y.size - 1) * parameters.cutoff
-    large = np.zeros(ballot.Y.size, np.intp)
-    for shifts in ballot.batches():
-        tables = ballot.Y.mem(f, shifts)
+    flips = SignFlips(f, coins)
+    threshold = (flips.Y.size - 1) * parameters.cutoff
+    large = np.zeros(flips.Y.size, np.intp)
+    for shifts in flips.batches():
+        tables = flips.Y.mem(f, shifts)
         F = transform(tables)
         large += reaches(tables, F, threshold).sum(axis=0)
-        ballot.add_votes(shifts, F)
+        flips.add_votes(shifts, F)
     buckets = np.flatnonzero(2 * large > parameters.t)
-    a = ballot.elected(buckets)
+    a = flips.elected(buckets)
     bits = parities(from_integers(coins[0], f.n), from_integers(a, f.n).T)
     hashes = (1 << np.arange(parameters.k)) @ bits
     return list(compress(a, hashes == buckets))

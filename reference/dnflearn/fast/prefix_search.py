@@ -61,6 +61,7 @@ def _in_units(f: ScalarOracle, points: Packed, unit: Fraction) -> NDArray[np.flo
     values = f.values(points)
     if values.dtype == np.int8:
         return values.astype(np.float32)
+    # This bounds the total of the products in `_products`; past it, use Python's integers.
     if len(points) * (f.bound / unit) ** 2 * (1 << MAX_STEP) < 1 << 62:
         return np.ldexp(values, -ceil_log2(unit)).astype(np.int64)
     return np.array([math.trunc(Fraction(value) / unit) for value in values.tolist()], object)
@@ -72,6 +73,7 @@ def _products(
     """Add up, over the groups, the product of the two sums for each extension of each prefix."""
     words = np.ascontiguousarray(points.T)
     totals = np.empty((len(live), size), object)
+    # A sign is narrower than a point, so a block takes four batches' worth.
     for part in blocks(len(live), 4 * BATCH_WORDS // len(points)):
         signs = 1 - 2 * parities(live[part], words).view(np.int8)
         sums = walsh_hadamard((signs * values).reshape(len(signs), -1, 2, size))

@@ -12,9 +12,10 @@ from dnflearn.oracle.targets import ScalarOracle
 from dnflearn.papers.draws import Matrix
 
 QUERY_LIMIT = 10_000_000_000
-"""The most queries that one call may make."""
+"""The most queries that one call may make: some minutes on the cheapest of functions."""
 
 BATCH_WORDS = 1 << 15
+"""The 64-bit words in a batch of points: 256 KiB, so that a batch stays in the L2 cache."""
 
 
 class Subspace:
@@ -25,6 +26,7 @@ class Subspace:
         self._points = np.zeros((self.size, word_count(n)), np.uint64)
         for j, column in enumerate(from_integers(R, n)):
             np.bitwise_xor(self._points[: 1 << j], column, out=self._points[1 << j : 2 << j])
+        # A point counts as two words at the least, to leave room for its value and its sum.
         self.rows = max(1, BATCH_WORDS // max(self._points.size, 2 * self.size))
 
     def mem(self, f: ScalarOracle, shifts: Packed) -> Values:

@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 
 from dnflearn.base.types import Booleans, Floats
 from dnflearn.fast.limbs import as_integers, capped
-from dnflearn.fast.transform import DOUBT, products, real_sums, walsh_hadamard
+from dnflearn.fast.transform import MAX_RELATIVE_ERROR, products, real_sums, walsh_hadamard
 
 Values: TypeAlias = NDArray[np.int8] | Floats
 """What an oracle gives: +1 and -1, or reals."""
 
 Sums: TypeAlias = NDArray[np.float32] | Floats
 
-_SINGLE = np.dtype(np.float32)
-_TINY = 2.0**-1000
+_SINGLE = np.dtype(np.float32)  # Exact for sums of up to 2 ** 24 signs, and k is at most 22.
+_TINY = 2.0**-1000  # Near the least float, rounding errors are absolute and not relative.
 
 
 def transform(tables: Values) -> Sums:
@@ -35,7 +35,8 @@ def reaches(tables: Values, sums: Sums, threshold: Fraction) -> Booleans:
         return score >= min(math.ceil(threshold), 2 * tables.shape[1])
     level = capped(threshold)
     result = score >= level
-    doubtful = np.abs(score - level) <= DOUBT * (np.abs(sums) + np.abs(first)) + _TINY
+    # Where rounding could decide the comparison, work the row out again in integers.
+    doubtful = np.abs(score - level) <= MAX_RELATIVE_ERROR * (np.abs(sums) + np.abs(first)) + _TINY
     for row in np.flatnonzero(doubtful.any(axis=1)):
         numerators, denominator = as_integers(tables[row])
         rest = walsh_hadamard(numerators).astype(object) - int(numerators[0])

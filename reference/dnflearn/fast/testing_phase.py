@@ -33,6 +33,8 @@ def _exact_sums(values: Values, points: Packed, S: Packed) -> list[NDArray[np.ge
     boolean = values.dtype == np.int8
     parts = [values.astype(np.float32)] if boolean else list(limbs(values, len(values)))
     weights = np.array(parts).reshape(len(parts), len(values))
+    # Each signed sum is the total less twice the sum over the points where the parity is odd.
+    # A parity is narrower than a point, so a block takes four batches' worth.
     odd = np.empty((len(parts), len(S)))
     for block in blocks(len(S), 4 * BATCH_WORDS // len(values)):
         odd[:, block] = weights @ parities(S[block], words).astype(weights.dtype).T

@@ -20,10 +20,11 @@ _Float = TypeVar("_Float", bound=np.floating)
 _Scalar = TypeVar("_Scalar", bound=np.generic)
 _Sums: TypeAlias = tuple[Indices, list[Fraction]]
 
-DOUBT = 2.0**-40
+MAX_RELATIVE_ERROR = 2.0**-40
+"""A generous bound for `real_sums`, which rounds a few times by 2 ** -53 each."""
 
-_BLOCK_BYTES = 1 << 18
-_BITS_PER_PASS = 8
+_BLOCK_BYTES = 1 << 18  # A block stays in the L2 cache while all its bits are transformed.
+_BITS_PER_PASS = 8  # Few passes over memory, yet each block still reads runs of 1 KiB.
 
 
 @overload
@@ -57,9 +58,10 @@ def _integers(rows: NDArray[np.int64]) -> NDArray[np.int64]:
     """Transform in the cheapest type in which every partial sum is exact."""
     size = rows.shape[1]
     bound = size * max(int(rows.max(initial=0)), -int(rows.min(initial=0)))
-    if bound <= 1 << 53:
+    if bound <= 1 << 53:  # float64 holds every integer up to 2 ** 53, and float32 up to 2 ** 24.
         kind = np.float32 if bound <= 1 << 24 else np.float64
         return products(rows, np.dtype(kind), np.dtype(np.int64))
+    # Split off as many low bits as float64 can sum exactly, and transform the two parts apart.
     width = 54 - size.bit_length()
     wide = rows if rows.itemsize == 8 else rows.astype(np.int64)
     high, low = _integers(wide >> width), _integers(wide & ((1 << width) - 1))
@@ -139,7 +141,7 @@ def _factors(size: int, kind: np.dtype[np.generic]) -> list[NDArray[np.generic]]
 
 
 def real_sums(rows: NDArray[np.generic]) -> Floats:
-    """Transform rows of floats so that every sign is exact, and the relative error below `DOUBT`.
+    """Transform rows of floats with every sign exact, and within `MAX_RELATIVE_ERROR`.
 
     The limbs' exact transforms are added from the largest. A partial sum is rounded only once it
     dwarfs all that is still to come.
@@ -179,6 +181,6 @@ def _large_rational_sums(values: NDArray[np.generic], least: Fraction) -> _Sums:
 def _large_real_sums(values: NDArray[np.generic], least: Fraction) -> _Sums:
     """Find the sums that may be large in floating point, and work out only those exactly."""
     sizes = np.abs(real_sums(values[None])[0])
-    kept = np.flatnonzero((sizes > 0) & (sizes >= capped(least) * (1 - DOUBT)))
+    kept = np.flatnonzero((sizes > 0) & (sizes >= capped(least) * (1 - MAX_RELATIVE_ERROR)))
     parts = (walsh_hadamard(part)[kept] for part in limbs(values, len(values)))
     return kept, exact_total(parts, len(kept))

@@ -29,7 +29,7 @@ from dnflearn.oracle.targets import BooleanTarget, as_boolean_oracle
 from dnflearn.papers.coins import Coins
 from dnflearn.papers.sample_sizes import ceil_scaled_log
 
-_FIRST_BATCH = 8
+_FIRST_BATCH = 8  # Small, since an influential variable shows within the first few pairs.
 
 
 class HasHypothesis(Protocol):

@@ -17,10 +17,10 @@ from dnflearn.learners.votes import Member, Parity, Votes
 from dnflearn.learners.weak_learner import WeakLearner
 from dnflearn.oracle.oracle import RealOracle
 
-_FILTER_BATCH = 1 << 12
+_FILTER_BATCH = 1 << 12  # Hides NumPy's cost for each call, yet wastes few queries at the end.
 
 
-class Jury(NamedTuple):
+class Holdout(NamedTuple):
     """Labelled points that play no part in the learning, and the mistakes allowed on them."""
 
     points: Packed
@@ -36,26 +36,26 @@ class Weighting(NamedTuple):
 
 
 class Outcome(NamedTuple, Generic[Member]):
-    """A booster's votes, and whether their majority passed the jury."""
+    """A booster's votes, and whether their majority passed on the holdout."""
 
     votes: Votes[Member]
     passed: bool
 
 
 def boost(
-    plan: Schedule, n: int, stage: Callable[[Weighting], Member], jury: Jury
+    plan: Schedule, n: int, stage: Callable[[Weighting], Member], holdout: Holdout
 ) -> Outcome[Member]:
-    """Collect one vote a stage, until the majority passes the jury or the stages run out.
+    """Collect one vote a stage, until the majority passes on the holdout or the stages end.
 
     Claims: ``bjt.sieve.recurrence``, ``bjt.sieve``.
     """
     votes: Votes[Member] = Votes(n)
-    margins = np.zeros(len(jury.points), np.int64)
+    margins = np.zeros(len(holdout.points), np.int64)
     for _ in range(plan.stages):
         member = stage(_weighting(plan, votes))
         votes.add(member)
-        margins += member.values(jury.points)
-        if np.count_nonzero((margins < 0) != (jury.labels < 0)) <= jury.allowed:
+        margins += member.values(holdout.points)
+        if np.count_nonzero((margins < 0) != (holdout.labels < 0)) <= holdout.allowed:
             return Outcome(votes, True)
     return Outcome(votes, False)
 
@@ -108,14 +108,16 @@ class Stages:
         at each prediction, so the result is a function. Claims: ``bjt.comb``, ``bjt.comb.filter``.
         """
         n = self._supply.oracle.n
-        jury = self._filtered(outer)
-        if jury is None:
+        holdout = self._filtered(outer)
+        if holdout is None:
             coin: Votes[Parity] = Votes(n)
             coin.add(Parity(0, 1 - 2 * self._supply.coins.bits(1)))
             return coin
-        return boost(self._plan, n, lambda inner: self.parity(_product(outer, inner)), jury).votes
+        return boost(
+            self._plan, n, lambda inner: self.parity(_product(outer, inner)), holdout
+        ).votes
 
-    def _filtered(self, weighting: Weighting) -> Jury | None:
+    def _filtered(self, weighting: Weighting) -> Holdout | None:
         """Keep each uniform point with probability equal to its weight, until there are enough."""
         needed, most, allowed = filter_sizes(weighting.plan.theta, self._delta)
         coins, bits = self._supply.coins, weighting.plan.unit.bit_length() - 1
@@ -129,7 +131,7 @@ class Stages:
             count += len(kept[-1][0])
             if count >= needed:
                 all_points, all_labels = map(np.concatenate, zip(*kept, strict=True))
-                return Jury(all_points[:needed], all_labels[:needed], allowed)
+                return Holdout(all_points[:needed], all_labels[:needed], allowed)
         return None
 
 

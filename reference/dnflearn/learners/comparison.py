@@ -26,9 +26,9 @@ from dnflearn.papers.parameters import (
 from dnflearn.papers.parameters.base import relative
 from dnflearn.papers.sample_sizes import chebyshev_size, hoeffding_size, lemma10_bound
 
-MAX_TERMS = 10**12
-LEAST_PARAMETER = Fraction(1, 10**100)
-_LISTED_BITS = 4096
+MAX_TERMS = 10**12  # Far past any real problem; it keeps the exact arithmetic quick.
+LEAST_PARAMETER = Fraction(1, 10**100)  # The same, for epsilon, theta and delta.
+_LISTED_BITS = 4096  # A larger size is shown as its logarithm: Python limits an int's digits.
 
 _Costs: TypeAlias = Figure1 | Figure2 | Figure3 | Figure4 | Figure5 | KushilevitzMansour
 

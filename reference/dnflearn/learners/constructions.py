@@ -12,7 +12,7 @@ from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.types import Number
 from dnflearn.functions.dnf import DNF
 
-MAX_WORDS = 1 << 18
+MAX_WORDS = 1 << 18  # Every word is held in memory and visited by a Python loop.
 
 
 def greedy_code(m: int, length: int, distance: int) -> list[tuple[int, ...]]:

@@ -34,8 +34,8 @@ from dnflearn.papers.coins import as_coins
 from dnflearn.papers.draws import Sample
 from dnflearn.papers.parameters import KushilevitzMansour, require_affordable
 
-_MAX_COUNT = 1 << 64
-_MAX_LOGARITHM = 64
+_MAX_COUNT = 1 << 64  # Far past any affordable run; it only keeps the planning quick.
+_MAX_LOGARITHM = 64  # The same limit, for a width or a number of terms that is an exponent.
 
 
 @dataclass(frozen=True, repr=False)

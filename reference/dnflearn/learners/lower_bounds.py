@@ -10,8 +10,8 @@ from dnflearn.base.errors import LimitError
 from dnflearn.base.rigorous import ball
 from dnflearn.base.types import Number
 
-MAX_CODE_SIZE_BITS = 1 << 20
-_GUARD_BITS = 128
+MAX_CODE_SIZE_BITS = 1 << 20  # Exact powers of a million bits are still quick to compute.
+_GUARD_BITS = 128  # Bits past the point: a bound is one too low only if it all but ties.
 
 
 def theorem6(class_size: int, delta: Number) -> int:

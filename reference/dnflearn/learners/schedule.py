@@ -19,7 +19,7 @@ OUTER_ADVANTAGE = Fraction(1, 4)
 FILTER_TOLERANCE = Fraction(1, 16)
 """How far an error measured on the filtered points may be from the true one."""
 
-_GUARD_BITS = 64
+_GUARD_BITS = 64  # Extra low bits: the roundings of all the stages' steps add up to under 1.
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from dnflearn.functions.storable import (
     typed,
 )
 from dnflearn.learners import schedule
-from dnflearn.learners.boosting import Jury, Stages, boost
+from dnflearn.learners.boosting import Holdout, Stages, boost
 from dnflearn.learners.supply import Supply
 from dnflearn.learners.votes import threshold
 from dnflearn.learners.weak_learner import WeakLearner, as_weak_learner
@@ -28,9 +28,9 @@ from dnflearn.oracle.targets import BooleanTarget, as_boolean_oracle
 
 Booster: TypeAlias = Literal["majority", "comb"]
 
-MAX_WEIGHT_BITS = 52
-MAX_PRODUCT_BITS = 62
-MAX_TEST_WORDS = 1 << 25
+MAX_WEIGHT_BITS = 52  # A weight must be exact as a float64.
+MAX_PRODUCT_BITS = 62  # An outer weight times an inner one must fit in an int64.
+MAX_TEST_WORDS = 1 << 25  # The final test's points are held in memory: 256 MiB.
 
 
 @dataclass(frozen=True, repr=False)
@@ -158,12 +158,12 @@ def harmonic_sieve(
     first = plan.weak.queries(plan.n, Fraction(1, 2 * int(s) + 1), plan.step_delta)
     supply.require(plan.test_size + first, "the Sieve's first stage, with its test,")
     _require_room(plan)
-    jury, stages = _jury(plan, supply), Stages(plan.inner, plan.weak, plan.step_delta, supply)
+    holdout, stages = _holdout(plan, supply), Stages(plan.inner, plan.weak, plan.step_delta, supply)
     supply.sharing = shared_sample
-    hypothesis, passed = _run(plan, stages, jury, oracle.names)
+    hypothesis, passed = _run(plan, stages, holdout, oracle.names)
     if shared_sample and not passed:
         supply.sharing = False
-        hypothesis, passed = _run(plan, stages, jury, oracle.names)
+        hypothesis, passed = _run(plan, stages, holdout, oracle.names)
     return SieveResult(hypothesis, passed, supply.queries, supply.random_bits, stages.calls)
 
 
@@ -180,18 +180,18 @@ def _require_room(plan: SievePlan) -> None:
         )
 
 
-def _jury(plan: SievePlan, supply: Supply) -> Jury:
+def _holdout(plan: SievePlan, supply: Supply) -> Holdout:
     """Draw the final test's points, or take all points if those are fewer."""
     size = plan.test_size
     points = point_range(0, size) if size >> plan.n else supply.coins.points(size, plan.n)
-    return Jury(points, supply.ask(points), plan.allowed)
+    return Holdout(points, supply.ask(points), plan.allowed)
 
 
 def _run(
-    plan: SievePlan, stages: Stages, jury: Jury, names: tuple[str, ...] | None
+    plan: SievePlan, stages: Stages, holdout: Holdout, names: tuple[str, ...] | None
 ) -> tuple[BooleanFunction, bool]:
     if plan.outer is None:
-        parities, passed = boost(plan.inner, plan.n, stages.parity, jury)
+        parities, passed = boost(plan.inner, plan.n, stages.parity, holdout)
         return threshold(parities, names), passed
-    majorities, passed = boost(plan.outer, plan.n, stages.majority, jury)
+    majorities, passed = boost(plan.outer, plan.n, stages.majority, holdout)
     return Majority(threshold(votes, names) for votes in majorities.members), passed

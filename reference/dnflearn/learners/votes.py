@@ -13,7 +13,7 @@ from dnflearn.base.types import Frequency, Packed
 from dnflearn.functions.threshold import ParityThreshold
 from dnflearn.learners.supply import Signs
 
-_TABULATED_VARIABLES = 20
+_TABULATED_VARIABLES = 20  # Up to 8 MiB, a table of margins saves evaluating every vote again.
 
 
 class Voter(Protocol):

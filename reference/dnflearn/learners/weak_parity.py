@@ -95,8 +95,8 @@ class _ListAndTest(WeakParity, Generic[_Lister]):
     """BJT 4.2.2: repeat a figure that lists candidates, then test them with Figure 2."""
 
     c = 3
-    miss: ClassVar[Fraction]
-    per_bucket: ClassVar[int]
+    miss: ClassVar[Fraction]  # The most chance that one run misses a given heavy frequency.
+    per_bucket: ClassVar[int]  # The frequencies that one run lists for each z.
 
     def __init__(self, backend: Backend = fast) -> None:
         super().__init__(backend)

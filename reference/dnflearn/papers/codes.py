@@ -12,7 +12,7 @@ from dnflearn.base.points import from_integers, pack, to_frequency, to_integers,
 from dnflearn.base.types import Bits
 from dnflearn.papers.draws import require_vectors
 
-MAX_LISTED_BITS = 16
+MAX_LISTED_BITS = 16  # Decoding one word scans all 2 ** n codewords in Python.
 
 
 class LinearCode:

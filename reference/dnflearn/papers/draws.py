@@ -17,9 +17,9 @@ from dnflearn.papers.coins import Coins
 Matrix: TypeAlias = tuple[int, ...]
 """An n x k matrix R over GF(2), as its k columns."""
 
-_SEED_BITS = 128
-_LISTED_BITS = 1 << 12
-_BATCH_WORDS = 1 << 16
+_SEED_BITS = 128  # NumPy's own seed size: two samples of a run will not share one.
+_LISTED_BITS = 1 << 12  # Small samples use the coins' own bits, so `every_draw` covers them.
+_BATCH_WORDS = 1 << 16  # 512 KiB: little memory, and enough to hide NumPy's cost for each call.
 
 
 class Round(NamedTuple):

@@ -14,7 +14,7 @@ from dnflearn.base.types import Frequency
 from dnflearn.functions.function import counted
 
 _Item = TypeVar("_Item")
-_SHOWN_VARIABLES = 40
+_SHOWN_VARIABLES = 40  # About as many as fit on a line or two; past that, print a count.
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -15,9 +15,9 @@ from dnflearn.base.types import Bits, Indices
 from dnflearn.papers.codes import LinearCode
 from dnflearn.papers.reed_solomon import ReedSolomon
 
-MAX_DEGREE = 11
-MAX_MESSAGE_BITS = 10_000
-_BATCH_BITS = 1 << 19
+MAX_DEGREE = 11  # The decoder's tables have 4 ** m entries: four million at this m.
+MAX_MESSAGE_BITS = 10_000  # A round number under the 11,253 that MAX_DEGREE holds by default.
+_BATCH_BITS = 1 << 19  # Words are decoded 2 MiB of float32 at a time, to bound the memory.
 
 
 class _Blocks(NamedTuple):

@@ -12,7 +12,7 @@ from dnflearn.base import rigorous
 from dnflearn.base.points import point_range
 from dnflearn.base.rigorous import ball
 from dnflearn.learners import schedule
-from dnflearn.learners.boosting import Jury, Weighting, boost
+from dnflearn.learners.boosting import Holdout, Weighting, boost
 from dnflearn.learners.schedule import Schedule
 from dnflearn.learners.votes import Parity
 from dnflearn_proofs.claims.boosting.derivation import SOURCE
@@ -105,7 +105,7 @@ def _every_pattern(plan: Schedule) -> tuple[list[list[int]], list[bool]]:
         seen.append(weighting.at(points, labels).tolist())
         return Parity(1 << len(seen) - 1, 1)
 
-    votes, _ = boost(plan, plan.stages, stage, Jury(points, labels, allowed=-1))
+    votes, _ = boost(plan, plan.stages, stage, Holdout(points, labels, allowed=-1))
     return seen, (votes.values(points) < 0).tolist()
 
 

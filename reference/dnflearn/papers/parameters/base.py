@@ -21,9 +21,9 @@ from dnflearn.papers.draws import FixedCoins, Sample, require_vectors
 
 Drawn = TypeVar("Drawn")
 
-MAX_K = 22
-MAX_SIGNS = 1 << 28
-MAX_ENUMERATED_BITS = 32
+MAX_K = 22  # Sums of 2 ** k signs stay exact in float32, with room to spare.
+MAX_SIGNS = 1 << 28  # 256 MiB at a byte each.
+MAX_ENUMERATED_BITS = 32  # Four billion draws already take hours.
 
 _REMEDY = "raise theta, or call heavy_coefficients or learn, which size themselves"
 
@@ -152,7 +152,8 @@ def dimension(c: Fraction, theta: Fraction) -> int:
 def cheap_values_of_c(below: Fraction, theta: Fraction) -> list[Fraction]:
     """Return, for each of the first few k that allow a c under ``below``, its least c.
 
-    A smaller c costs nothing until it raises k, and it lowers the number of shifts.
+    A smaller c costs nothing until it raises k, and it lowers the number of shifts. Each step of
+    k doubles the queries and saves ever fewer shifts, so four values are enough to try.
     """
     first = dimension(below, theta)
     values = [1 / (theta**2 * (2 ** (k - 1) - 1)) for k in range(first, first + 4)]

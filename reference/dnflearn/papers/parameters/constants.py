@@ -121,7 +121,8 @@ def cheapest_constants(n: int, theta: Number, delta: Number, bound: Number = 1) 
 
 @lru_cache(maxsize=256)
 def _cheapest(n: int, theta: Fraction, delta: Fraction) -> Constants:
-    # Gamma > 0 needs c1 > 2, and so c < 1/36; above 1/72 it is too small to pay.
+    # Gamma > 0 needs c1 > 2, and so c < 1/36. Only values under the paper's 1/72 are tried: above
+    # it Gamma shrinks, and the rounds grow like 1 / Gamma ** 2.
     proposals = [_propose(n, c, theta, delta) for c in cheap_values_of_c(Fraction(1, 72), theta)]
     best = min([PAPER_CONSTANTS, *proposals], key=lambda choice: choice.settle(n, theta, delta))
     return replace(best, c=best.settle(n, theta, delta)[1])
@@ -129,9 +130,12 @@ def _cheapest(n: int, theta: Fraction, delta: Fraction) -> Constants:
 
 def _propose(n: int, c: Fraction, theta: Fraction, delta: Fraction) -> Constants:
     """Search over t, delta1 and delta2; lines 6 and 7 then fix the largest c1 and c2."""
+    # The grid is geometric, and wide around the paper's 1/61, 1/25 and few dozen shifts. Any point
+    # of it is valid, so a coarse one costs only queries.
     inverses = np.unique(np.geomspace(4, 1000, 32).round())
     counts = np.unique(np.geomspace(8, 1000, 120).round())
     t, over1, over2 = np.ix_(counts, inverses, inverses)
+    # Solve lines 7 and 6 for c1 and c2, rounded down to thousandths to keep the fractions short.
     c1 = np.floor((1 - np.sqrt(2 * np.log(2 * over1) / t)) / (18 * float(c)) * 1000).clip(1) / 1000
     c2 = np.floor((1 - np.sqrt(2 * np.log(2 * n * over2) / t)) / (4 * float(c)) * 1000).clip(1)
     c2 /= 1000
@@ -139,7 +143,7 @@ def _propose(n: int, c: Fraction, theta: Fraction, delta: Fraction) -> Constants
     twice_square = 2 * (np.sqrt(4 + 2 * gamma.clip(1e-9)) - 2) ** 2
     top, bottom = (6 / (c * delta * theta**2)).as_integer_ratio()
     rounds = np.ones(gamma.shape)
-    for _ in range(3):
+    for _ in range(3):  # Line 5's l depends on itself only through a logarithm, so it settles fast.
         rounds = (math.log(top) - math.log(bottom) + np.log(rounds)) / twice_square
     i, j, k = np.unravel_index((rounds * t).argmin(), rounds.shape)
     return Constants(

@@ -16,7 +16,7 @@ from dnflearn.papers.draws import Level, Sample
 from dnflearn.papers.parameters.base import Parameters, relative, require_sample
 from dnflearn.papers.sample_sizes import ceil_scaled_log
 
-MAX_STEP = 12
+MAX_STEP = 12  # A product of two sums of 2 ** 12 signs is the largest that float32 holds exactly.
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class KushilevitzMansour(Parameters[tuple[Level, ...]]):
     groups: int
     cutoff: Fraction
     most: int
-    unit: Fraction = Fraction(1, 1 << 20)
+    unit: Fraction = Fraction(1, 1 << 20)  # For sizes given by hand: about six decimal places.
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -55,9 +55,11 @@ class KushilevitzMansour(Parameters[tuple[Level, ...]]):
         """
         n, delta = validation.variable_count(n), validation.probability("delta", delta)
         ratio, bound = relative(theta, bound), validation.rational("bound", bound)
+        # Cutting values to this unit moves a coefficient by under theta / 256: few more queries.
         unit = Fraction(2) ** ceil_log2(ratio * bound) / 512
         heavy, light = (ratio - unit / bound) ** 2, (ratio / 2 + unit / bound) ** 2
         most = math.floor(1 / light)
+        # A light prefix's estimate varies less, so the best cutoff is at or below the middle.
         cutoffs = [light + (heavy - light) * i / 16 for i in range(5, 9)]
 
         def sized(step: int) -> KushilevitzMansour:
