@@ -7,6 +7,10 @@ import numpy as np
 import pytest
 
 import dnflearn as dl
+from dnflearn.base.design import Design
+from dnflearn.certificates.protocol import Sample
+from dnflearn.inputs.distribution import Uniform
+from dnflearn.searches.protocol import Ask, Task
 
 ROOT = Path(__file__).resolve().parents[1]
 PLA = ROOT.parent / "shared" / "data" / "pla"
@@ -57,3 +61,30 @@ def brute_spectrum(values):
         sum(value * (-1) ** (a & x).bit_count() for x, value in enumerate(values)) / len(values)
         for a in range(len(values))
     ]
+
+
+def random_points(rng, m, n):
+    return Uniform(n).draw(rng, m)
+
+
+def random_design(rng, n, k, shifts):
+    return Design(random_points(rng, k, n), random_points(rng, shifts, n))
+
+
+def task_of(n, seed=0):
+    """What a part of a search needs, if it looks at neither the certificate nor the budget."""
+    return Task(dl.DNF(n, []), Uniform(n), np.random.default_rng(seed), None, None)
+
+
+def drive(steps, oracle):
+    """Answer the requests of a part of a search, and return its result."""
+    reply = None
+    while True:
+        try:
+            request = steps.send(reply)
+        except StopIteration as stop:
+            return stop.value
+        if isinstance(request, Ask):
+            reply = Sample(request.points, oracle.query(request.points))
+        else:
+            reply = np.concatenate([oracle.query(points) for points in request.batches])

@@ -10,10 +10,10 @@ from .base.errors import LimitError as LimitError
 from .base.errors import OracleError as OracleError
 from .base.errors import ParameterError as ParameterError
 from .base.types import Frequency as Frequency
-from .engine.driver import Method as Method
 from .engine.heavy import heavy_coefficients as heavy_coefficients
+from .engine.learn import Method as Method
 from .engine.learn import learn as learn
-from .engine.outputs import learn_outputs as learn_outputs
+from .engine.learn import learn_outputs as learn_outputs
 from .engine.results import LearnResult as LearnResult
 from .engine.results import OutOfReachError as OutOfReachError
 from .engine.results import OutputsResult as OutputsResult
@@ -45,7 +45,7 @@ from .oracle.oracle import MultiOracle as MultiOracle
 from .oracle.oracle import Oracle as Oracle
 from .oracle.oracle import RealOracle as RealOracle
 from .oracle.pointwise import pointwise as pointwise
-from .oracle.probe import Progress as Progress
+from .oracle.queries import Progress as Progress
 from .papers.backend import Backend as Backend
 from .papers.coins import Coins as Coins
 

@@ -4,8 +4,7 @@ import numpy as np
 from harness import in_new_process, peak_megabytes, timed
 
 import dnflearn as dl
-from dnflearn.base.points import pack
-from dnflearn.oracle.memory import sort_keys
+from dnflearn.base.points import pack, sort_keys
 from support import random_dnf
 
 HEADING = (

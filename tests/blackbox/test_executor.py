@@ -67,7 +67,7 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_serial_result(tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"executor": 2}, "Executor"), ({"progress": True}, "function"), ({"jobs": 2}, "no option")],
+    [({"executor": 2}, "Executor"), ({"progress": True}, "function"), ({"workers": 2}, "executor")],
 )
 def test_a_bad_option_is_refused(options, message):
     with pytest.raises(dl.ParameterError, match=message):

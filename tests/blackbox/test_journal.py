@@ -85,7 +85,6 @@ def test_a_run_resumes_after_kill_9(tmp_path):
     "other",
     [
         random_dnf(6, 4, 70, 1),
-        dl.Oracle.boolean(random_dnf(6, 4, 70, 1).predict, 70),
         dl.Oracle.boolean(lambda X: X[:, 0], 70, label="another"),
     ],
 )

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import dnflearn as dl
-from dnflearn.base.points import pack, point_range, random_points
-from dnflearn.oracle.probe import BudgetSpent, Probe
-from support import all_points, random_bits
+from dnflearn.base.points import pack, point_range
+from dnflearn.oracle.queries import BudgetSpent, Queries
+from support import all_points, random_bits, random_points
 
 
 def test_batches_are_bounded_and_counted():
@@ -78,7 +78,7 @@ def test_rounding_is_not_taken_for_a_second_answer():
 
 
 @pytest.mark.parametrize("n", [10, 64, 200])
-def test_a_probe_pays_once_for_each_point(n):
+def test_the_query_layer_pays_once_for_each_point(n):
     rng = np.random.default_rng(n)
     pool = random_points(rng, 300, n)
     asked = []
@@ -87,23 +87,23 @@ def test_a_probe_pays_once_for_each_point(n):
         asked.extend(map(bytes, pack(X)))
         return X.sum(axis=1) % 2
 
-    probe = Probe(dl.Oracle.boolean(parity, n))
+    queries = Queries(dl.Oracle.boolean(parity, n))
     for size in rng.integers(0, 60, 40):
         points = pool[rng.integers(0, 300, size)]
-        assert np.array_equal(probe.ask(points), np.bitwise_count(points).sum(axis=1) % 2)
-    assert probe.spent == probe.queries == len(asked) == len(set(asked))
+        assert np.array_equal(queries.ask(points)[:, 0], np.bitwise_count(points).sum(axis=1) % 2)
+    assert queries.spent == queries.bought == len(asked) == len(set(asked))
 
 
-def test_a_probe_keeps_to_its_limit_and_completes_a_table():
+def test_the_query_layer_keeps_to_its_limit_and_completes_a_table():
     f = dl.Oracle.boolean(lambda X: X[:, 1], 5)
-    probe = Probe(f, 10)
-    probe.ask(point_range(0, 8))
+    queries = Queries(f, 10)
+    queries.ask(point_range(0, 8))
     with pytest.raises(BudgetSpent):
-        probe.ask(point_range(0, 11))
-    assert f.queries == 8 and probe.table_cost() is None
-    probe = Probe(f)
-    probe.ask(point_range(3, 20))
-    assert probe.table().tolist() == [0, 0, 1, 1] * 8 and probe.spent == 32
+        queries.ask(point_range(0, 11))
+    assert f.queries == 8 and queries.table_cost() is None
+    queries = Queries(f)
+    queries.ask(point_range(3, 20))
+    assert queries.table()[:, 0].tolist() == [0, 0, 1, 1] * 8 and queries.spent == 32
 
 
 @pytest.mark.parametrize("names", [{"a", "b"}, 2])

@@ -29,6 +29,6 @@ def test_a_failure_loses_no_finished_task():
         done.append(i)
 
     with ThreadPoolExecutor(2) as pool, pytest.raises(KeyError):
-        for position, _ in as_finished(task, range(10**6), pool):
+        for position, _ in as_finished(task, range(10**6), pool, 2):
             received.append(position)
     assert sorted(received) == sorted(done)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import dnflearn as dl
 from dnflearn.base import points, rigorous, validation
+from dnflearn.inputs.distribution import Uniform
 
 
 @given(st.integers(1, 300).flatmap(lambda n: st.tuples(st.just(n), st.integers(0, 2**n - 1))))
@@ -24,7 +25,7 @@ def test_variable_i_is_column_i_and_bit_i(case):
 @pytest.mark.parametrize("n", [1, 63, 64, 65, 128, 1000])
 def test_random_points_use_every_variable_and_no_other_bit(n):
     """A correct generator fails with probability below 2 ** -180."""
-    drawn = points.random_points(np.random.default_rng(0), 200, n)
+    drawn = Uniform(n).draw(np.random.default_rng(0), 200)
     assert points.to_integers(np.bitwise_or.reduce(drawn, keepdims=True)) == [2**n - 1]
     assert not np.bitwise_and.reduce(drawn).any()
 

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from dnflearn.certificates import betting as certificate
+from dnflearn.certificates.account import attempt_share
 from dnflearn.certificates.spectrum import inequalities as bounds
 
 
@@ -36,7 +37,7 @@ def test_the_bet_is_fair(p):
 
 def test_the_attempts_share_delta():
     for last in (1, 2, 9):
-        spent = sum(certificate.attempt_share(F(1, 7), i) for i in range(1, last + 1))
+        spent = sum(attempt_share(F(1, 7), i) for i in range(1, last + 1))
         assert spent == F(1, 7) * last / (last + 1)
 
 
@@ -74,7 +75,6 @@ def test_the_sizes_that_a_change_of_bets_would_move():
 
 def test_the_spectrums_budgets():
     assert bounds.shares(F(1, 5)) == (F(1, 20), F(3, 20))
-    assert bounds.formula_shares(F(1, 5)) == (F(7, 40), F(1, 80))
     assert bounds.survey_shares(F(1, 5)) == (F(7, 40), F(1, 40))
     assert bounds.estimation(F(1, 5)) == (F(1, 80), F(7, 40), F(1, 40))
     assert bounds.tolerated_error(F(1, 5)) == F(1, 40)

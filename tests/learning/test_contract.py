@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dnflearn as dl
-from dnflearn.oracle import probe
+from dnflearn.oracle import queries
 from support import all_points, random_bits, random_dnf
 
 METHODS = ["terms", "sieve", "auto"]
@@ -105,7 +105,7 @@ def test_the_table_is_left_unread_when_a_search_is_cheaper():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_random_function_ends_at_the_default_limit(method, monkeypatch):
-    monkeypatch.setattr(probe, "DEFAULT_QUERY_LIMIT", 5000)
+    monkeypatch.setattr(queries, "DEFAULT_QUERY_LIMIT", 5000)
     with pytest.raises(dl.OutOfReachError, match=r"default limit.*max_queries") as caught:
         dl.learn(dl.Oracle.boolean(noise, 100), 0.01, method=method)
     best = caught.value.best

@@ -7,7 +7,8 @@ import pytest
 
 import dnflearn as dl
 from dnflearn.certificates import betting as certificate
-from dnflearn.oracle import probe
+from dnflearn.certificates.account import attempt_share
+from dnflearn.oracle import queries
 from support import PLA, needs_circuits, random_dnf
 
 FORMULAS = [dl.DNF(50, random_dnf(4, 3, 12, seed).terms) for seed in range(5)]
@@ -42,7 +43,7 @@ def test_one_delta_is_divided_among_the_outputs():
         return dl.learn_outputs([dl.DNF(64, [])] * outputs, 0.01).queries
 
     def needed(delta):
-        return certificate.points_needed(0, Fraction(1, 100), certificate.attempt_share(delta, 1))
+        return certificate.points_needed(0, Fraction(1, 100), attempt_share(delta, 1))
 
     assert cost(20) - cost(1) == needed(Fraction(1, 2000)) - needed(Fraction(1, 100))
 
@@ -68,7 +69,7 @@ def test_one_table_serves_all_outputs():
 
 
 def test_a_hard_output_is_named_and_the_easy_ones_are_kept(monkeypatch):
-    monkeypatch.setattr(probe, "DEFAULT_QUERY_LIMIT", 5000)
+    monkeypatch.setattr(queries, "DEFAULT_QUERY_LIMIT", 5000)
     vote = dl.ParityThreshold(50, {tuple(range(30)): 1})
     with pytest.raises(dl.OutOfReachError, match="output 1 is out of reach") as caught:
         dl.learn_outputs([FORMULAS[0], vote], 0.01, method="terms")

@@ -4,8 +4,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dnflearn as dl
-from dnflearn.base.bisection import bisect
-from dnflearn.base.points import from_integers, random_points, to_integers, unpack
+from dnflearn.base.bisection import Bisection
+from dnflearn.base.points import from_integers, to_integers, unpack
+from support import random_points
+
+
+def bisect(ask, *ends):
+    bisection = Bisection(*ends)
+    while len(middle := bisection.middles()):
+        bisection.narrow(ask(middle))
+    return bisection
 
 
 @given(st.integers(1, 300), st.integers(0, 2**32))

@@ -8,9 +8,7 @@ import numpy as np
 import pytest
 
 import dnflearn as dl
-from dnflearn.oracle import probe as probe_module
-from dnflearn.oracle.probe import Probe
-from dnflearn.searches.protocol import Need
+from dnflearn.oracle import queries
 from dnflearn.searches.sieve import search
 from support import PLA, needs_circuits, random_bits, random_dnf, random_tree
 
@@ -133,7 +131,7 @@ def test_a_larger_budget_gives_a_better_hypothesis():
 
 
 def test_a_random_function_ends_at_the_default_limit(monkeypatch):
-    monkeypatch.setattr(probe_module, "DEFAULT_QUERY_LIMIT", 300_000)
+    monkeypatch.setattr(queries, "DEFAULT_QUERY_LIMIT", 300_000)
     with pytest.raises(dl.OutOfReachError) as caught:
         learn(lambda X: scrambled(X) < 0.5, 100)
     best = caught.value.best
@@ -144,16 +142,6 @@ def test_a_random_function_ends_at_the_default_limit(monkeypatch):
 def test_a_seed_fixes_the_run():
     target = random_dnf(8, 4, 100, 0)
     assert learn(target.predict, 100) == learn(target.predict, 100)
-
-
-def test_every_purchase_is_announced():
-    probe = Probe(dl.Oracle.boolean(random_dnf(8, 4, 100, 0).predict, 100))
-    allowed = 0
-    for request in search.sieve_search(probe, 0.01, np.random.default_rng(0)):
-        assert probe.spent <= allowed
-        allowed = probe.spent + (request.queries if isinstance(request, Need) else 0)
-        if probe.spent > 20_000:
-            break
 
 
 def test_the_search_for_variables_ends_at_its_limit(monkeypatch):

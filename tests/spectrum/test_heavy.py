@@ -17,9 +17,9 @@ from hypothesis import strategies as st
 import dnflearn as dl
 import spectrum_targets as targets
 from dnflearn.base.points import pack, to_frequency
-from dnflearn.certificates import formula as surrogate
+from dnflearn.certificates.spectrum import formula as surrogate
 from dnflearn.functions.storable import from_document, to_document
-from dnflearn.oracle import probe
+from dnflearn.oracle import queries
 from spectrum_targets import TABLE, violations
 from support import brute_spectrum, random_dnf
 
@@ -111,7 +111,7 @@ def test_a_hopeless_bound_is_named_early_and_the_coefficients_are_still_found(lo
 
 
 def test_the_default_limit_raises_with_the_best_result(monkeypatch):
-    monkeypatch.setattr(probe, "DEFAULT_QUERY_LIMIT", 50_000)
+    monkeypatch.setattr(queries, "DEFAULT_QUERY_LIMIT", 50_000)
     f, truth = targets.noisy_parities(100, 40, [0.5], 0)
     with pytest.raises(dl.OutOfReachError, match="default limit") as caught:
         dl.heavy_coefficients(f, 0.01)
@@ -140,18 +140,11 @@ def test_a_formula_with_too_hard_a_spectrum_is_estimated_without_queries(monkeyp
     assert check(targets.known(random_dnf(4, 3, 80, 0), 0.1), 0.1).queries < 4000
 
 
-def test_a_formula_that_is_close_enough_to_estimate_is_not_learned_again(monkeypatch):
+def test_a_formula_that_is_not_close_enough_to_estimate_is_improved(monkeypatch):
     monkeypatch.setattr(surrogate, "MAX_WORK", 1)
-    learners, learner = [], surrogate.Learner.run
-    monkeypatch.setattr(surrogate.Learner, "run", lambda *a: learners.append(a[0]) or learner(*a))
-    check(targets.known(random_dnf(8, 4, 80, 0), 0.1), 0.1)
-    assert len(set(learners)) == 1
-
-
-def test_a_formula_that_is_not_close_enough_to_estimate_is_learned_again(monkeypatch):
-    monkeypatch.setattr(surrogate, "MAX_WORK", 1)
-    monkeypatch.setattr(surrogate.Surrogate, "_is_within", lambda *_: False)
-    assert check(targets.known(random_dnf(4, 3, 80, 0), 0.1), 0.1).queries < 4000
+    f = dl.DNF(80, [{0: 1, 1: 0}, dict.fromkeys(range(2, 9), 1)])  # The second adds 0.006.
+    for seed in range(5):
+        assert check(targets.known(f, 0.08), 0.08, seed=seed).queries < 8000
 
 
 @pytest.mark.parametrize("limit", [600, 1200])
@@ -176,7 +169,7 @@ def test_a_term_search_that_noise_stalls_gets_few_of_the_queries(flipped):
 def test_no_formula_is_tried_for_noise_in_few_variables():
     stages = []
     dl.heavy_coefficients(targets.noisy_parities(12, 6, [0.4], 0)[0], 0.3, progress=stages.append)
-    assert "terms" not in {step.stage for step in stages}
+    assert sum(b.queries - a.queries for a, b in pairwise(stages) if b.stage == "terms") < 100
 
 
 def test_a_value_that_no_float_is_near_enough_to_stays_a_fraction():

@@ -8,14 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dnflearn.base.design import inner_products
-from dnflearn.base.points import from_integers, random_points, to_mask
+from dnflearn.base.points import from_integers, to_mask
 from dnflearn.searches.spectral.code import Code
 from dnflearn.searches.spectral.spelling import BySyndrome, ByVariable
+from support import random_points, task_of
 
 
 def assert_spelt(spelling, frequencies, n):
     packed = from_integers(map(to_mask, frequencies), n)
-    bits = inner_products(spelling.basis(np.random.default_rng(0)), packed).astype(bool)
+    bits = inner_products(spelling.basis(task_of(n).points), packed).astype(bool)
     assert len(bits) == spelling.bits
     assert np.array_equal(spelling.frequencies(bits), packed)
 
@@ -41,7 +42,10 @@ def test_the_code_corrects_signs_whatever_the_coefficients_sign(sign):
     # At this noise fewer than 1 word in 100 is lost, so 4 in 50 have a chance below 0.002.
     rng, n = np.random.default_rng(0), 200
     code, spelling = Code(n, rng), ByVariable(range(n), n)
-    shifts = code.shifts(spelling.basis(rng), random_points(rng, code.symbols - n - 1, n))
+    shifts = code.shifts(
+        spelling.basis(lambda m: random_points(rng, m, n)),
+        random_points(rng, code.symbols - n - 1, n),
+    )
     frequencies = random_points(rng, 50, n)
     clean = sign * (1.0 - 2 * inner_products(shifts, frequencies))
     assert np.array_equal(code.encoded(clean[: code.symbols] < 0), clean < 0)

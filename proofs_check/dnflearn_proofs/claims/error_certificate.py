@@ -12,10 +12,10 @@ from typing import Any
 import sympy as sp
 
 from dnflearn.certificates import betting as certificate
-from dnflearn.certificates.error import Trial
-from dnflearn.engine.contest import Contest
+from dnflearn.certificates.account import Account, attempt_share
+from dnflearn.certificates.error import Tally, begin_tallies
+from dnflearn.certificates.protocol import Claim
 from dnflearn.functions.dnf import DNF
-from dnflearn.searches.protocol import Search
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools.chances import Chance, bounded
 from dnflearn_proofs.tools.symbolic import identity, nonnegative
@@ -87,17 +87,17 @@ def monotone(run: Run) -> None:
     method="symbolic",
     scope="all delta, and any number of attempts",
     control="they sum to less than delta / 2",
-    functions=(f"{MODULE}.attempt_share",),
+    functions=("dnflearn.certificates.account.attempt_share",),
 )
 def attempts(run: Run) -> None:
     """By induction, j attempts use delta j/(j + 1). A union bound then makes every attempt's
-    bound true at once, so the least of them may be reported. With many outputs, each starts from
-    delta divided by their number.
+    bound true at once, so the least of them may be reported. The outputs that are judged in one
+    attempt divide its share equally.
     """
     delta, j = _symbol("delta", positive=True), _symbol("j", positive=True)
     used = delta * j / (j + 1)
     identity(run, used.subs(j, 0), 0, "nothing is used at first")
-    identity(run, used - used.subs(j, j - 1), certificate.attempt_share(delta, j), "attempt j")
+    identity(run, used - used.subs(j, j - 1), attempt_share(delta, j), "attempt j")
     nonnegative(run, run.vary(delta, delta / 2) - used, "some delta is left")
 
 
@@ -162,7 +162,7 @@ def _ever_excluded(p: Fraction, delta: Fraction, length: int) -> Fraction:
     scope="every sample of 6 attempts and a last one; epsilon = 1/4, 3 errors",
     deep_scope="every sample of 30 attempts and a last one; epsilon = 1/4, 3 errors",
     control="every attempt may use the whole of delta",
-    functions=("dnflearn.engine.contest.Contest", "dnflearn.certificates.error.Trial"),
+    functions=("dnflearn.certificates.account.Account", "dnflearn.certificates.error.Tally"),
 )
 def retries(run: Run) -> None:
     """The shipped attempts are run on every possible sample, with their own batch sizes and rules
@@ -170,9 +170,12 @@ def retries(run: Run) -> None:
     are added over the attempts, so it does not matter which hypothesis is returned.
     """
     epsilon, delta, count = Fraction(1, 4), Fraction(1, 5), run.pick(6, 30)
-    false = DNF(1, [])
-    contest = Contest(0, {"terms": _no_search()}, false, epsilon, delta)
-    trials = [contest.trial(false, last=attempt == count) for attempt in range(count + 1)]
+    account, claims = Account(delta, [0]), [Claim(0, DNF(1, []))]
+    trials = [
+        tally
+        for attempt in range(count + 1)
+        for tally in begin_tallies(claims, epsilon, account, last=attempt == count)[0]
+    ]
     if run.control:
         trials = [replace(trial, delta=delta) for trial in trials]
     chances = []
@@ -182,11 +185,7 @@ def retries(run: Run) -> None:
     bounded(run, chances)
 
 
-def _no_search() -> Search:
-    yield from ()
-
-
-def _too_low(trial: Trial, p: Fraction) -> Fraction:
+def _too_low(trial: Tally, p: Fraction) -> Fraction:
     """Return the probability that an attempt ends with a bound of at most the true error p."""
     paths: dict[tuple[int, int], int] = defaultdict(int, {(0, 0): 1})
     chance = Fraction(0)

@@ -9,9 +9,10 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 
 from dnflearn.base import validation
-from dnflearn.base.points import point_range, random_points, unpack
+from dnflearn.base.points import point_range, unpack
 from dnflearn.base.types import Bits
 from dnflearn.functions.dnf import DNF
+from dnflearn.inputs.distribution import Uniform
 from dnflearn_proofs.conformance.arrays import truths
 from dnflearn_proofs.conformance.box import Meter, TruthBox, runaway_limit, source_of
 from dnflearn_proofs.conformance.case import (
@@ -67,7 +68,7 @@ class LearnerCase(Case[bytes]):
         if not self._sampled:
             return unpack(point_range(0, 1 << self.n), self.n)
         rng = np.random.default_rng([_SAMPLE, self.n, seed, 1])  # Not the learner's own stream.
-        return unpack(random_points(rng, _SAMPLE, self.n), self.n)
+        return unpack(Uniform(self.n).draw(rng, _SAMPLE), self.n)
 
     def call(self, implementation: Implementation, seed: int, meter: Meter) -> bytes:
         box = TruthBox(self.target, meter)

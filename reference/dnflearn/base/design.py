@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.base.points import blocks, pack, random_points, unpack
+from dnflearn.base.points import blocks, pack, unpack
 from dnflearn.base.types import Bits, Indices, Packed
-from dnflearn.oracle.oracle import Answer
-from dnflearn.oracle.probe import BudgetSpent, Probe
 
-_BLOCK_WORDS = 1 << 19
+_BLOCK_WORDS = 1 << 19  # 4 MiB of points at a time.
+_CACHED_PRODUCTS = 1 << 16  # This many fit in the processor's cache.
 
 
 def inner_products(a: Packed, b: Packed) -> Bits:
     """Return the inner product modulo 2 of each row of ``a`` with each row of ``b``."""
     products = np.empty((len(a), len(b)), np.uint8)
-    for block in blocks(len(a), (1 << 16) // max(len(b), 1)):
+    for block in blocks(len(a), _CACHED_PRODUCTS // max(len(b), 1)):
         common = a[block, :1] & b[:, 0]
         for word in range(1, a.shape[1]):
             common ^= a[block, word, None] & b[:, word]
@@ -56,11 +55,6 @@ class Design:
     columns: Packed
     shifts: Packed
 
-    @staticmethod
-    def random(rng: np.random.Generator, n: int, k: int, shift_count: int) -> Design:
-        """Draw the columns and the shifts independently and uniformly."""
-        return Design(random_points(rng, k, n), random_points(rng, shift_count, n))
-
     @property
     def k(self) -> int:
         """The number of columns; there are ``2 ** k`` buckets."""
@@ -71,19 +65,14 @@ class Design:
         """The number of points."""
         return len(self.shifts) << self.k
 
-    def ask(self, probe: Probe[Answer]) -> NDArray[Answer]:
-        """Return the answers, a row for each shift, or raise `BudgetSpent` and ask nothing."""
-        if self.size > probe.remaining:
-            raise BudgetSpent
+    def batches(self) -> Iterator[Packed]:
+        """Yield the points in order, shift by shift, in bounded memory."""
         words = self.shifts.shape[1]
         low = min(self.k, max(_BLOCK_WORDS // words, 1).bit_length() - 1)
         inner = span(self.columns[:low])
         starts = (self.shifts[:, None] ^ span(self.columns[low:])).reshape(-1, words)
-        answers = np.empty((len(starts), len(inner)), probe.oracle.dtype)
         for block in blocks(len(starts), _BLOCK_WORDS // inner.size):
-            points = (starts[block, None] ^ inner).reshape(-1, words)
-            answers[block] = probe.ask(points, keep=False).reshape(-1, len(inner))
-        return answers.reshape(len(self.shifts), 1 << self.k)
+            yield (starts[block, None] ^ inner).reshape(-1, words)
 
     def buckets(self, frequencies: Packed) -> Indices:
         """Return the bucket of each frequency: its inner products with the columns."""

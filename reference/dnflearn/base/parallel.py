@@ -13,13 +13,19 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
-def worker_count(executor: Executor) -> int:
-    """Return the size of a standard pool, or 8 for an executor that does not tell."""
-    return int(getattr(executor, "_max_workers", 8))
+_USUAL_WORKERS = 8  # For an executor of unknown size, such as Dask's.
+
+
+def pool_size(executor: Executor | None) -> int:
+    """Return how many tasks to give an executor at once, if the caller has not said."""
+    if executor is None:
+        return 1
+    # The standard pools offer no public way to ask their size.
+    return int(getattr(executor, "_max_workers", _USUAL_WORKERS))
 
 
 def as_finished(
-    fn: Callable[[_Item], _Result], items: Iterable[_Item], executor: Executor | None
+    fn: Callable[[_Item], _Result], items: Iterable[_Item], executor: Executor | None, workers: int
 ) -> Iterator[tuple[int, _Result]]:
     """Yield each item's position and result as it is ready, with few tasks in flight.
 
@@ -35,7 +41,7 @@ def as_finished(
     failure: BaseException | None = None
     try:
         while True:
-            room = 0 if failure else 2 * worker_count(executor) - len(running)
+            room = 0 if failure else 2 * workers - len(running)
             for position, item in islice(waiting, room):
                 running[executor.submit(fn, item)] = position
             if not running:
@@ -58,7 +64,7 @@ def ordered_map(
     """Yield the results in the items' order; with no executor, run them here one by one."""
     early: dict[int, _Result] = {}
     due = 0
-    for position, result in as_finished(fn, items, executor):
+    for position, result in as_finished(fn, items, executor, pool_size(executor)):
         early[position] = result
         while due in early:
             yield early.pop(due)

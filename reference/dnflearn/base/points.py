@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from dnflearn.base.types import Bits, Frequency, Packed
+from dnflearn.base.types import Bits, Frequency, Indices, Packed
 
 WORD = np.dtype("<u8")
 
@@ -44,13 +44,6 @@ def to_integers(points: Packed) -> list[int]:
     return [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)]
 
 
-def random_points(rng: np.random.Generator, m: int, n: int) -> Packed:
-    """Draw ``m`` independent uniform points."""
-    points = rng.integers(0, 1 << 64, (m, word_count(n)), dtype=np.uint64)
-    points[:, -1] >>= np.uint64(-n % 64)
-    return points
-
-
 def point_range(start: int, stop: int) -> Packed:
     """Return the truth-table indices from ``start`` to ``stop - 1`` as points, for n <= 64."""
     return np.arange(start, stop, dtype=np.uint64)[:, None]
@@ -82,3 +75,31 @@ def blocks(total: int, size: int) -> Iterator[slice]:
     """Cut ``range(total)`` into slices of at most ``size``, and at least one, items."""
     size = max(size, 1)
     return (slice(i, min(i + size, total)) for i in range(0, total, size))
+
+
+def sort_keys(points: Packed) -> Packed:
+    """Return one word for each point: the point itself if it fits, and otherwise a hash.
+
+    Users of a key compare whole points, so a collision can only cost a repeated query.
+    """
+    if points.shape[1] == 1:
+        return points[:, 0]
+    # SplitMix64's constants, with another salt for each word.
+    salts = np.arange(1, points.shape[1] + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = points + salts
+    for _ in range(2):
+        mixed ^= mixed >> np.uint64(32)
+        mixed *= np.uint64(0xD6E8FEB86659FD93)
+    keys: Packed = (mixed ^ (mixed >> np.uint64(32))).sum(axis=1, dtype=np.uint64)
+    return keys
+
+
+def distinct(points: Packed) -> tuple[Indices, Indices]:
+    """Return rows that hold each point once, in key order, and each row's place among them."""
+    order = np.argsort(sort_keys(points))
+    ordered = points[order]
+    first = np.ones(len(points), np.bool_)
+    first[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    place = np.empty(len(points), np.intp)
+    place[order] = np.cumsum(first) - 1
+    return order[first], place

@@ -119,12 +119,6 @@ def batch(points: ArrayLike, n: int) -> Bits:
     return array.astype(np.uint8)
 
 
-def keywords(given: Iterable[str], known: Iterable[str]) -> None:
-    """Refuse a keyword argument that is not among the known ones."""
-    if unknown := sorted(set(given) - set(known)):
-        raise ParameterError(f"there is no option {unknown[0]!r}; choose from {', '.join(known)}")
-
-
 def generator(seed: Seed) -> np.random.Generator:
     """Return the random generator that a ``seed`` argument stands for."""
     if isinstance(seed, RandomSource):

@@ -1,4 +1,4 @@
-"""A bound on a hypothesis's error from its mistakes on fresh uniform points.
+"""A bound on a hypothesis's error from its mistakes on fresh points.
 
 A gambler bets that the error is below p. With the ratio r, her wealth is multiplied by r at each
 mistake and by (1 - r p) / (1 - p) at every other point. If the error is p the bet is fair, so by
@@ -27,8 +27,8 @@ BETS = (
 )
 """Stakes that sum to 1, each with its ratio r. The best r is the true error divided by p."""
 
-_DECADES = 16
-_PER_DECADE = 900
+_DECADES = 16  # No budget supports a bound below 1e-16.
+_PER_DECADE = 900  # The numbers of three significant digits, from 1.00 to 9.99.
 
 
 class _Field(Protocol):
@@ -53,11 +53,6 @@ def wealth(mistakes: int, points: int, p: Value, lift: Callable[[Fraction], Valu
         gain = (one - lift(ratio) * p) / (one - p)
         total += lift(stake) * lift(ratio) ** mistakes * gain ** (points - mistakes)
     return total
-
-
-def attempt_share(delta: Fraction, attempt: int) -> Fraction:
-    """Return the part of delta for attempt 1, 2, ...; all the parts together sum to delta."""
-    return delta / (attempt * (attempt + 1))
 
 
 def excludes(mistakes: int, points: int, p: Fraction, delta: Fraction) -> bool:

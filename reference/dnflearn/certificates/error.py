@@ -1,36 +1,46 @@
-"""One attempt to certify fixed hypotheses, all on the same fresh points."""
+"""The certificate of a Boolean hypothesis's error, from its mistakes on fresh points."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
-from dnflearn.base.points import blocks, random_points, unpack, word_count
+from dnflearn.base.points import blocks, unpack, word_count
 from dnflearn.base.types import Booleans, Packed
-from dnflearn.certificates import betting as certificate
+from dnflearn.certificates import betting
+from dnflearn.certificates.account import Account
+from dnflearn.certificates.protocol import Claim, Sample, Verdict
 from dnflearn.functions.function import BooleanFunction
-from dnflearn.oracle.probe import Probe
+from dnflearn.inputs.distribution import Distribution
+from dnflearn.oracle.queries import Queries
 
-_BATCH_WORDS = 1 << 20
+# These size the samples. They decide what an attempt costs, and never whether it is valid.
+_BATCH_WORDS = 1 << 20  # 8 MiB of points at a time.
 _SMALLEST_PLANNED = Fraction(1, 1 << 48)  # No budget reaches a smaller error.
+_EFFORT_SHARE = 4  # A close call is sampled for a quarter of what the search cost, at most.
+_NOISY_DOUBLINGS = 6  # Enough patience for noise of up to about 0.9 epsilon.
+_STEP_SHARE = 8  # Looking at the tally every eighth of a sample wastes little and takes few calls.
+_LAST_POINTS = 1 << 12  # A last bound is then within about 0.03 of the error.
 
 
+@lru_cache(maxsize=1 << 10)
 def planned_points(mistakes: int, epsilon: Fraction, delta: Fraction) -> int:
     """Return how many points an attempt takes to pass if it meets that many mistakes."""
-    return certificate.points_needed(mistakes, max(epsilon, _SMALLEST_PLANNED), delta)
+    return betting.points_needed(mistakes, max(epsilon, _SMALLEST_PLANNED), delta)
 
 
 @dataclass
-class Trial:
-    """The tally of one output's hypothesis. ``delta`` is the share of this attempt.
+class Tally:
+    """The mistakes of one claim in one attempt, which may fail with probability ``delta``.
 
     It is given up once ``patience`` points are unlikely to pass it, but not before ``least``.
     """
 
-    output: int
-    hypothesis: BooleanFunction
+    claim: Claim
     epsilon: Fraction
     delta: Fraction
     least: int
@@ -39,12 +49,12 @@ class Trial:
     points: int = 0
 
     def passed(self) -> bool:
-        """Say whether the tally shows an error below epsilon."""
-        return certificate.excludes(self.mistakes, self.points, self.epsilon, self.delta)
+        """Say whether it shows an error below epsilon."""
+        return betting.excludes(self.mistakes, self.points, self.epsilon, self.delta)
 
     def bound(self) -> Fraction:
-        """Return the error bound that the tally supports."""
-        bound = certificate.error_bound(self.mistakes, self.points, self.delta)
+        """Return the error bound that it supports."""
+        bound = betting.error_bound(self.mistakes, self.points, self.delta)
         return min(bound, self.epsilon) if self.passed() else bound
 
     def wanted(self) -> int:
@@ -53,44 +63,92 @@ class Trial:
             return 0
         missing = planned_points(self.mistakes, self.epsilon, self.delta) - self.points
         if self.mistakes:
-            missing = max(missing, self.points // 8)
+            missing = max(missing, self.points // _STEP_SHARE)
         return max(1, min(missing, max(self.least, self.points)))
 
     def _hopeless(self) -> bool:
         if not self.mistakes or self.points < self.least:
             return False
         expected = self.mistakes * self.patience // self.points
-        return not certificate.excludes(expected, self.patience, self.epsilon, self.delta)
+        return not betting.excludes(expected, self.patience, self.epsilon, self.delta)
 
 
-def run_trials(
-    probe: Probe[np.bool_], trials: list[Trial], rng: np.random.Generator, until: int
-) -> tuple[Packed, Booleans]:
-    """Sample until every trial stops or ``until`` queries are spent.
+def begin_tallies(
+    claims: Sequence[Claim], epsilon: Fraction, account: Account, *, last: bool
+) -> tuple[list[Tally], np.random.Generator]:
+    """Take an attempt's share from the account, and divide it equally among the claims."""
+    share = account.withdraw("error")
+    delta, tallies = share.delta / len(claims), []
+    cost = planned_points(0, epsilon, delta)
+    for claim in claims:
+        patience = cost + claim.effort // _EFFORT_SHARE
+        if last:  # It samples enough for a useful bound, even if it cannot pass.
+            least, patience = min(2 * cost, claim.effort + _LAST_POINTS), 4 * patience
+        else:
+            patience <<= min(len(account.shares) + 1, _NOISY_DOUBLINGS) if claim.noisy else 0
+            least = patience // _STEP_SHARE + 1
+        tallies.append(Tally(claim, epsilon, delta, least, patience))
+    return tallies, share.rng
 
-    Return the latest points, as many as fit in bounded memory, with a column for each output.
+
+@dataclass
+class ErrorCertificate:
+    """Bounds the chance that a hypothesis errs on a point drawn from the distribution.
+
+    All the outputs in an attempt are judged on the same points, and their searches are sent those.
     """
-    most = max(1, _BATCH_WORDS // word_count(probe.n))
-    points = random_points(rng, 0, probe.n)
-    answers = as_rows(probe, np.zeros(0, np.bool_))
-    while wanted := [(trial, count) for trial in trials if (count := trial.wanted())]:
-        size = min(max(count for _, count in wanted), most, until - probe.spent)
-        if size <= 0:
-            break
-        trials = [trial for trial, _ in wanted]
-        fresh = random_points(rng, size, probe.n)
-        labels = as_rows(probe, probe.ask(fresh))
-        for block in blocks(size, probe.oracle.batch_size):
-            bits = unpack(fresh[block], probe.n)
-            for trial in trials:
-                wrong = trial.hypothesis.evaluate(bits) != labels[block, trial.output]
-                trial.mistakes += int(np.count_nonzero(wrong))
-                trial.points += len(bits)
-        points = np.concatenate([points, fresh])[-most:]
-        answers = np.concatenate([answers, labels])[-most:]
-    return points, answers
 
+    queries: Queries[np.bool_]
+    distribution: Distribution
+    account: Account
+    epsilon: Fraction
 
-def as_rows(probe: Probe[np.bool_], answers: Booleans) -> Booleans:
-    """Return answers with a column for each output, even if there is only one."""
-    return answers.reshape(len(answers), *(probe.oracle.row_shape or (1,)))
+    @property
+    def least_cost(self) -> int:
+        """The points of the next attempt, if it meets no mistake."""
+        delta = self.account.next_delta / self.queries.oracle.outputs
+        return planned_points(0, self.epsilon, delta)
+
+    reserve = least_cost
+
+    def cost(self, hypothesis: BooleanFunction) -> int:
+        """Return `least_cost`, since nothing is known of a hypothesis's mistakes beforehand."""
+        return self.least_cost
+
+    def attempt(self, claims: Sequence[Claim], *, last: bool) -> list[Verdict]:
+        """Sample until each claim has passed or looks hopeless, or the budget ends."""
+        tallies, rng = begin_tallies(claims, self.epsilon, self.account, last=last)
+        points, answers = self._sample(tallies, rng)
+        return [
+            Verdict(
+                tally.claim.hypothesis,
+                certified=tally.passed(),
+                bound=tally.bound(),
+                observed=tally.mistakes / tally.points if tally.points else None,
+                evidence=Sample(points, answers[:, tally.claim.output]),
+            )
+            for tally in tallies
+        ]
+
+    def _sample(self, tallies: list[Tally], rng: np.random.Generator) -> tuple[Packed, Booleans]:
+        """Fill in the tallies. Return the latest points and answers, in bounded memory."""
+        oracle = self.queries.oracle
+        most = max(1, _BATCH_WORDS // word_count(oracle.n))
+        points, answers = self.distribution.draw(rng, 0), np.zeros((0, oracle.outputs), np.bool_)
+        while wanted := [(tally, count) for tally in tallies if (count := tally.wanted())]:
+            if not (size := min(max(count for _, count in wanted), most, self.queries.remaining)):
+                break
+            tallies = [tally for tally, _ in wanted]
+            fresh = self.distribution.draw(rng, size)
+            labels = self.queries.ask(fresh)
+            for block in blocks(size, oracle.batch_size):
+                bits = unpack(fresh[block], oracle.n)
+                for tally in tallies:
+                    wrong = (
+                        tally.claim.hypothesis.evaluate(bits) != labels[block, tally.claim.output]
+                    )
+                    tally.mistakes += int(np.count_nonzero(wrong))
+                    tally.points += len(bits)
+            points = np.concatenate([points, fresh])[-most:]
+            answers = np.concatenate([answers, labels])[-most:]
+        return points, answers

@@ -10,20 +10,31 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, redirect_stdout
 from fractions import Fraction
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, TypedDict
 
 import dnflearn as dl
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.cli import paths
 from dnflearn.cli.target import AnyOracle, open_target
-from dnflearn.engine.access import RunOptions
 from dnflearn.formats.stored import stored_document
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Result: TypeAlias = "dl.LearnResult | dl.OutputsResult | dl.SpectrumResult"
 
 UNCERTIFIED = 3
 _PICTURES = (".png", ".svg", ".pdf")
+
+
+class RunOptions(TypedDict):
+    """The keywords that every entry point takes."""
+
+    journal: str | None
+    progress: Callable[[dl.Progress], object] | None
+    executor: Executor | None
+    workers: int | None
 
 
 def number(text: str) -> Fraction:
@@ -71,11 +82,14 @@ def carry_out(
     with ExitStack() as stack:
         stack.enter_context(redirect_stdout(sys.stderr))  # The user's function may print.
         oracle, output_name = open_target(args, stack, bound)
-        options = RunOptions(journal=args.journal, progress=_progress(stack))
+        options = RunOptions(
+            journal=args.journal, progress=_progress(stack), executor=None, workers=None
+        )
         if validation.integer("--jobs", args.jobs, 1, 1024) > 1:
             from dnflearn.cli.workers import start_workers
 
             options["executor"] = start_workers(args.jobs, args.command is not None, stack)
+            options["workers"] = args.jobs
         start, reason = time.perf_counter(), "--max-queries was reached before a certificate"
         try:
             result = algorithm(oracle, options)

@@ -7,9 +7,8 @@ import argparse
 import dnflearn as dl
 from dnflearn.base.errors import ParameterError
 from dnflearn.cli import paths
-from dnflearn.cli.running import Result, add_run_options, carry_out, number
+from dnflearn.cli.running import Result, RunOptions, add_run_options, carry_out, number
 from dnflearn.cli.target import AnyOracle, add_target_options
-from dnflearn.engine.access import RunOptions
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -20,7 +20,6 @@ from dnflearn.formats.formula import parse_formulas
 from dnflearn.functions.storable import Storable
 from dnflearn.oracle import answers
 from dnflearn.oracle.loading import NamedFunction
-from dnflearn.oracle.oracle import BatchFunction, OracleOptions
 from dnflearn.oracle.targets import as_multi_oracle, as_oracle
 
 AnyOracle: TypeAlias = "dl.BooleanOracle | dl.RealOracle | dl.MultiOracle"
@@ -107,26 +106,25 @@ def _external(
             dl.Command(args.command, outputs=args.outputs, timeout=args.timeout)
         )
     label = (args.label or fn.journal_label) if args.journal else ""
-    options = OracleOptions(names=names, label=label)
     if args.outputs is None:
         paths.output_index(args.output or "0", 1, None)
         if bound is not None:
-            return dl.Oracle.real(fn, n, bound, **options)
-        return dl.Oracle.boolean(fn, n, **options)
+            return dl.Oracle.real(fn, n, bound, names=names, label=label)
+        return dl.Oracle.boolean(fn, n, names=names, label=label)
     if bound is not None:
         raise ParameterError("--bound is for one real value, so it cannot go with --outputs")
-    oracle = dl.Oracle.multi(fn, n, args.outputs, **options)
+    oracle = dl.Oracle.multi(fn, n, args.outputs, names=names, label=label)
     if args.output is None:
         return oracle
     column = paths.output_index(args.output, oracle.outputs, None)
-    options["label"] = label.removesuffix(f", output {column}") + f", output {column}"
-    return dl.Oracle.boolean(_Column(fn, oracle.outputs, column), n, **options)
+    label = label.removesuffix(f", output {column}") + f", output {column}"
+    return dl.Oracle.boolean(_Column(fn, oracle.outputs, column), n, names=names, label=label)
 
 
 class _Column:
-    def __init__(self, fn: BatchFunction, outputs: int, column: int) -> None:
+    def __init__(self, fn: dl.Command | NamedFunction, outputs: int, column: int) -> None:
         self._fn, self._outputs, self._column = fn, outputs, column
-        self.point_by_point = getattr(fn, "point_by_point", False)
+        self.point_by_point = fn.point_by_point
 
     def __call__(self, bits: Bits) -> ArrayLike:
         rows = answers.booleans(self._fn(bits), (len(bits), self._outputs))

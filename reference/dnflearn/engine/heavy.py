@@ -2,20 +2,36 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any, Unpack
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Number, Seed
-from dnflearn.engine.access import RunOptions, open_probe
-from dnflearn.engine.race import Outcome, Race
+from dnflearn.certificates.spectrum.certificate import SpectrumCertificate
+from dnflearn.certificates.spectrum.formula import Coefficients, FormulaCertificate
+from dnflearn.certificates.spectrum.table import heavy_in_table
+from dnflearn.certificates.table import TableCertificate
+from dnflearn.engine.loop import Route
 from dnflearn.engine.results import OutOfReachError
+from dnflearn.engine.run import Run, open_run
 from dnflearn.engine.spectrum_result import SpectrumResult
+from dnflearn.functions.function import BooleanFunction
 from dnflearn.functions.polynomial import SparsePolynomial
+from dnflearn.inputs.distribution import Uniform
 from dnflearn.oracle.oracle import BooleanOracle, Oracle
-from dnflearn.oracle.probe import DEFAULT_QUERY_LIMIT
-from dnflearn.oracle.targets import Target, as_oracle
+from dnflearn.oracle.queries import Progress, Queries
+from dnflearn.oracle.targets import Target, as_boolean_oracle, as_oracle
+from dnflearn.searches.spectral.formula import formula_search
+from dnflearn.searches.spectral.search import spectral_search
+from dnflearn.searches.table import TABLE
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 _DECADES = 300
 """Nearer to the ends of the floats' range, a transform's rounding is no longer relative."""
@@ -26,8 +42,12 @@ def heavy_coefficients(
     theta: Number,
     delta: Number = 0.01,
     seed: Seed = 0,
-    max_queries: int | None = None,
-    **options: Unpack[RunOptions],
+    max_queries: float | None = None,
+    *,
+    progress: Callable[[Progress], object] | None = None,
+    executor: Executor | None = None,
+    workers: int | None = None,
+    journal: str | os.PathLike[str] | None = None,
 ) -> SpectrumResult:
     """Find the Fourier coefficients of magnitude at least ``theta``, of any degree.
 
@@ -47,16 +67,21 @@ def heavy_coefficients(
     (True, {(): 0.5, (3,): 0.5, (70,): 0.5, (3, 70): -0.5})
     """
     oracle: Oracle[Any] = as_oracle(f)
-    threshold, risk = _threshold(theta), validation.probability("delta", delta)
-    rng = validation.generator(seed)
-    with open_probe(oracle, max_queries, options) as probe:
-        outcome = Race(probe, threshold, risk, rng).run()
-    polynomial = SparsePolynomial(oracle.n, outcome.coefficients, oracle.names)
-    result = SpectrumResult(
-        polynomial, outcome.certified, probe.queries, float(threshold), float(risk)
-    )
-    if not result.certified and max_queries is None:
-        raise OutOfReachError(_excuse(result, outcome, isinstance(oracle, BooleanOracle)), result)
+    threshold = _threshold(theta)
+    with open_run(oracle, delta, seed, max_queries, progress, executor, workers, journal) as run:
+        found, certified = ({}, True) if threshold > oracle.bound else _find(run, threshold)
+    polynomial = SparsePolynomial(oracle.n, found, oracle.names)
+    figures = run.queries.bought, float(threshold), float(run.account.delta)
+    result = SpectrumResult(polynomial, certified, *figures)
+    if not certified and max_queries is None:
+        remedy = "" if isinstance(oracle, BooleanOracle) else " give the oracle a tighter bound,"
+        raise OutOfReachError(
+            f"no certificate at theta = {result.theta:g} after {result.queries:,} queries: it "
+            f"would pass the default limit of {run.queries.limit:,} queries, or of memory; "
+            f"raise theta,{remedy} or pass max_queries to get the best result "
+            "(it is this error's `best`)",
+            result,
+        )
     return result
 
 
@@ -70,15 +95,27 @@ def _threshold(theta: Number) -> Fraction:
     return threshold
 
 
-def _excuse(result: SpectrumResult, outcome: Outcome, boolean: bool) -> str:
-    cause = (
-        f"any certificate would take at least {outcome.least_cost:.2g} queries, "
-        f"past the default limit of {DEFAULT_QUERY_LIMIT:,}"
-        if outcome.least_cost > DEFAULT_QUERY_LIMIT
-        else f"the search met the default limit of {DEFAULT_QUERY_LIMIT:,} queries, or of memory"
+def _find(run: Run, theta: Fraction, width: Fraction | None = None) -> tuple[Coefficients, bool]:
+    """Return the list and whether it is certified. With a ``width``, no formula is tried."""
+    queries = run.queries
+    certificate = SpectrumCertificate(queries, run.account, theta, width or theta / 4)
+    routes: list[Route] = [(spectral_search(certificate.scale), certificate)]
+    if width is None and isinstance(queries.oracle, BooleanOracle):
+        by_formula = FormulaCertificate(queries, run.account, theta, partial(_estimate, run))
+        routes.append((formula_search(certificate.scale), by_formula))
+    (output,) = run.solve(Uniform(queries.oracle.n), [*routes, (TABLE, TableCertificate())])
+    if (best := output.best()) is None:
+        return {}, False
+    found_by, verdict = best
+    found = heavy_in_table(verdict.answer, theta) if found_by == TABLE.name else verdict.answer
+    return found, verdict.certified
+
+
+def _estimate(
+    run: Run, formula: BooleanFunction, theta: Fraction, width: Fraction
+) -> Coefficients | None:
+    """Search a formula as a black box. That costs the user no query, but draws on the account."""
+    found, certified = _find(
+        replace(run, queries=Queries(as_boolean_oracle(formula))), theta, width
     )
-    remedy = "raise theta" if boolean else "raise theta, give the oracle a tighter bound"
-    return (
-        f"no certificate at theta = {result.theta:g} after {result.queries:,} queries: {cause}; "
-        f"{remedy}, or pass max_queries to get the best result (it is this error's `best`)"
-    )
+    return found if certified else None

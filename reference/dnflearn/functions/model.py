@@ -1,17 +1,38 @@
-"""The coefficients that the search has found so far, and the size of what they leave."""
+"""A spectrum in the making: the coefficients found so far, and the size of what they leave."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dnflearn.base.points import to_frequency, to_integers, word_count
+from dnflearn.base.points import distinct, to_frequency, to_integers, word_count
 from dnflearn.base.types import Floats, Frequency, Packed
-from dnflearn.oracle.memory import distinct
 
-_MOST_COEFFICIENTS = 1 << 16
-_MOST_WORDS = 1 << 23
+_MOST_COEFFICIENTS = 1 << 16  # A bent function of 16 variables has this many.
+_MOST_WORDS = 1 << 23  # 64 MiB of frequencies.
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Sees a target as a function into [-1, 1]: +1 or -1, or a real divided by the ``unit``.
+
+    ``theta`` is in those terms.
+    """
+
+    unit: Fraction
+    theta: float
+
+    def values(self, answers: NDArray[Any]) -> Floats:
+        """Return a target's answers as such numbers."""
+        if answers.dtype == np.bool_:
+            return np.where(answers, -1.0, 1.0)
+        values: Floats = answers.clip(-float(self.unit), float(self.unit))
+        values /= float(self.unit)
+        return values
 
 
 @dataclass(frozen=True)
@@ -67,3 +88,15 @@ class Model:
         kept = np.abs(self.values) >= least
         keys = map(to_frequency, to_integers(self.frequencies[kept]))
         return dict(zip(keys, self.values[kept].tolist(), strict=True))
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A model, with the search's estimate of its residual."""
+
+    model: Model
+    residual: Residual
+
+    def perfect(self) -> Fit:
+        """Return the model as if it left nothing."""
+        return Fit(self.model, Residual(0, 0))

@@ -10,7 +10,7 @@ import numpy as np
 
 from dnflearn import fast
 from dnflearn.base import validation
-from dnflearn.base.bisection import bisect
+from dnflearn.base.bisection import Bisection
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.points import from_integers, to_mask, word_count
 from dnflearn.base.types import Bits, Booleans, Number, Seed
@@ -133,7 +133,9 @@ def _round(supply: Supply, V: list[int], pairs: int) -> int | None:
         here, there = np.split(supply.ask(np.concatenate([points, projected])), 2)
         first = np.flatnonzero(here != there)[:1]
         if first.size:
-            edge = bisect(supply.ask, points[first], projected[first], here[first], there[first])
+            edge = Bisection(points[first], projected[first], here[first], there[first])
+            while len(middle := edge.middles()):
+                edge.narrow(supply.ask(middle))
             return int(edge.variables[0])
         done += count
     return None

@@ -8,7 +8,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import Generic
+from typing import Generic, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,21 +19,25 @@ from dnflearn.base.types import Packed
 from dnflearn.functions.function import Described
 from dnflearn.oracle.memory import Memory
 from dnflearn.oracle.oracle import Answer, Oracle
-from dnflearn.oracle.targets import Clipped
 
 _APPLICATION = int.from_bytes(b"DNFL")
 _VERSION = 1
 
 
+@runtime_checkable
+class Labelled(Protocol):
+    """A batch function that knows what to call itself."""
+
+    journal_label: str
+
+
 def label_of(oracle: Oracle[Answer]) -> str:
     """Return what identifies an oracle's function from one process to the next."""
-    label = oracle.label or getattr(oracle.fn, "journal_label", None)
-    if label is not None:
-        return str(label)
-    known = (
-        oracle.fn.function if isinstance(oracle.fn, Clipped) else getattr(oracle.fn, "__self__", 0)
-    )
-    if isinstance(known, Described):
+    if oracle.label:
+        return oracle.label
+    if isinstance(oracle.fn, Labelled):
+        return oracle.fn.journal_label
+    if (known := oracle.known) is not None:
         digest = hashlib.sha256(_spelled(known.description()).encode()).hexdigest()
         return f"{type(known).__name__} {digest[:32]}"
     raise ParameterError(
@@ -61,7 +65,7 @@ class Journal(Generic[Answer]):
         self.recorded: Memory[Answer] = Memory(math.inf)
         for points, answers in database.execute("SELECT points, answers FROM batches"):
             packed = np.frombuffer(points, WORD).reshape(-1, word_count(oracle.n))
-            values = np.frombuffer(answers, self._stored).reshape(len(packed), *oracle.row_shape)
+            values = np.frombuffer(answers, self._stored).reshape(len(packed), oracle.outputs)
             self.recorded.add(packed, values)
 
     def record(self, points: Packed, answers: NDArray[Answer]) -> None:
@@ -75,7 +79,7 @@ def open_journal(path: str | os.PathLike[str], oracle: Oracle[Answer]) -> Iterat
     """Open or start a journal, refusing a file that is anything but this target's."""
     path = os.path.abspath(path)
     kind = "real" if oracle.dtype is np.float64 else "boolean"
-    target = label_of(oracle), oracle.n, kind, math.prod(oracle.row_shape), str(oracle.bound)
+    target = label_of(oracle), oracle.n, kind, oracle.outputs, str(oracle.bound)
     try:
         database = sqlite3.connect(path, isolation_level=None)
     except sqlite3.Error as error:

@@ -8,37 +8,11 @@ from typing import Generic
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.base.types import Booleans, Indices, Packed
+from dnflearn.base.points import sort_keys
+from dnflearn.base.types import Booleans, Packed
 from dnflearn.oracle.oracle import Answer
 
-MEMORY_BYTES = 1 << 28
-
-
-def sort_keys(points: Packed) -> NDArray[np.uint64]:
-    """Return one word for each point: the point itself if it fits, and otherwise a hash.
-
-    Users of a key compare whole points, so a collision can only cost a repeated query.
-    """
-    if points.shape[1] == 1:
-        return points[:, 0]
-    salts = np.arange(1, points.shape[1] + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    mixed = points + salts
-    for _ in range(2):
-        mixed ^= mixed >> np.uint64(32)
-        mixed *= np.uint64(0xD6E8FEB86659FD93)
-    keys: NDArray[np.uint64] = (mixed ^ (mixed >> np.uint64(32))).sum(axis=1, dtype=np.uint64)
-    return keys
-
-
-def distinct(points: Packed) -> tuple[Indices, Indices]:
-    """Return rows that hold each point once, in key order, and each row's place among them."""
-    order = np.argsort(sort_keys(points))
-    ordered = points[order]
-    first = np.ones(len(points), np.bool_)
-    first[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
-    place = np.empty(len(points), np.intp)
-    place[order] = np.cumsum(first) - 1
-    return order[first], place
+MEMORY_BYTES = 1 << 28  # Some 15 million answers over up to 64 variables.
 
 
 @dataclass

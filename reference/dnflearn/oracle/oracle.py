@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import Generic, TypeAlias, TypedDict, TypeVar, Unpack
+from typing import Generic, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,35 +14,25 @@ from dnflearn.base import validation
 from dnflearn.base.errors import OracleError, ParameterError
 from dnflearn.base.points import blocks, from_integers, pack, to_frequency, unpack
 from dnflearn.base.types import Bits, Booleans, Floats, Number, Packed
-from dnflearn.functions.function import Variables
+from dnflearn.functions.function import Described, Variables
 from dnflearn.oracle import answers
 
 Answer = TypeVar("Answer", np.bool_, np.float64)
 BatchFunction: TypeAlias = Callable[[Bits], ArrayLike]
 
+# A batch is large enough to hide the cost of a call, and small enough for a model's own copies.
 MAX_BATCH_ROWS = 1 << 16
 MAX_BATCH_BYTES = 1 << 23
 _WATCHED_VARIABLES = 16
-_ROUNDING = 1e-5
-
-
-class OracleOptions(TypedDict, total=False):
-    """Keywords of every oracle.
-
-    ``names`` are the variables' names, ``batch_size`` is the most rows in one call, and ``label``
-    tells a journal which function this is.
-    """
-
-    names: Iterable[str] | None
-    batch_size: int | None
-    label: str | None
+_ROUNDING = 1e-5  # Sums in single precision vary this much with the order of their terms.
 
 
 class Oracle(Variables, ABC, Generic[Answer]):
     """A black box over ``n`` bits. Make one with `boolean`, `real` or `multi`.
 
     The function gets a new ``(m, n)`` uint8 array on each call, of at most ``batch_size`` rows,
-    and may change or keep it. ``queries`` counts the rows that it has been given.
+    and may change or keep it. ``queries`` counts the rows that it has been given. ``names`` are
+    the variables' names, and ``label`` tells a journal which function this is.
 
     >>> f = Oracle.boolean(lambda X: X[:, 0] & X[:, 1], n=2)
     >>> f([[1, 1], [0, 1]]).tolist(), f.queries
@@ -52,18 +42,27 @@ class Oracle(Variables, ABC, Generic[Answer]):
     dtype: type[Answer]
     row_shape: tuple[int, ...] = ()
     bound: Fraction = Fraction(1)
+    output_names: tuple[str, ...] | None = None
+    known: Described | None = None
+    """The formula or polynomial that it evaluates, if it was made from one."""
 
-    def __init__(self, fn: BatchFunction, n: int, **options: Unpack[OracleOptions]) -> None:
-        validation.keywords(options, OracleOptions.__annotations__)
-        super().__init__(n, options.get("names"))
-        batch_size = options.get("batch_size")
+    def __init__(
+        self,
+        fn: BatchFunction,
+        n: int,
+        *,
+        names: Iterable[str] | None = None,
+        batch_size: int | None = None,
+        label: str | None = None,
+    ) -> None:
+        super().__init__(n, names)
         if not callable(fn):
             raise ParameterError(
                 f"an oracle needs a function, not {type(fn).__name__}; for a model, "
                 "pass its method: Oracle.boolean(model.predict, n)"
             )
         self.fn = fn
-        self.label = options.get("label")
+        self.label = label
         self.queries = 0
         self.batch_size = (
             min(MAX_BATCH_ROWS, MAX_BATCH_BYTES // self.n)
@@ -76,20 +75,26 @@ class Oracle(Variables, ABC, Generic[Answer]):
     def boolean(
         fn: BatchFunction,
         n: int,
-        **options: Unpack[OracleOptions],
+        *,
+        names: Iterable[str] | None = None,
+        batch_size: int | None = None,
+        label: str | None = None,
     ) -> BooleanOracle:
         """Wrap a function from a batch of m points to m booleans, or m values 0/1."""
-        return BooleanOracle(fn, n, **options)
+        return BooleanOracle(fn, n, names=names, batch_size=batch_size, label=label)
 
     @staticmethod
     def real(
         fn: BatchFunction,
         n: int,
         bound: Number = 1.0,
-        **options: Unpack[OracleOptions],
+        *,
+        names: Iterable[str] | None = None,
+        batch_size: int | None = None,
+        label: str | None = None,
     ) -> RealOracle:
         """Wrap a function from a batch of m points to m reals in ``[-bound, bound]``."""
-        oracle = RealOracle(fn, n, **options)
+        oracle = RealOracle(fn, n, names=names, batch_size=batch_size, label=label)
         oracle.bound = validation.positive("bound", bound)
         return oracle
 
@@ -99,13 +104,21 @@ class Oracle(Variables, ABC, Generic[Answer]):
         n: int,
         outputs: int,
         output_names: Iterable[str] | None = None,
-        **options: Unpack[OracleOptions],
+        *,
+        names: Iterable[str] | None = None,
+        batch_size: int | None = None,
+        label: str | None = None,
     ) -> MultiOracle:
         """Wrap a function from a batch of m points to an ``(m, outputs)`` array of booleans."""
-        oracle = MultiOracle(fn, n, **options)
+        oracle = MultiOracle(fn, n, names=names, batch_size=batch_size, label=label)
         oracle.row_shape = (validation.integer("outputs", outputs, 1),)
         oracle.output_names = validation.variable_names(output_names, outputs)
         return oracle
+
+    @property
+    def outputs(self) -> int:
+        """How many answers it gives for each point."""
+        return self.row_shape[0] if self.row_shape else 1
 
     @abstractmethod
     def _checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> NDArray[Answer]: ...
@@ -193,12 +206,6 @@ class MultiOracle(Oracle[np.bool_]):
     """An oracle with a row of truth values for each point, which costs one query."""
 
     dtype: type[np.bool_] = np.bool_
-    output_names: tuple[str, ...] | None = None
-
-    @property
-    def outputs(self) -> int:
-        """The length of a row."""
-        return self.row_shape[0]
 
     def _checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Booleans:
         return answers.booleans(answer, shape)

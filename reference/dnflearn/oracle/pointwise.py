@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +12,13 @@ from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits
 
 PointFunction = Callable[[NDArray[np.int64]], ArrayLike]
+
+
+@runtime_checkable
+class PointByPoint(Protocol):
+    """A batch function that says whether it answers one point after another."""
+
+    point_by_point: bool
 
 
 def pointwise(fn: PointFunction) -> Callable[[Bits], list[NDArray[np.generic[object]]]]:

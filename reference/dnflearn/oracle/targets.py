@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TypeAlias
+from functools import partial
+from typing import Any, TypeAlias, TypeVar
 
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits, Floats
 from dnflearn.functions.circuit import Circuit
-from dnflearn.functions.function import BooleanFunction
+from dnflearn.functions.function import BooleanFunction, Described
 from dnflearn.functions.polynomial import SparsePolynomial
 from dnflearn.oracle.oracle import BooleanOracle, MultiOracle, Oracle, RealOracle
 
@@ -19,6 +20,7 @@ Target: TypeAlias = (
     "BooleanTarget | RealOracle | SparsePolynomial[float] | SparsePolynomial[Fraction]"
 )
 ScalarOracle: TypeAlias = BooleanOracle | RealOracle
+_Oracle = TypeVar("_Oracle", bound=Oracle[Any])
 
 
 def as_boolean_oracle(target: BooleanTarget) -> BooleanOracle:
@@ -26,7 +28,7 @@ def as_boolean_oracle(target: BooleanTarget) -> BooleanOracle:
     if isinstance(target, BooleanOracle):
         return target
     if isinstance(target, BooleanFunction):
-        return Oracle.boolean(target.evaluate, target.n, names=target.names)
+        return _of(target, Oracle.boolean(target.evaluate, target.n, names=target.names))
     if isinstance(target, RealOracle | SparsePolynomial):
         raise ParameterError(
             "the target must be Boolean, not real; threshold it in Oracle.boolean, "
@@ -45,9 +47,9 @@ def as_oracle(target: Target) -> ScalarOracle:
     if isinstance(target, RealOracle):
         return target
     if isinstance(target, SparsePolynomial):
-        polynomial = target
-        bound = float(sum(abs(Fraction(c)) for c in polynomial.coefficients.values())) or 1.0
-        return Oracle.real(Clipped(polynomial, bound), target.n, bound, names=target.names)
+        bound = float(sum(abs(Fraction(c)) for c in target.coefficients.values())) or 1.0
+        clipped = partial(_clipped, target, bound)
+        return _of(target, Oracle.real(clipped, target.n, bound, names=target.names))
     return as_boolean_oracle(target)
 
 
@@ -57,18 +59,15 @@ def as_multi_oracle(target: MultiTarget) -> MultiOracle:
         return target
     outputs = target if isinstance(target, Sequence) else []
     circuit = outputs if isinstance(outputs, Circuit) else Circuit(outputs)
-    return Oracle.multi(
-        circuit.evaluate, circuit.n, len(circuit), circuit.output_names, names=circuit.names
-    )
+    shape = circuit.n, len(circuit), circuit.output_names
+    return _of(circuit, Oracle.multi(circuit.evaluate, *shape, names=circuit.names))
 
 
-class Clipped:
-    """A polynomial whose rounding errors cannot take it past the sum of its magnitudes."""
+def _of(known: Described, oracle: _Oracle) -> _Oracle:
+    oracle.known = known
+    return oracle
 
-    def __init__(
-        self, polynomial: SparsePolynomial[float] | SparsePolynomial[Fraction], bound: float
-    ) -> None:
-        self.function, self._bound = polynomial, bound
 
-    def __call__(self, bits: Bits) -> Floats:
-        return self.function.evaluate(bits).clip(-self._bound, self._bound)
+def _clipped(polynomial: SparsePolynomial[Any], bound: float, bits: Bits) -> Floats:
+    """Keep rounding errors from taking a polynomial past the sum of its magnitudes."""
+    return polynomial.evaluate(bits).clip(-bound, bound)

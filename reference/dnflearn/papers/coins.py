@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from dnflearn.base import validation
-from dnflearn.base.points import random_points, to_integers
+from dnflearn.base.points import to_integers
 from dnflearn.base.types import Packed, Seed
+from dnflearn.inputs.distribution import Uniform
 
 
 class Coins:
@@ -28,7 +29,7 @@ class Coins:
     def points(self, count: int, n: int) -> Packed:
         """Draw ``count`` uniform vectors of ``n`` bits, packed."""
         self.spent += count * n
-        return random_points(self._rng, count, n)
+        return Uniform(n).draw(self._rng, count)
 
     def vectors(self, count: int, n: int) -> tuple[int, ...]:
         """Draw the same vectors as `points` would, as integers."""

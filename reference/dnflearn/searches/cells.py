@@ -13,10 +13,10 @@ from dnflearn.base.types import Packed
 
 _Float = TypeVar("_Float", np.float32, np.float64)
 
-_BLOCK = 1 << 16
+_BLOCK = 1 << 16  # This many cells fit in the processor's cache.
 
 
-class Placement:
+class Cells:
     """Moves numbers between frequencies and cells, which have a row for each shift.
 
     ``blocks`` cuts the shifts into cache sizes.

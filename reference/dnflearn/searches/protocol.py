@@ -1,70 +1,144 @@
-"""The protocol between a search for a hypothesis and the loop that certifies it.
+"""What a search may know and do.
 
-A search is a generator, so it can be paused before it buys queries, run beside other searches,
-or dropped when the budget ends. It may use any heuristic: no guarantee rests on it. It returns
-when it meets a limit of its own.
+A search is a generator. It yields requests for answers, and proposals of hypotheses, so the engine
+can pause it, run it beside others, or drop it when the budget ends. It returns when it meets a
+limit of its own. It may use any heuristic, since no guarantee rests on it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator
+import math
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
-from typing import TypeAlias
+from functools import cached_property
+from typing import Any, Protocol, TypeAlias, TypeVar
 
-from dnflearn.base.types import Booleans, Packed
-from dnflearn.functions.function import BooleanFunction
+import numpy as np
+from numpy.typing import NDArray
 
+from dnflearn.base.design import Design
+from dnflearn.base.types import Packed
+from dnflearn.certificates.protocol import Goal, Sample
+from dnflearn.functions.function import Variables
+from dnflearn.inputs.distribution import Distribution
 
-@dataclass(frozen=True)
-class Sample:
-    """Points with the target's answers."""
-
-    points: Packed
-    labels: Booleans
-
-
-@dataclass(frozen=True)
-class Need:
-    """The search will ask its probe for at most this many points before it next yields."""
-
-    queries: int
+READY = 0.7
+"""Below this share of epsilon, an estimated error is likely to pass a certificate of fair size."""
 
 
 @dataclass(frozen=True)
 class Ask:
-    """The search wants these points, in one batch with those of others. It is sent a `Sample`."""
+    """These points, then so many draws from the distribution. The reply is a `Sample` of both."""
 
-    points: Packed
+    points: Packed | None = None
+    draws: int = 0
+
+    @property
+    def size(self) -> int:
+        """The number of points."""
+        return self.draws + (0 if self.points is None else len(self.points))
 
 
 @dataclass(frozen=True)
-class Candidate:
-    """The search's present hypothesis, with an estimate of its error.
+class AskBulk:
+    """Uniform points that are made a batch at a time, when granted. The reply is their answers."""
 
-    One that is ``ready`` goes to the certificate; if that fails, the search is sent the uniform
-    `Sample` that it drew. Any other is kept in case the budget ends. If the target is ``noisy``,
-    mistakes are to be expected, and the certificate samples for longer.
+    size: int
+    batches: Iterable[Packed]
+
+
+class AskTable:
+    """Every point, once that is cheaper than searching on. The reply is the truth table."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """The search's present hypothesis, with an estimate of its ``error``.
+
+    ``build`` makes the hypothesis, and is called only if it is needed. One that is ``ready`` goes
+    to the certificate, and the reply is what a failed attempt saw. Any other is kept in case the
+    budget ends. If the target is ``noisy``, the certificate expects mistakes.
+
+    The rest steers the turns. ``forecast`` is about how many more queries the search needs,
+    ``floor`` is about what any search must spend, and turns are in proportion to ``priority``.
     """
 
-    hypothesis: BooleanFunction
+    build: Callable[[], Any]
     error: float
-    ready: bool
+    ready: bool = False
     noisy: bool = False
+    forecast: float = math.inf
+    floor: int = 0
+    priority: float = 1
+
+    @cached_property
+    def hypothesis(self) -> Any:
+        """The hypothesis, built once."""
+        return self.build()
+
+
+Request: TypeAlias = Ask | AskBulk | AskTable | Proposal
+_Result = TypeVar("_Result")
+Steps: TypeAlias = Generator[Request, Any, _Result]
+"""A search, or a part of one that is run by ``yield from``."""
+
+
+class Budget(Protocol):
+    """The queries of the whole run."""
+
+    @property
+    def spent(self) -> int:
+        """How many are used."""
+
+    @property
+    def remaining(self) -> int:
+        """How many are left."""
 
 
 @dataclass(frozen=True)
-class Draft:
-    """An estimate of the error, and a guess at the queries that the search still needs.
+class Task:
+    """All that a search is given. It has no way to reach the oracle.
 
-    ``build`` gives the hypothesis of the paused search, and is called only if the budget ends.
-    ``floor`` is about what any search must spend to find the variables known to matter.
+    Its draws come from its ``rng``.
     """
 
-    build: Callable[[], BooleanFunction]
-    error: float
-    forecast: float
-    floor: int
+    variables: Variables
+    distribution: Distribution
+    rng: np.random.Generator
+    goal: Goal
+    budget: Budget
+
+    @property
+    def n(self) -> int:
+        """The number of variables."""
+        return self.variables.n
+
+    def points(self, m: int) -> Packed:
+        """Return random points without asking about them, to build queries from."""
+        return self.distribution.draw(self.rng, m)
 
 
-Request: TypeAlias = Need | Ask | Candidate | Draft
-Search: TypeAlias = Generator[Request, Sample | None, None]
+@dataclass(frozen=True)
+class Search:
+    """A way to find hypotheses. One that ``needs_uniform`` stands aside under other inputs.
+
+    Searches of one ``stream`` start with equal generators, as do the copies of a search for
+    different outputs. They then often ask for the same points, which are paid for once.
+    """
+
+    name: str
+    steps: Callable[[Task], Steps[None]]
+    needs_uniform: bool = False
+    stream: int = 0
+
+
+def ask(points: Packed) -> Steps[NDArray[Any]]:
+    """Get the answers at some points."""
+    sample: Sample = yield Ask(points)
+    return sample.labels
+
+
+def ask_design(design: Design) -> Steps[NDArray[Any]]:
+    """Get the answers on a design, with a row for each shift."""
+    answers: NDArray[Any] = yield AskBulk(design.size, design.batches())
+    return answers.reshape(len(design.shifts), 1 << design.k)

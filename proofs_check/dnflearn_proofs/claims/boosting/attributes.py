@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from dnflearn.base.bisection import bisect
+from dnflearn.base.bisection import Bisection
 from dnflearn.base.points import point_range
 from dnflearn.base.rigorous import ceil_log2
 from dnflearn.base.types import Booleans, Packed
@@ -79,7 +79,7 @@ def search(run: Run) -> None:
     method="exhaustive",
     scope="all functions, n <= 4, every V and every such point",
     control="floor(log n) queries are enough",
-    functions=("dnflearn.base.bisection.bisect",),
+    functions=("dnflearn.base.bisection.Bisection",),
 )
 def bisection(run: Run) -> None:
     """All functions are searched in one batch: a point's bits above n name its function."""
@@ -101,16 +101,12 @@ def bisection(run: Run) -> None:
 def _bisect_all(
     values: functions.Integers, left: functions.Integers, right: functions.Integers
 ) -> tuple[functions.Integers, int]:
-    calls = 0
-
-    def ask(points: Packed) -> functions.Integers:
-        nonlocal calls
-        calls += 1
-        return values[points[:, 0]]
-
     ends = (end.astype(np.uint64)[:, None] for end in (left, right))
-    found = bisect(ask, next(ends), next(ends), values[left], values[right]).variables
-    return found, calls
+    bisection, calls = Bisection(next(ends), next(ends), values[left], values[right]), 0
+    while len(middle := bisection.middles()):
+        bisection.narrow(values[middle[:, 0]])
+        calls += 1
+    return bisection.variables, calls
 
 
 @holds(

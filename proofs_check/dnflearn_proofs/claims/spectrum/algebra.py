@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
-from dnflearn.certificates.betting import attempt_share
+from dnflearn.certificates.account import attempt_share
 from dnflearn.certificates.spectrum import inequalities as bounds
-from dnflearn.engine import race
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools.symbolic import identity, nonnegative
 
@@ -125,15 +123,14 @@ def pinning(run: Run) -> None:
         f"{BOUNDS}.estimation",
         f"{BOUNDS}.shares",
         f"{BOUNDS}.survey_shares",
-        f"{BOUNDS}.formula_shares",
-        "dnflearn.certificates.betting.attempt_share",
+        "dnflearn.certificates.account.attempt_share",
     ),
 )
 def listing(run: Run) -> None:
     """With every value within theta/4, a coefficient of theta shows at least 3 theta/4, and a
     value of 3 theta/4 has a coefficient of at least theta/2 behind it. A formula within theta/8
-    is that close by tuned.spectrum.closeness. The formula has one part of delta and the spectral
-    attempts have the rest, of which the first j use j/(j + 1). An attempt passes wrongly only if
+    is that close by tuned.spectrum.closeness. The first j attempts of a run, on formulas or on
+    models, use j/(j + 1) of delta. A model passes wrongly only if
     its bound on the mean square fails, or else the one test that its model should fail passes.
     That test is the pinning, or either of the survey's two looks.
     """
@@ -146,10 +143,7 @@ def listing(run: Run) -> None:
     identity(run, 2 * closer + width, theta / 4, "so is a closer one whose spectrum is estimated")
     identity(run, theta - 2 * closer, sought, "in it, a heavy coefficient is still sought")
     identity(run, sought - width, least, "and the values are listed from the same magnitude")
-    first, later = bounds.formula_shares(delta)
-    identity(run, first + 2 * later, delta, "the parts of the formula's delta")
     identity(run, sum(bounds.shares(delta)), delta, "the parts of an attempt")
     identity(run, sum(bounds.survey_shares(delta)), delta, "the parts of a survey")
     used = delta * (j - 1) / j + attempt_share(delta, j)
     identity(run, used, delta * j / (j + 1), "the attempts so far, by induction")
-    run.case(Fraction(0) < race.FORMULA_SHARE < 1, "the formula leaves a part of delta")

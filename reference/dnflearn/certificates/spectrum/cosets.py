@@ -3,43 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from dnflearn.base.design import characters, inner_products, span
-from dnflearn.base.points import blocks, random_points, word_count
+from dnflearn.base.points import blocks, word_count
 from dnflearn.base.types import Floats, Packed
 from dnflearn.certificates.spectrum.plan import Cosets
 from dnflearn.fast import walsh_hadamard
-from dnflearn.functions.model import Model
-from dnflearn.oracle.signal import Signal
+from dnflearn.functions.model import Model, Scale
+from dnflearn.inputs.distribution import Uniform
+from dnflearn.oracle.queries import Queries
 
-_BLOCK_WORDS = 1 << 18
-
-
-def hashed(
-    signal: Signal, model: Model, cosets: Cosets, rng: np.random.Generator, parts: int = 1
-) -> Iterator[tuple[Floats, Floats]]:
-    """Yield `coset_means` of independent uniform cosets, in at least ``parts`` groups."""
-    words = word_count(signal.n)
-    group = min(_BLOCK_WORDS // (words << cosets.k), 4 * _BLOCK_WORDS // (len(model) + 1))
-    for block in blocks(cosets.count, min(group, -(-cosets.count // parts))):
-        count = block.stop - block.start
-        points = random_points(rng, (cosets.k + 1) * count, signal.n).reshape(-1, count, words)
-        values = _values(signal, points[1:], points[0])
-        yield coset_means(values, points[1:], points[0], model)
+_BLOCK_WORDS = 1 << 18  # 2 MiB of points at a time.
 
 
-def _values(signal: Signal, columns: Packed, shifts: Packed) -> Floats:
-    """Return a row of values for each coset, whose columns are ``columns[:, coset]``."""
-    flat = columns.reshape(len(columns), shifts.size)
-    low = max(_BLOCK_WORDS // shifts.size, 1).bit_length() - 1
-    inner = span(flat[:low])
-    parts = [
-        signal.values((inner ^ start).reshape(-1, shifts.shape[1]), keep=False)
-        for start in span(flat[low:]) ^ shifts.reshape(-1)
-    ]
-    return np.concatenate(parts).reshape(-1, len(shifts)).T
+@dataclass(frozen=True)
+class FreshCosets:
+    """Independent uniform cosets from one attempt's random stream."""
+
+    queries: Queries[Any]
+    scale: Scale
+    rng: np.random.Generator
+
+    def means(
+        self, model: Model, cosets: Cosets, parts: int = 1
+    ) -> Iterator[tuple[Floats, Floats]]:
+        """Yield the `coset_means` of new cosets, in at least ``parts`` groups."""
+        uniform, words = Uniform(self.queries.oracle.n), word_count(self.queries.oracle.n)
+        group = min(_BLOCK_WORDS // (words << cosets.k), 4 * _BLOCK_WORDS // (len(model) + 1))
+        for block in blocks(cosets.count, min(group, -(-cosets.count // parts))):
+            count = block.stop - block.start
+            points = uniform.draw(self.rng, (cosets.k + 1) * count).reshape(-1, count, words)
+            yield coset_means(self._values(points[1:], points[0]), points[1:], points[0], model)
+
+    def _values(self, columns: Packed, shifts: Packed) -> Floats:
+        """Return a row of values for each coset, whose columns are ``columns[:, coset]``."""
+        flat = columns.reshape(len(columns), shifts.size)
+        low = max(_BLOCK_WORDS // shifts.size, 1).bit_length() - 1
+        inner, starts = span(flat[:low]), span(flat[low:]) ^ shifts.reshape(-1)
+        answers = self.queries.ask_bulk((inner ^ x).reshape(-1, shifts.shape[1]) for x in starts)
+        return self.scale.values(answers).reshape(-1, len(shifts)).T
 
 
 def coset_means(

@@ -32,11 +32,6 @@ def survey_shares(delta: Fraction) -> tuple[Fraction, Fraction]:
     return delta * 7 / 8, delta / 8
 
 
-def formula_shares(delta: Fraction) -> tuple[Fraction, Fraction]:
-    """Split a formula's delta: a part for the first, and one for each step of a closer one."""
-    return delta * 7 / 8, delta / 16
-
-
 def tolerated_error(theta: Fraction) -> Fraction:
     """Return how often a formula may differ from a Boolean target whose place it takes."""
     return theta / 8

@@ -8,7 +8,14 @@ from fractions import Fraction
 
 from dnflearn.certificates.spectrum.inequalities import shares, survey_shares
 
-_HIGHEST_STAKE = 0.97
+_HIGHEST_STAKE = 0.97  # A higher one would save under 3%, and one stray value would sink it.
+_MAGNITUDE_MARGIN = 1.5  # The search underestimates a residual on its own points.
+_WIDTH_MARGIN = 1.0125  # Covers what rounding the stake and the coset size takes from the bound.
+_GROWTH = 8  # A sample's size is found in steps of an eighth.
+_NATS_PER_COSET = 1.7  # About the cheapest balance between the number of cosets and their size.
+_SURVEY_MARGIN = 0.85  # Leaves room under theta for the light coefficients in a bucket.
+_BETTING_LOSS = 1.4  # Catoni's bets lose this many times their strength, relative to a Gaussian.
+_FEWEST_POINTS = 64  # Fewer never bound a mean square below the trivial value.
 _COSET_LOSS = 1 / 32
 """The share of a sample that is given up for cosets, on which the model is quick to evaluate."""
 
@@ -60,18 +67,19 @@ def _foreseen(points: int, mean: float, delta: Fraction) -> tuple[Sample, float]
 
 def closeness(magnitude: float, reach: float, width: float, delta: Fraction) -> Sample:
     """Plan to show that a mean magnitude of at most half the ``width`` is within it."""
-    mean, points = 1.5 * magnitude / reach, math.ceil(1.125 * nats(delta) * reach / width)
-    while _foreseen(points, mean, delta)[1] * reach > width / 1.0125:
-        points += points // 8 + 1
+    mean, least = _MAGNITUDE_MARGIN * magnitude / reach, nats(delta) * reach / width
+    points = math.ceil(least * (1 + 1 / _GROWTH))
+    while _foreseen(points, mean, delta)[1] * reach > width / _WIDTH_MARGIN:
+        points += points // _GROWTH + 1
     return _foreseen(points, mean, delta)[0]
 
 
 def survey(variance: float, theta: float, delta: Fraction) -> Cosets:
     """Plan to show that no coefficient outside the model reaches ``theta``."""
-    count = math.ceil(nats(delta) / 1.7)
+    count = math.ceil(nats(delta) / _NATS_PER_COSET)
     margin = math.sqrt(math.expm1(nats(delta) / count))
-    k = 0
-    while variance * (math.sqrt(2 * math.log(count << k)) + margin) ** 2 > 0.85 * theta**2 * 2**k:
+    k, room = 0, _SURVEY_MARGIN * theta**2
+    while variance * (math.sqrt(2 * math.log(count << k)) + margin) ** 2 > room * 2**k:
         k += 1
     return Cosets(count, k)
 
@@ -86,7 +94,9 @@ def pinning(variance: float, width: float, size: int, delta: Fraction) -> Cosets
     least = least_variance(width)
     k = math.floor(math.log2(max(variance / least, 1)))
     strength = width**2 / max(variance / 2**k, least)
-    count = 2 * nats(delta / (2 * size)) / (strength * (1 - 1.4 * strength)) if size else 0
+    count = (
+        2 * nats(delta / (2 * size)) / (strength * (1 - _BETTING_LOSS * strength)) if size else 0
+    )
     return Cosets(math.ceil(count), k)
 
 
@@ -100,7 +110,7 @@ def spread(
         surveyed = survey(variance, goal.theta, survey_shares(late)[0])
         return surveyed.size + pinning(variance, goal.width, size, late).size
 
-    best, count = (Sample(0, 0, Fraction(1, 2)), cost(reach**2)), 64
+    best, count = (Sample(0, 0, Fraction(1, 2)), cost(reach**2)), _FEWEST_POINTS
     while count < best[1]:
         sample, share = _foreseen(count, energy / reach**2, early)
         if (total := count + cost(share * reach**2)) < best[1]:

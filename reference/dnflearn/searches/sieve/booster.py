@@ -8,23 +8,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from dnflearn.base.design import Design
-from dnflearn.base.points import from_integers, to_frequency, to_integers, word_count
+from dnflearn.base.points import distinct, from_integers, to_frequency, to_integers, word_count
 from dnflearn.base.types import Booleans, Frequency, Packed
-from dnflearn.oracle.memory import distinct
 from dnflearn.searches.sieve.characters import Characters
 from dnflearn.searches.sieve.margins import Margins
 from dnflearn.searches.sieve.training import TrainingSet
 from dnflearn.searches.sieve.weak import Residual
 
-MAX_PARITIES = 1 << 18
-_MAX_SIGNS = 1 << 26
-_POINTS_PER_PARITY = 6
-_LOOKUPS_PER_POINT = 256
-_FEWEST_ROUNDS = 3
-_MOST_ROUNDS = 30
-_MOST_ROOTS = 64
-_KEEP_SCORE = 7.0
-_ROUNDING_NOISE = 0.03
+MAX_PARITIES = 1 << 18  # Enough for a few hundred terms of nine literals.
+_MAX_SIGNS = 1 << 26  # A byte for each parity at each shift: 64 MiB.
+_POINTS_PER_PARITY = 6  # With fewer, the vote memorises its training set.
+_LOOKUPS_PER_POINT = 256  # Keeps the search for neighbours to about the time of the fit.
+_FEWEST_ROUNDS = 3  # A vote that fits its sample early still gains from more parities.
+_MOST_ROUNDS = 30  # A vote can triple each round, so this is only a guard.
+_MOST_ROOTS = 64  # About as many steps again as the variables give.
+_KEEP_SCORE = 7.0  # Squared standard deviations; noise passes once in a hundred.
+_ROUNDING_NOISE = 0.03  # What rounding the weights may add to a margin of 1.
+_LEAST_GAIN, _LEAST_GROWTH = 0.05, 0.1  # A round that gains less in loss and in size has stalled.
+_NEW_PARITIES = 32  # A round may add this many, and twice as many as it keeps.
 
 
 class Booster:
@@ -57,7 +58,10 @@ class Booster:
                 return
             useful = margins.scores() > _KEEP_SCORE
             useful[0] = True
-            if margins.loss > 0.95 * loss and useful.sum() < 1.1 * size:
+            if (
+                margins.loss > (1 - _LEAST_GAIN) * loss
+                and useful.sum() < (1 + _LEAST_GROWTH) * size
+            ):
                 return
             loss, size = margins.loss, int(useful.sum())
             residual = Residual(design, margins.residual_spectrum())
@@ -90,7 +94,7 @@ class Booster:
             MAX_PARITIES, _MAX_SIGNS // len(design.shifts), design.size // _POINTS_PER_PARITY
         )
         new, is_root = self._candidates(residual, independent, n)
-        count = max(min(len(new), 2 * size + 32, most - size), 0)
+        count = max(min(len(new), 2 * size + _NEW_PARITIES, most - size), 0)
         self._frequencies = np.vstack([self._frequencies[useful], new[:count]])
         self._weights = np.pad(self._weights[useful], (0, count))
         self._is_root = np.concatenate([self._is_root[useful], is_root[:count]])

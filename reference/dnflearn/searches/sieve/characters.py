@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dnflearn.fast.transform import walsh_hadamard
-from dnflearn.searches.cells import Placement
+from dnflearn.searches.cells import Cells
 
 Singles: TypeAlias = NDArray[np.float32]
 
 
-class Characters(Placement):
+class Characters(Cells):
     """Some frequencies' characters on the points of a design."""
 
     def combine(self, weights: Singles, block: slice) -> Singles:

@@ -14,9 +14,9 @@ from dnflearn.base.points import blocks
 from dnflearn.fast.transform import walsh_hadamard
 from dnflearn.searches.sieve.characters import Characters, Singles
 
-_MOST_STEPS = 6
-_RIDGE = 0.15
-_SMALL_GAIN = 0.002
+_MOST_STEPS = 6  # The next round changes the parities, so a closer fit would be wasted.
+_RIDGE = 0.15  # For each parity; it is felt only while there are few points for each.
+_SMALL_GAIN = 0.002  # A step that promises less of the loss is not worth its two transforms.
 
 
 class Margins:
@@ -54,9 +54,8 @@ class Margins:
             if step * float(previous @ direction) <= _SMALL_GAIN * loss * len(previous) ** -0.5:
                 return
             self._move(step, direction, change)
-            while (
-                self._objective() > loss
-            ):  # Points with no slack, which the step ignored, gained some.
+            # The step ignored the points with no slack, and they may have gained some.
+            while self._objective() > loss:
                 step /= 2
                 if not step * np.abs(direction).max() > 1e-6:
                     return

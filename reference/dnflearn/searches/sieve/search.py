@@ -3,66 +3,73 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Generator
-
-import numpy as np
 
 from dnflearn.base.types import Packed
 from dnflearn.functions.threshold import ParityThreshold
-from dnflearn.oracle.probe import Probe
-from dnflearn.searches.protocol import Need, Search
+from dnflearn.searches.protocol import Search, Steps, Task
 from dnflearn.searches.relevance import Relevance
 from dnflearn.searches.sieve.booster import Booster
 from dnflearn.searches.sieve.holdout import Holdout
 from dnflearn.searches.sieve.training import TrainingSet
 
 ENOUGH_VARIABLES = 6000  # Memory grows like the square of their number.
-_FEWEST_PAIRS = 24
-_MOST_PAIRS = 256
-_FIRST_BISECTIONS = 96
-_CERTIFICATE_MISTAKES = 12
-_TRAINING_GOAL = 0.05
+_FEWEST_PAIRS, _MOST_PAIRS = 24, 256  # Pairs start at mistakes, so a few find weak variables.
+_FIRST_BISECTIONS = 96  # The first stage may find about this many variables.
+_CERTIFICATE_MISTAKES = 12  # A certificate takes about this many over epsilon points.
+_TRAINING_GOAL = 0.05  # The error on fresh points is many times that on the training set.
+
+# Each of these is the size of the training set divided by that of something else.
+_PER_PAIR = 128  # Looking for variables should cost little beside training.
+_PER_HOLDOUT = 12  # The holdout may grow to here while it cannot tell how an error stands,
+_PER_LEAST_HOLDOUT = 64  # and this much of it, and of the budget, is saved for the end.
+_PER_LEAST_STAGE = 16  # A smaller last stage would not change the vote.
 
 
-def sieve_search(probe: Probe[np.bool_], epsilon: float, rng: np.random.Generator) -> Search:
-    """Offer votes of parities, each trained on about 1.4 times the points of the one before.
+def _steps(task: Task) -> Steps[None]:
+    """Propose votes of parities, each trained on about 1.4 times the points of the one before.
 
     This is the Harmonic Sieve of BJT section 5, with one sample for all stages (5.3) and a search
-    for the relevant variables (5.4). It has no guarantee of its own: the certificate does. Its
-    last purchase is cut to fit the probe's limit, less a reserve for that certificate.
+    for the relevant variables (5.4). Its last purchase is cut to fit the budget, less a reserve
+    for the certificate.
     """
-    relevance, training = Relevance(probe, rng), TrainingSet(probe, rng)
-    booster, holdout = Booster(), Holdout(probe, epsilon, rng)
-    variables = relevance.variables
-    reserve = min(_CERTIFICATE_MISTAKES / epsilon + probe.remaining / 64, probe.remaining / 3)
+    relevance, training = Relevance(task), TrainingSet(task)
+    booster, holdout = Booster(), Holdout(task)
+    variables, epsilon, budget = relevance.variables, float(task.goal.epsilon), task.budget
+    reserve = _CERTIFICATE_MISTAKES / epsilon + budget.remaining / _PER_LEAST_HOLDOUT
+    reserve = math.ceil(min(reserve, budget.remaining / 3))
 
     def room() -> int:
-        return max(probe.remaining - math.ceil(reserve), 0)
+        return max(budget.remaining - reserve, 0)
 
     while True:
         size = training.design.size
-        allowance = min(max(size, _FIRST_BISECTIONS * probe.n.bit_length()), room() // 3)
-        yield from _find_variables(relevance, holdout.mistakes, size // 128, allowance)
+        allowance = min(max(size, _FIRST_BISECTIONS * task.n.bit_length()), room() // 3)
+        yield from _find_variables(relevance, holdout.mistakes, size // _PER_PAIR, allowance)
 
-        count = min(training.next_purchase(len(variables)), room() - holdout.shortfall(size // 64))
-        count = max(count, size // 16, 1 << training.design.k)
-        yield Need(count)
-        training.grow(count, len(variables))
+        spare = room() - holdout.shortfall(size // _PER_LEAST_HOLDOUT)
+        count = min(training.next_purchase(len(variables)), spare)
+        count = max(count, size // _PER_LEAST_STAGE, 1 << training.design.k)
+        yield from training.grow(count, len(variables))
         booster.train(training, variables, _TRAINING_GOAL * epsilon)
         training.choose_column(booster.crowding, variables)
 
-        hypothesis = ParityThreshold(probe.n, booster.vote(variables), probe.oracle.names)
-        candidate = yield from holdout.judge(hypothesis, min(holdout.shortfall(size // 12), room()))
-        if (failure := (yield candidate)) is not None:
+        vote = ParityThreshold(task.n, booster.vote(variables), task.variables.names)
+        queries = min(holdout.shortfall(size // _PER_HOLDOUT), room())
+        if (failure := (yield (yield from holdout.judge(vote, queries)))) is not None:
             holdout.add(failure)
 
 
 def _find_variables(
-    relevance: Relevance[np.bool_], suspects: Packed, pairs: int, allowance: int
-) -> Generator[Need, object, None]:
+    relevance: Relevance, suspects: Packed, pairs: int, allowance: int
+) -> Steps[None]:
     """Look for variables until the next purchase would pass an allowance."""
-    for cost in relevance.steps(min(max(pairs, _FEWEST_PAIRS), _MOST_PAIRS), suspects):
-        if cost > allowance or len(relevance.variables) >= ENOUGH_VARIABLES:
-            return
-        yield Need(cost)
+
+    def affordable(cost: int) -> bool:
+        nonlocal allowance
         allowance -= cost
+        return allowance >= 0 and len(relevance.variables) < ENOUGH_VARIABLES
+
+    yield from relevance.search(min(max(pairs, _FEWEST_PAIRS), _MOST_PAIRS), affordable, suspects)
+
+
+SIEVE = Search("sieve", _steps, needs_uniform=True, stream=1)

@@ -8,17 +8,16 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from dnflearn.base.design import Design
-from dnflearn.base.points import random_points
 from dnflearn.base.types import Booleans, Packed
-from dnflearn.oracle.probe import Probe
+from dnflearn.searches.protocol import Steps, Task, ask_design
 
-_FIRST_COLUMNS = 3
-_SHIFTS_PER_COLUMN = 5
-_AMPLE_SHIFTS = 48
-_FEWEST_CHECKS = 8
-_COLUMN_DRAWS = 8
-_GROWTH = 0.42
-_SMALLEST_PURCHASE = 192
+_FIRST_COLUMNS = 3  # Eight buckets part the few parities of an easy target.
+_SHIFTS_PER_COLUMN = 5  # More buckets hold more candidates, which take more shifts to tell apart,
+_AMPLE_SHIFTS = 48  # up to here, where two frequencies hardly ever have like signs.
+_FEWEST_CHECKS = 8  # Spare equations, which a falsely decoded parity fails.
+_COLUMN_DRAWS = 8  # The best of this many columns parts nearly all that can be parted.
+_GROWTH = 0.42  # Just over sqrt(2) - 1, so that two stages double the set.
+_SMALLEST_PURCHASE = 192  # A smaller stage costs a fit and teaches nothing.
 
 
 class TrainingSet:
@@ -28,14 +27,12 @@ class TrainingSet:
     column; when each has such a twin, the twins merge and the number of buckets doubles.
     """
 
-    def __init__(self, probe: Probe[np.bool_], rng: np.random.Generator) -> None:
-        self.design = Design.random(rng, probe.n, _FIRST_COLUMNS, 0)
+    def __init__(self, task: Task) -> None:
+        self.design = Design(task.points(_FIRST_COLUMNS), task.points(0))
         self.labels: Booleans = np.empty((0, 1 << _FIRST_COLUMNS), np.bool_)
         self.independent = 0
-        self.n = probe.n
-        self._probe = probe
-        self._rng = rng
-        self._next_column = random_points(rng, 1, probe.n)
+        self.n, self._draw = task.n, task.points
+        self._next_column = task.points(1)
 
     def missing_shifts(self, variables: int) -> int:
         """Return how many more shifts it takes to decode and check any parity of some variables.
@@ -64,27 +61,27 @@ class TrainingSet:
         if variables and len(self.labels) == self.independent:
             columns = Design(self.design.columns, self.design.shifts[:0])
             self._next_column = min(
-                np.split(random_points(self._rng, _COLUMN_DRAWS, self.n), _COLUMN_DRAWS),
+                np.split(self._draw(_COLUMN_DRAWS), _COLUMN_DRAWS),
                 key=lambda column: crowding(columns.doubled(column).restricted(variables, self.n)),
             )
 
-    def grow(self, queries: int, variables: int) -> None:
+    def grow(self, queries: int, variables: int) -> Steps[None]:
         """Ask at most this many more points, putting the shifts that decoding lacks first."""
         count = queries >> self.design.k
         if fresh := min(count, self.missing_shifts(variables)):
-            self._insert(self.independent, random_points(self._rng, fresh, self.n))
+            yield from self._insert(self.independent, self._draw(fresh))
             self.independent += fresh
         twins = len(self.labels) - self.independent
         if (single := self.design.shifts[twins : self.independent][: count - fresh]).size:
-            self._insert(len(self.labels), single ^ self._next_column)
+            yield from self._insert(len(self.labels), single ^ self._next_column)
         if len(self.labels) == 2 * self.independent > 0:
             halves = Design(self.design.columns, self.design.shifts[: self.independent])
             self.design = halves.doubled(self._next_column)
             self.labels = np.hstack(np.split(self.labels, 2))
-            self._next_column = random_points(self._rng, 1, self.n)
+            self._next_column = self._draw(1)
 
-    def _insert(self, row: int, shifts: Packed) -> None:
+    def _insert(self, row: int, shifts: Packed) -> Steps[None]:
         columns, old = self.design.columns, self.design.shifts
-        labels = Design(columns, shifts).ask(self._probe)
+        labels = yield from ask_design(Design(columns, shifts))
         self.labels = np.vstack([self.labels[:row], labels, self.labels[row:]])
         self.design = Design(columns, np.vstack([old[:row], shifts, old[row:]]))

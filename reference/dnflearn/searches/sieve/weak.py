@@ -12,9 +12,9 @@ from dnflearn.base.points import blocks, pack, unpack, word_count
 from dnflearn.base.types import Bits, Booleans, Packed
 from dnflearn.searches.sieve.characters import Singles
 
-_FALSE_PER_PARENT = 0.03
-_CHECK_DEVIATIONS = 2.2
-_MOST_DECODED = 1 << 12
+_FALSE_PER_PARENT = 0.03  # False neighbours are cheap, since the next fit drops them.
+_CHECK_DEVIATIONS = 2.2  # Eight checks give at most 2.8, and noise passes once in seventy.
+_MOST_DECODED = 1 << 12  # The loudest buckets; neighbours find the rest more cheaply.
 
 
 class Residual:

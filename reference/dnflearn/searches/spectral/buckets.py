@@ -5,20 +5,23 @@ from __future__ import annotations
 import numpy as np
 
 from dnflearn.base.design import Design
-from dnflearn.base.points import blocks, random_points
+from dnflearn.base.points import blocks
 from dnflearn.base.types import Booleans, Floats, Indices
-from dnflearn.functions.model import Model
-from dnflearn.oracle.signal import Signal
-from dnflearn.searches.cells import Placement
+from dnflearn.fast import walsh_hadamard
+from dnflearn.functions.model import Model, Scale
+from dnflearn.searches.cells import Cells
+from dnflearn.searches.protocol import Steps, Task, ask_design
 from dnflearn.searches.spectral import code
 from dnflearn.searches.spectral.spelling import Spelling
 
-_BLOCK_CELLS = 1 << 16
+_BLOCK_CELLS = 1 << 16  # This many fit in the processor's cache.
+_CHANGED = 0.15  # A bucket whose energy has moved by less would read the same again.
+_SPARE_SHIFTS = 10  # A false word passes these with a chance of about 1 in 100.
 _EXPLAINED = 0.55
 _CLEARLY_EXPLAINED = 0.75
 """Shares of a bucket's energy that a word must explain to be tried, and to be beyond doubt."""
 
-_CONFIRMED = 0.6
+_CONFIRMED = 0.6  # The spare shifts must show this share of the value; noise shows none.
 _TWO_PEAKS = 0.845
 """The mean magnitude over the root mean square is 0.80 for Gaussian noise, and 1 for a word."""
 
@@ -28,7 +31,14 @@ _ODDS = 3.5
 
 def shift_count(bits: int) -> int:
     """Return the rows of a hashing: the code's, and some random ones that confirm a reading."""
-    return code.length(bits) + 10 + bits // 16
+    return code.length(bits) + _SPARE_SHIFTS + bits // 16
+
+
+def ask_buckets(design: Design, scale: Scale) -> Steps[Floats]:
+    """Get the answers on a design, and return its buckets with a row for each shift."""
+    cells = walsh_hadamard(scale.values((yield from ask_design(design))))
+    cells /= cells.shape[1]
+    return cells
 
 
 class Buckets:
@@ -38,18 +48,19 @@ class Buckets:
     shows that the spelling does not cover it.
     """
 
-    def __init__(
-        self, signal: Signal, spelling: Spelling, k: int, model: Model, rng: np.random.Generator
-    ) -> None:
-        self._signal, self._rng, self.spelling = signal, rng, spelling
-        self._code = code.Code(spelling.bits, rng)
-        padding = random_points(rng, self._code.symbols - spelling.bits - 1, signal.n)
-        shifts = self._code.shifts(spelling.basis(rng), padding)
-        spare = random_points(rng, shift_count(spelling.bits) - len(shifts), signal.n)
-        self.design = Design(random_points(rng, k, signal.n), np.concatenate([shifts, spare]))
-        self.cells = self._residual(self.design, model)
+    def __init__(self, task: Task, scale: Scale, spelling: Spelling, k: int) -> None:
+        self._task, self._scale, self.spelling = task, scale, spelling
+        self._code = code.Code(spelling.bits, task.rng)
+        padding = task.points(self._code.symbols - spelling.bits - 1)
+        shifts = self._code.shifts(spelling.basis(task.points), padding)
+        spare = task.points(shift_count(spelling.bits) - len(shifts))
+        self.design = Design(task.points(k), np.concatenate([shifts, spare]))
         self.misread = 0.0
         self._read = np.zeros(1 << k)
+
+    def fill(self, model: Model) -> Steps[None]:
+        """Get the answers on the design, which must come before any other use."""
+        self.cells = yield from self._residual(self.design, model)
 
     @property
     def energies(self) -> Floats:
@@ -57,15 +68,15 @@ class Buckets:
         squares: Floats = np.einsum("sb,sb->b", self.cells, self.cells)
         return squares / len(self.cells)
 
-    def _residual(self, design: Design, model: Model) -> Floats:
-        cells = self._signal.buckets(design)
-        Placement(design, model.frequencies).add(cells, -model.values)
+    def _residual(self, design: Design, model: Model) -> Steps[Floats]:
+        cells = yield from ask_buckets(design, self._scale)
+        Cells(design, model.frequencies).add(cells, -model.values)
         return cells
 
-    def double(self, model: Model) -> None:
+    def double(self, model: Model) -> Steps[None]:
         """Split every bucket in two, which takes as many queries again."""
-        column = random_points(self._rng, 1, self._signal.n)
-        moved = self._residual(self.design.moved(column), model)
+        column = self._task.points(1)
+        moved = yield from self._residual(self.design.moved(column), model)
         cells = np.empty((len(moved), 2, moved.shape[1]))
         np.add(self.cells, moved, out=cells[:, 0])
         np.subtract(self.cells, moved, out=cells[:, 1])
@@ -79,12 +90,12 @@ class Buckets:
         A bucket is read again only after its energy has changed.
         """
         energies = self.energies
-        changed = np.abs(energies - self._read) > 0.15 * self._read
+        changed = np.abs(energies - self._read) > _CHANGED * self._read
         chosen = np.flatnonzero(changed & (energies > least**2))
         self._read[chosen] = energies[chosen]
-        size = min(_BLOCK_CELLS // len(self.cells), 16 * _BLOCK_CELLS // self._signal.n)
+        size = min(_BLOCK_CELLS // len(self.cells), 16 * _BLOCK_CELLS // self._task.n)
         parts = [self._read_block(chosen[block]) for block in blocks(len(chosen), size)]
-        parts.append(Model.empty(self._signal.n))
+        parts.append(Model.empty(self._task.n))
         return Model(
             np.concatenate([part.frequencies for part in parts]),
             np.concatenate([part.values for part in parts]),

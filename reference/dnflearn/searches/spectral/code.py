@@ -13,10 +13,12 @@ from numpy.typing import NDArray
 
 from dnflearn.base.types import Booleans, Packed
 
+# A check has an odd size, so that the coefficient's sign cancels. With six checks of nine symbols
+# the code has rate 3/5, which corrects the signs of a bucket that is only just readable.
 _CHECK_SIZE = 9
 _CHECKS_PER_SYMBOL = 6
-_SCRAMBLES = 3
-_ROUNDS = 12
+_SCRAMBLES = 3  # Enough for every symbol to depend on about half of the bits.
+_ROUNDS = 12  # Belief propagation has then converged, or will not.
 
 
 def symbol_count(bits: int) -> int:

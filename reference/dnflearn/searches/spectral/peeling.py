@@ -6,13 +6,13 @@ import numpy as np
 
 from dnflearn.fast import walsh_hadamard
 from dnflearn.functions.model import Model, Residual
-from dnflearn.searches.cells import Placement
+from dnflearn.searches.cells import Cells
 from dnflearn.searches.spectral.buckets import Buckets
 
-_MOST_PASSES = 64
-_FIT_STEPS = 6
-_SIGNIFICANT = 3
-_SAMPLED_CELLS = 1 << 18
+_MOST_PASSES = 64  # Only a guard: peeling stops by itself after a few.
+_FIT_STEPS = 6  # Characters are nearly orthogonal, so each step gains about a digit.
+_SIGNIFICANT = 3  # Standard errors by which a value must differ from zero.
+_SAMPLED_CELLS = 1 << 18  # These give a mean magnitude to within a fraction of a percent.
 
 
 def _energy(hashings: list[Buckets]) -> float:
@@ -38,7 +38,7 @@ def peel(hashings: list[Buckets], model: Model, least: float) -> Model:
             room = np.argsort(-np.abs(new.values))[: model.capacity - len(model)]
             frequencies, values = new.frequencies[room], new.values[room]
             for one in hashings if len(room) else ():
-                Placement(one.design, frequencies).add(one.cells, -values)
+                Cells(one.design, frequencies).add(one.cells, -values)
             model = Model(
                 np.concatenate([model.frequencies, frequencies]),
                 np.concatenate([model.values, values]),
@@ -53,7 +53,7 @@ def _refit(hashings: list[Buckets], model: Model, least: float) -> Model:
     """Move the values towards least squares, and drop those that the noise could explain."""
     if not len(model):
         return model
-    placed = [(Placement(one.design, model.frequencies), one.cells) for one in hashings]
+    placed = [(Cells(one.design, model.frequencies), one.cells) for one in hashings]
     points = sum(one.design.size for one in hashings)
     values, left = model.values, _energy(hashings)
     noise = np.sqrt(left / points)
@@ -70,5 +70,5 @@ def _refit(hashings: list[Buckets], model: Model, least: float) -> Model:
             break
     kept = np.abs(values) > max(_SIGNIFICANT * noise, least)
     for one in hashings if not kept.all() else ():
-        Placement(one.design, model.frequencies[~kept]).add(one.cells, values[~kept])
+        Cells(one.design, model.frequencies[~kept]).add(one.cells, values[~kept])
     return Model(model.frequencies[kept], values[kept])

@@ -1,158 +1,94 @@
-"""The search for large coefficients. It is a heuristic: only a certificate vouches for it."""
+"""The spectral search: read coefficients, and propose them when a certificate looks cheap."""
 
 from __future__ import annotations
 
-import numpy as np
+from dataclasses import replace
+from functools import partial
 
-from dnflearn.base.design import Design
-from dnflearn.base.points import word_count
-from dnflearn.fast import walsh_hadamard
-from dnflearn.functions.model import Model, Residual
-from dnflearn.oracle.signal import Signal
-from dnflearn.searches.spectral import peeling
-from dnflearn.searches.spectral.buckets import Buckets, shift_count
-from dnflearn.searches.spectral.pilot import Pilot
-from dnflearn.searches.spectral.scope import Scope
-from dnflearn.searches.spectral.spelling import BySyndrome, ByVariable
+from dnflearn.certificates.spectrum.certificate import Failure
+from dnflearn.functions.model import Fit, Scale
+from dnflearn.searches.protocol import Proposal, Search, Steps, Task
+from dnflearn.searches.spectral.hashings import Hashings
+from dnflearn.searches.spectral.pilot import pilot
 
-_MOST_CELLS = 1 << 26
-_MOST_SHIFT_WORDS = 1 << 25
-_KEPT_HASHINGS = 4
-_CUBE_COEFFICIENTS = 1024
-_NEGLIGIBLE = 1 / 512
-"""Coefficients below this share of theta are left in the residual."""
-
-_HEAVY = 0.7
-"""A bucket whose energy is this many times theta squared above the noise may hold a heavy one."""
-
-_LOUD = 6
-"""A lone coefficient is read long before its bucket has this many times the noise's energy."""
+_LEAST_EFFORT = 4096  # Even when no certificate is in reach, the best list is worth this much.
+_CONFIDENCE = 8  # A model that no attempt has faulted is tried at up to this many times its cost.
+_HEAVY_DELAY = 16  # A heavy bucket is seen again until the model changes, so a retry waits long.
 
 
-class Search:
-    """Grows ``model`` step by step; ``residual`` estimates what it leaves.
+def spectral_search(scale: Scale) -> Search:
+    """Return the search for the coefficients that reach a scale's theta."""
+    return Search("searching", lambda task: _Spectral(task, scale).run(), needs_uniform=True)
 
-    A step doubles the latest hashing, which halves the noise in a bucket. When collisions are the
-    obstacle it starts another hashing instead, and when few variables matter it reads their cube.
-    """
 
-    def __init__(
-        self, signal: Signal, theta: float, pilot: Pilot, rng: np.random.Generator
-    ) -> None:
-        self.model, self.residual = pilot.model, pilot.residual
-        self._signal, self._theta, self._rng = signal, theta, rng
-        self._scope = Scope(signal, theta, pilot, rng)
-        self._spelling = self._scope.spelling
-        self._hashings: list[Buckets] = []
-        self._cube_is_read = False
-        self._restart, self._fruitful = True, False
+class _Spectral:
+    def __init__(self, task: Task, scale: Scale) -> None:
+        self._task, self._scale, self._budget = task, scale, task.budget
+        self._failure: Failure | None = None  # The latest, until the search has explained it.
+        self._retry_at = 0
 
-    @property
-    def started(self) -> bool:
-        """Whether there are buckets for `pending` to judge by."""
-        return bool(self._hashings)
+    def run(self) -> Steps[None]:
+        first = yield from pilot(self._task, self._scale)
+        hashings = self._hashings = Hashings(self._task, self._scale, first)
+        prepared = just_failed = False
+        while True:
+            fit = self._fit()
+            # An energy of 4 e is what a Boolean hypothesis with an error of e leaves.
+            proposal = Proposal(partial(replace, fit), fit.residual.energy / 4)
+            yield proposal
+            if not just_failed and self._worth_an_attempt(fit):
+                yield from self._attempt(proposal)
+                prepared, just_failed = False, True
+            elif not prepared:
+                yield from hashings.prepare(urgent=just_failed)
+                prepared = True
+            elif hashings.full or self._nothing_to_gain(fit):
+                return
+            else:
+                yield from hashings.step()
+                self._review_failure(fit)
+                prepared = just_failed = False
 
-    @property
-    def pending(self) -> bool:
-        """Whether some bucket seems to hold a heavy coefficient that is not yet read."""
-        if not self._hashings:
+    def _fit(self) -> Fit:
+        """Return the model, with the larger residual that the search or a failed attempt saw."""
+        residual = self._hashings.residual
+        if self._failure:
+            residual = residual.at_least(self._failure.residual)
+        return Fit(self._hashings.model, residual)
+
+    def _worth_an_attempt(self, fit: Fit) -> bool:
+        hashings, budget, goal = self._hashings, self._budget, self._task.goal
+        if budget.spent < self._retry_at or hashings.pending:
             return False
-        energies = max(self._hashings, key=lambda one: one.design.size).energies
-        floor = np.quantile(energies, 0.4) if len(energies) > 1 else 0
-        return bool(energies.max() - floor > _HEAVY * self._theta**2)
-
-    def thorough(self, residual: Residual) -> bool:
-        """Say whether, beside such a residual, all that matters should have been found."""
-        energy = residual.energy
-        if residual.magnitude <= self._theta / 16 or (
-            self._cube_is_read and energy <= 2 * self.residual.energy
-        ):
+        if (cost := goal.cost(fit)) > budget.remaining:
+            return False
+        if hashings.full or cost + hashings.cost > budget.remaining:  # It is now or never.
             return True
-        buckets = max((1 << one.design.k for one in self._hashings), default=0)
-        return buckets * self._theta**2 >= 32 * energy and not self.pending
+        factor = _CONFIDENCE if hashings.started and self._failure is None else 1
+        if cost <= factor * (budget.spent + hashings.cost):
+            return True
+        # More searching cannot make it much cheaper.
+        return hashings.thorough(fit.residual) and cost <= _CONFIDENCE * goal.cost(fit.perfect())
 
-    @property
-    def cost(self) -> int:
-        """About how many queries the next step takes."""
-        if self._restart:
-            return shift_count(self._spelling.bits) << self._first_k
-        return self._hashings[-1].design.size
-
-    @property
-    def full(self) -> bool:
-        """Whether the next step would pass the limits on memory."""
-        cells = sum(one.design.size for one in self._hashings) + self.cost
-        words = shift_count(self._spelling.bits) * word_count(self._signal.n)
-        return cells > _MOST_CELLS or words > _MOST_SHIFT_WORDS
-
-    @property
-    def _first_k(self) -> int:
-        """A new hashing starts small, but not so small that it is lost in what is spent."""
-        probe, rows = self._signal.probe, shift_count(self._spelling.bits)
-        least = (min(probe.spent, probe.remaining) // (8 * rows)).bit_length() - 1
-        return max(least, self._hashings[-1].design.k - 2 if self._hashings else 0, 0)
-
-    def prepare(self, *, urgent: bool) -> None:
-        """Choose the next step's spelling; ``urgent`` says that a certificate has failed."""
-        latest = self._hashings[-1] if self._hashings else None
-        if latest and isinstance(latest.spelling, BySyndrome) and latest.misread > self._theta / 2:
-            self._scope.raise_degree()
-            latest.misread, self._restart = 0, True
-        self._scope.widen(urgent=urgent or self._cube_is_read)
-        spelling = self._scope.spelling
-        self._cube_is_read &= (
-            isinstance(spelling, ByVariable) and spelling.bits == self._spelling.bits
+    def _attempt(self, proposal: Proposal) -> Steps[None]:
+        """Propose the model. If it fails, search for as long again, and a quarter of the run."""
+        failure: Failure = yield replace(proposal, ready=True)
+        self._failure, spent = failure, self._budget.spent
+        self._retry_at = (
+            spent + failure.queries * (_HEAVY_DELAY if failure.heavy else 1) + spent // 4
         )
-        if latest and latest.spelling.bits != spelling.bits:
-            self._restart |= urgent or self.pending
-        self._spelling = spelling
 
-    def step(self) -> None:
-        """Buy more points and read what they show."""
-        if self._cube_is_read:
-            return
-        spelling, probe = self._spelling, self._signal.probe
-        most = min(2 * self.cost + probe.spent, probe.remaining, _MOST_CELLS // 2)
-        if isinstance(spelling, ByVariable) and 1 << spelling.bits <= most:
-            self._read_cube(spelling)
-        else:
-            self._hash()
+    def _nothing_to_gain(self, fit: Fit) -> bool:
+        """Say if all that matters seems found, and yet a certificate is out of reach."""
+        return (
+            self._task.goal.cost(fit) > self._budget.remaining
+            and self._hashings.thorough(fit.residual)
+            and self._budget.spent >= _LEAST_EFFORT
+        )
 
-    def _hash(self) -> None:
-        if self._restart:
-            new = Buckets(self._signal, self._spelling, self._first_k, self.model, self._rng)
-            self._hashings.sort(key=lambda one: one.design.size)
-            self._hashings = [*self._hashings[1 - _KEPT_HASHINGS :], new]
-        else:
-            self._hashings[-1].double(self.model)
-        before = len(self.model)
-        self.model = peeling.peel(self._hashings, self.model, self._theta * _NEGLIGIBLE)
-        self.residual = peeling.residual(self._hashings)
-        self._fruitful = len(self.model) > before or (self._fruitful and not self._restart)
-        self._restart = self._colliding()
-
-    def _colliding(self) -> bool:
-        """Say whether another hashing would read more than a doubling of the latest."""
-        *others, latest = self._hashings
-        stalled = not self._fruitful and any(o.design.size >= latest.design.size for o in others)
-        if stalled or latest.design.k < 2:
-            return False
-        energies = latest.energies
-        floor = np.quantile(energies, 0.25)
-        heavy = energies[energies > floor + _HEAVY * self._theta**2]
-        few_and_loud = 0 < len(heavy) < len(energies) / 8 and np.median(heavy) > _LOUD * floor
-        return bool(floor < energies.mean() / 8 or few_and_loud)
-
-    def _read_cube(self, spelling: ByVariable) -> None:
-        origin = np.zeros((1, word_count(self._signal.n)), np.uint64)
-        design = Design(spelling.basis(self._rng), origin)
-        values = self._signal.buckets(design)[0]
-        sizes = np.abs(values)
-        count = max(int(np.count_nonzero(sizes > self._theta / 4)), _CUBE_COEFFICIENTS)
-        kept = np.argsort(-sizes)[: min(count, self.model.capacity)]
-        kept = kept[sizes[kept] > self._theta * _NEGLIGIBLE]
-        bits = (kept >> np.arange(spelling.bits)[:, None] & 1).astype(np.bool_)
-        self.model = Model(spelling.frequencies(bits), values[kept])
-        values[kept] = 0
-        self.residual = Residual.of(walsh_hadamard(values))
-        self._hashings, self._cube_is_read, self._restart = [], True, True
+    def _review_failure(self, before: Fit) -> None:
+        """Forget a failure once the new coefficients carry a quarter of the weight that it saw."""
+        if self._failure:
+            new = before.model.unseen(self._hashings.model).values
+            if new @ new >= min(self._failure.residual.energy, self._scale.theta**2) / 4:
+                self._failure, self._retry_at = None, 0

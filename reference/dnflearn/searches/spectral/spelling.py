@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
 
 from dnflearn.base.fields import as_bits, field
-from dnflearn.base.points import from_integers, pack, random_points, to_mask
+from dnflearn.base.points import from_integers, pack, to_mask
 from dnflearn.base.types import Booleans, Indices, Packed
 
 
@@ -20,10 +20,10 @@ class ByVariable:
         self._variables, self._n = np.array(variables, np.intp), n
         self.bits = len(variables)
 
-    def basis(self, rng: np.random.Generator) -> Packed:
+    def basis(self, draw: Callable[[int], Packed]) -> Packed:
         """Return for each variable a point that sets it alone among them, and is random outside."""
         inside = from_integers([to_mask(self._variables.tolist())], self._n)
-        points = random_points(rng, self.bits, self._n) & ~inside
+        points = draw(self.bits) & ~inside
         word, bit = np.divmod(self._variables, 64)
         points[np.arange(self.bits), word] |= np.uint64(1) << bit.astype(np.uint64)
         return points
@@ -47,7 +47,7 @@ class BySyndrome:
         self._order = (1 << self._m) - 1
         self.bits = degree * self._m
 
-    def basis(self, rng: np.random.Generator) -> Packed:
+    def basis(self, draw: Callable[[int], Packed]) -> Packed:
         """Return the rows of the code's parity-check matrix."""
         powers, _ = _tables(self._m)
         rows = []

@@ -9,8 +9,9 @@ from dnflearn.base.types import Bits, Booleans, Indices, Packed
 from dnflearn.searches.terms.cover import Cube
 from dnflearn.searches.terms.masks import from_bits, to_bits
 
-MAX_EVIDENCE_BITS = 1 << 32
-_WITNESSES = 8
+MAX_EVIDENCE_BITS = 1 << 32  # 512 MiB.
+_WITNESSES = 8  # Few other variables agree with a literal on this many negatives by chance.
+_THIN_PROOF = 3  # Noise can account for this many negatives.
 _NEGATIVE, _POSITIVE, _DRAWN = -3, -2, -1  # The last rows; drawn marks the uniform points.
 
 
@@ -66,7 +67,7 @@ class Evidence:
     def thin_proofs(self, cube: Cube) -> list[int]:
         """Return the negatives that prove a literal which at most three points prove."""
         witnesses = (set(self._points(marks, _WITNESSES)) for marks in self._witnesses(cube))
-        return [x for points in witnesses if len(points) <= 3 for x in sorted(points)]
+        return [x for points in witnesses if len(points) <= _THIN_PROOF for x in sorted(points)]
 
     def stand_ins(self, cube: Cube) -> int:
         """Return the variables that would keep out the same negatives as one of the literals."""

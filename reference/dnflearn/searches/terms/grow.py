@@ -12,8 +12,12 @@ from dnflearn.searches.terms.masks import from_variables, to_bits
 from dnflearn.searches.terms.noise import examine
 
 _GROUP_WEIGHT = 0.4  # Under ln 2: small groups stray into unknown terms less often.
-_GROUPS_AT_ONCE = 4
-_MOST_EXCUSES = 4
+_GROUPS_AT_ONCE = 4  # More would save calls, but test groups that a found literal makes needless.
+_MOST_EXCUSES = 4  # Noise seldom puts more stray negatives than this in one cube.
+_COMPARED_NEGATIVES = 16  # What this many negatives share pins a missing literal down.
+_PRIVATE_TRIES = 4  # Tries at a point that no other term covers.
+_SUREST = 0.9  # No variable is taken to be certain, which would give it an infinite weight.
+_REWEIGH = 9 / 8  # The weights are stale once the variables that matter have grown this much.
 _CROWDED = 0.1  # Above this error, unknown terms often hide a missing literal from one test.
 
 
@@ -33,7 +37,7 @@ class Growth:
         """Order the variables by their chance of being in the term, with ties broken at random."""
         known = self._known
         self._relevant = known.prior.relevant
-        self._weights = -np.log1p(-known.prior.chances(self._cube.anchor).clip(max=0.9))
+        self._weights = -np.log1p(-known.prior.chances(self._cube.anchor).clip(max=_SUREST))
         self._order = np.argsort(self._weights * known.jitter())
 
     def questions(self) -> Questions[None]:
@@ -43,7 +47,9 @@ class Growth:
             yield from self._sweep()
         checked = False
         while not self._abandoned():
-            if inside := [x for x in evidence.negatives(cube, 16) if x != cube.anchor]:
+            if inside := [
+                x for x in evidence.negatives(cube, _COMPARED_NEGATIVES) if x != cube.anchor
+            ]:
                 if gaps := (yield from self._real_gaps(inside)):
                     yield from self._exclude(gaps)
                     checked = False
@@ -124,7 +130,7 @@ class Growth:
             )
         self._cube.care |= suspects
         self._known.prior.note(suspects.bit_length() - 1)
-        if 8 * self._known.prior.relevant > 9 * self._relevant:
+        if self._known.prior.relevant > _REWEIGH * self._relevant:
             self._weigh()
 
     def _lightest(self, variables: int, *, halve: bool) -> int:
@@ -164,7 +170,7 @@ class Growth:
 
     def _try_without(self, variable: int) -> Questions[bool]:
         """Seek a negative that only this literal keeps out; failing that, drop it and say so."""
-        for _ in range(4):
+        for _ in range(_PRIVATE_TRIES):
             flips = 1 << variable | self._known.random_flips(self._cube)
             if (point := self._known.private_point(self._cube, flips)) is not None:
                 yield [point]

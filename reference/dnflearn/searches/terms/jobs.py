@@ -11,11 +11,11 @@ from dnflearn.searches.terms.cover import Cube
 from dnflearn.searches.terms.grow import Growth
 from dnflearn.searches.terms.knowledge import Knowledge, Questions
 
-MOST_WAITING = 256
-_MOST_ACTIVE = 64
-_ACTIVE_VARIABLES = 1 << 23
-_DUPLICATE_RISK = 0.2
-_RECENT_TERMS = 16
+MOST_WAITING = 256  # Most further mistakes would be covered by the terms of these.
+_MOST_ACTIVE = 64  # Enough to keep the calls few; later jobs gain from earlier terms.
+_ACTIVE_VARIABLES = 1 << 23  # Each job holds 16 bytes a variable, so 128 MiB in all.
+_DUPLICATE_RISK = 0.2  # A job waits if it is likelier than this to find another's term.
+_RECENT_TERMS = 16  # Terms get smaller as the search goes on, so only the latest predict.
 
 
 class Job:

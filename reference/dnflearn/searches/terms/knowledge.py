@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 Questions: TypeAlias = Generator[list[int], list[bool], Result]
 """Yields points, and is sent their answers once those are in the evidence."""
 
-_NOVELTY_POINTS = 15
+_NOVELTY_POINTS = 15  # It feeds only a forecast, so a rough share will do.
 
 
 class Knowledge:

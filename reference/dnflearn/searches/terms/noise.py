@@ -8,10 +8,11 @@ from dnflearn.searches.terms.cover import Cube
 from dnflearn.searches.terms.knowledge import Knowledge, Questions
 from dnflearn.searches.terms.masks import from_variables, to_bits
 
+# Six neighbours settle most cases. A point in a very wide term takes more to tell from noise.
 _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 6, 24
 _FLIP_ONE_IN = 14  # One such neighbour in three stays in a term of 14 literals.
-_SURE_EXCEPTIONS = 2
-_FIRST_EXCEPTIONS = 8
+_SURE_EXCEPTIONS = 2  # After this many, the target is known to be noisy, and six will do.
+_FIRST_EXCEPTIONS = 8  # Allowed before there are enough answers to measure their rate.
 
 
 def examine(known: Knowledge, cube: Cube, point: int, *, label: bool) -> Questions[None]:
@@ -47,7 +48,11 @@ def _supported(neighbours: list[int], first: int, *, label: bool) -> Questions[b
 
 
 def _affordable(known: Knowledge) -> bool:
-    """Over few variables single points can add up to epsilon, and past that rate they get terms."""
+    """Say whether another answer may be put down to noise.
+
+    With few variables, isolated points can make up more than epsilon of all inputs. Once the
+    exceptions pass that share, further ones must get terms of their own.
+    """
     evidence = known.evidence
     allowed = _FIRST_EXCEPTIONS + known.epsilon * evidence.size
     return known.n > known.useful_width or len(evidence.exceptions) < allowed

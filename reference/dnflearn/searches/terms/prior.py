@@ -8,8 +8,8 @@ from dnflearn.base.types import Floats
 from dnflearn.searches.terms.cover import Cube
 from dnflearn.searches.terms.masks import to_bits
 
-_FIRST_WIDTH = 4
-_SMOOTHING = 3
+_FIRST_WIDTH = 4  # The guess at a term's width before any is found; rules are mostly short.
+_SMOOTHING = 3  # A variable's own counts outweigh the average after this many terms.
 
 
 class Prior:

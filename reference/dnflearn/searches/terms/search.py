@@ -3,50 +3,54 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Generator
 from contextlib import suppress
 
 import numpy as np
 
-from dnflearn.base.points import from_integers, random_points, to_integers, word_count
+from dnflearn.base.points import from_integers, to_integers, word_count
 from dnflearn.base.types import Booleans, Packed
+from dnflearn.certificates.protocol import Sample
 from dnflearn.functions.dnf import DNF
-from dnflearn.functions.function import Variables
-from dnflearn.searches.protocol import Ask, Candidate, Draft, Sample, Search
+from dnflearn.searches.protocol import READY, Ask, Proposal, Search, Steps, Task
 from dnflearn.searches.terms.cover import MAX_TERMS, Cube, readable
 from dnflearn.searches.terms.jobs import MOST_WAITING, Job, Jobs
 from dnflearn.searches.terms.knowledge import Knowledge, together
 from dnflearn.searches.terms.noise import examine
 
-MAX_QUESTIONS = 1 << 19
-_READY = 0.7
-_PATIENCE = 1 << 15
-_KEPT_DRAWS = 1 << 12
-_BATCH_WORDS = 1 << 18
+MAX_QUESTIONS = 1 << 19  # About what the largest allowed formula takes.
+_PATIENCE = 1 << 15  # Questions before a forecast is trusted enough to give up on.
+_KEPT_DRAWS = 1 << 12  # Of one batch; more would slow every look at the evidence, for little.
+_BATCH_WORDS = 1 << 18  # 2 MiB of draws at a time.
+_FIRST_DRAWS = 16  # Later batches add an eighth, so that few draws are wasted or calls made.
+_ENOUGH_DRAWS = 1024  # Past here a certificate's own points are the cheaper way to find mistakes.
+_SETTLED_TERMS = 16  # After this many, the terms' sizes say how far ahead to draw.
+_ORPHANS = 16  # Positives of a broken term that wait in case its repair leaves them out.
+_AUDIT_TRIES = 8  # Tries at a point that only one term covers.
+_PRIORITY, _LATE_PRIORITY = 2, 3  # A formula is wanted most, and the more so past half way.
 
 
-def term_search(variables: Variables, epsilon: float, rng: np.random.Generator) -> Search:
-    """Search for a DNF in which the answers seen prove every part necessary.
+class _TermSearch:
+    """Searches for a DNF in which the answers seen prove every part necessary.
 
     Each literal keeps out a negative point that the rest of its term lets in, and each term covers
     a positive point that no other does.
     """
-    yield from _TermSearch(variables, epsilon, rng).run()
 
-
-class _TermSearch:
-    def __init__(self, variables: Variables, epsilon: float, rng: np.random.Generator) -> None:
-        self._n, self._names, self._epsilon, self._rng = variables.n, variables.names, epsilon, rng
-        self._known = Knowledge(self._n, epsilon, int(rng.integers(1 << 63)))
+    def __init__(self, task: Task) -> None:
+        self._n, self._names, self._goal = task.n, task.variables.names, task.goal
+        self._known = Knowledge(self._n, self._epsilon, int(task.rng.integers(1 << 63)))
         self._jobs = Jobs(self._known)
         self._audited: set[Cube] = set()
         self._reviewed: set[tuple[int, int]] = set()
         self._asked = self._drawn = 0
 
-    def run(self) -> Search:
+    @property
+    def _epsilon(self) -> float:
+        return float(self._goal.epsilon)
+
+    def run(self) -> Steps[None]:
         while not self._at_limit():
-            floor = 2 * self._known.prior.relevant * self._n.bit_length()
-            yield Draft(self._formula, self._known.error, self._forecast(), floor)
+            yield self._proposal(ready=False)
             if self._jobs.queue or not self._looks_right():
                 yield from self._round()
                 continue
@@ -54,19 +58,29 @@ class _TermSearch:
             if not self._jobs.queue:
                 yield from self._audit()
             if not self._jobs.queue:
-                noisy = bool(self._known.evidence.exceptions)
-                failure = yield Candidate(self._formula(), self._known.error, True, noisy)
-                assert failure is not None
-                self._absorb(failure, 0)
-        yield Candidate(self._formula(), self._known.error, ready=False)
+                self._absorb((yield self._proposal(ready=True)), 0)
+        yield self._proposal(ready=False)
+
+    def _proposal(self, *, ready: bool) -> Proposal:
+        known, forecast = self._known, self._forecast()
+        late = forecast < self._asked + self._drawn
+        return Proposal(
+            self._formula,
+            known.error,
+            ready,
+            noisy=bool(known.evidence.exceptions),
+            forecast=forecast,
+            floor=2 * known.prior.relevant * self._n.bit_length(),  # Two bisections a variable.
+            priority=_LATE_PRIORITY if late else _PRIORITY,
+        )
 
     def _looks_right(self) -> bool:
         """Say if the error looks well below epsilon, or below it by twice the estimate's spread."""
-        if self._drawn < 1024 and self._drawn * self._epsilon < 1:
+        if self._drawn < _ENOUGH_DRAWS and self._drawn * self._epsilon < 1:
             return False
         error = self._known.error
         spread = math.sqrt(3 * error / self._drawn)
-        return error <= _READY * self._epsilon or error + 2 * spread <= self._epsilon
+        return error <= READY * self._epsilon or error + 2 * spread <= self._epsilon
 
     def _at_limit(self) -> bool:
         """Say if a limit is met, or if the terms have become too small ever to reach epsilon."""
@@ -89,12 +103,11 @@ class _TermSearch:
         price = (self._asked + self._drawn) / (jobs.finished + begun / 2 + 1)
         return price * jobs.terms_for(self._known.error)
 
-    def _round(self) -> Search:
+    def _round(self) -> Steps[None]:
         """Ask each active job's questions, with uniform draws if jobs are running short."""
         active = self._jobs.choose()
         questions = from_integers([point for job in active for point in job.points], self._n)
-        points = np.concatenate([questions, random_points(self._rng, self._draws(), self._n)])
-        answers = iter((yield from self._ask(points, len(questions))).tolist())
+        answers = iter((yield from self._ask(questions, self._draws())).tolist())
         for job in active:
             self._jobs.advance(job, [next(answers) for _ in job.points])
         self._estimate()
@@ -104,17 +117,18 @@ class _TermSearch:
         jobs = self._jobs
         waiting, left = len(jobs.queue), jobs.terms_for(self._known.error)
         coupons = jobs.terms_for(1) * math.log(1 + (jobs.finished + left) / 3)
-        short = waiting + 1 <= 2 * left or (jobs.finished > 16 and self._drawn < coupons)
+        short = waiting + 1 <= 2 * left or (
+            jobs.finished > _SETTLED_TERMS and self._drawn < coupons
+        )
         room = 2 * self._drawn < self._asked and 4 * waiting < 3 * MOST_WAITING
         if waiting and not (short and room):
             return 0
-        return min(max(16, self._drawn // 8), _BATCH_WORDS // word_count(self._n))
+        return min(max(_FIRST_DRAWS, self._drawn // 8), _BATCH_WORDS // word_count(self._n))
 
-    def _ask(self, points: Packed, questions: int) -> Generator[Ask, Sample | None, Booleans]:
-        sample = yield Ask(points)
-        assert sample is not None
-        self._absorb(sample, questions)
-        return sample.labels[:questions]
+    def _ask(self, questions: Packed, draws: int = 0) -> Steps[Booleans]:
+        sample: Sample = yield Ask(questions, draws)
+        self._absorb(sample, len(questions))
+        return sample.labels[: len(questions)]
 
     def _absorb(self, sample: Sample, questions: int) -> None:
         """Keep answers and make a job of each mistake. Rows past ``questions`` are uniform."""
@@ -150,11 +164,11 @@ class _TermSearch:
             self._audited.discard(cube)
             self._jobs.queue.insert(0, Job(cube, draw))
         for cube in broken:
-            for point in self._known.evidence.drawn_positives(cube, 16):
+            for point in self._known.evidence.drawn_positives(cube, _ORPHANS):
                 if len(self._jobs.queue) < MOST_WAITING and not self._known.cover.covering(point):
                     self._jobs.queue.append(Job(Cube(point)))
 
-    def _review(self) -> Search:
+    def _review(self) -> Steps[None]:
         """Once noise has been met, reopen each term with a literal that only noise supports.
 
         A term is reviewed once, or real proofs that look like noise would be renewed without end.
@@ -169,11 +183,11 @@ class _TermSearch:
         with suppress(StopIteration):
             points = next(lines)
             while True:
-                answers = yield from self._ask(from_integers(points, self._n), len(points))
+                answers = yield from self._ask(from_integers(points, self._n))
                 points = lines.send(answers.tolist())
         self._repair({cube: None for cube in known.cover.cubes if evidence.unproved(cube)})
 
-    def _audit(self) -> Search:
+    def _audit(self) -> Steps[None]:
         """Test each new or doubtful term at a point of its own, now that few terms are unknown."""
         known = self._known
         spare = known.evidence.dispensable(known.cover.cubes)
@@ -181,11 +195,16 @@ class _TermSearch:
         self._audited.update(unseen)
         points = []
         for cube in dict.fromkeys(spare + unseen):
-            flips = (known.random_flips(cube) if i else known.free(cube) for i in range(8))
+            flips = (
+                known.random_flips(cube) if i else known.free(cube) for i in range(_AUDIT_TRIES)
+            )
             tries = (known.private_point(cube, flip) for flip in flips)
             if (point := next((x for x in tries if x is not None), None)) is not None:
                 points.append(point)
             elif cube in spare:
                 known.cover.remove(cube)
         if points:
-            yield from self._ask(from_integers(points, self._n), len(points))
+            yield from self._ask(from_integers(points, self._n))
+
+
+TERMS = Search("terms", lambda task: _TermSearch(task).run())

@@ -1,0 +1,111 @@
+"""The searches of one output: whose turn it is, and what has been shown so far."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from dnflearn.certificates.protocol import Certificate, Verdict
+from dnflearn.searches.protocol import AskTable, Proposal, Request, Steps
+
+_HEAD_START = 3
+"""A search runs alone while it expects to end within this many times what any search must pay."""
+
+
+@dataclass(eq=False)
+class Runner:
+    """A search for one output, paused at its ``request``, which is None once it has ended."""
+
+    name: str
+    output: int
+    steps: Steps[None]
+    certificate: Certificate
+    rng: np.random.Generator
+    request: Request | None = None
+    proposal: Proposal | None = None
+    spent: int = 0
+
+    def resume(self, reply: object) -> None:
+        """Run it until it wants answers or a certificate."""
+        try:
+            self.request = self.steps.send(reply)
+            while isinstance(self.request, Proposal):
+                self.proposal = self.request
+                if self.request.ready:
+                    return
+                self.request = next(self.steps)
+        except StopIteration:
+            self.request = None
+
+    def stop(self) -> None:
+        """End it and free its memory."""
+        self.steps.close()
+        self.request = None
+
+    @property
+    def price(self) -> int:
+        """The queries of its next step, beyond those of a certificate that any search needs."""
+        if isinstance(self.request, Proposal):
+            return self.certificate.cost(self.request.hypothesis) - self.certificate.least_cost
+        return (
+            0 if self.request is None or isinstance(self.request, AskTable) else self.request.size
+        )
+
+    def rank(self) -> float:
+        """Return its place in the queue: what it will have spent, scaled by its priority.
+
+        The searches thus share the queries in proportion to their priorities, and together cost
+        a small multiple of the one that succeeds.
+        """
+        if (proposal := self.proposal) is None:
+            return self.spent + self.price
+        unavoidable = proposal.floor + self.certificate.least_cost
+        overrun = self.spent + proposal.forecast - _HEAD_START * unavoidable
+        return min((self.spent + self.price) / proposal.priority, overrun)
+
+
+@dataclass
+class Output:
+    """One output's searches, and each verdict that gave an answer, under its search's name."""
+
+    runners: list[Runner]
+    verdicts: list[tuple[str, Verdict]] = field(default_factory=list)
+    history: list[tuple[int, float]] = field(default_factory=list)
+    certified: bool = False
+
+    def turn(self) -> Runner | None:
+        """Return the search that goes next, leaving out any that waits for the whole table."""
+        live = [r for r in self.runners if r.request and not isinstance(r.request, AskTable)]
+        return min(live, key=Runner.rank) if len(live) > 1 else next(iter(live), None)
+
+    def leader(self) -> Runner | None:
+        """Return the search whose hypothesis is thought to err least."""
+        offers = [(r.proposal.error, i) for i, r in enumerate(self.runners) if r.proposal]
+        return self.runners[min(offers)[1]] if offers else None
+
+    @property
+    def estimate(self) -> float:
+        """The least error that any search expects of its hypothesis."""
+        return min((r.proposal.error for r in self.runners if r.proposal), default=1.0)
+
+    def note(self, queries: int, error: float) -> None:
+        """Add an estimate of the error to the history, if it is news."""
+        if error != (self.history[-1][1] if self.history else 1.0):
+            self.history.append((queries, error))
+
+    def record(self, runner: Runner, verdict: Verdict, queries: int) -> None:
+        """Keep a verdict. Once certified, only a table read for other outputs can better it."""
+        if verdict.answer is not None:
+            self.verdicts.append((runner.name, verdict))
+        if verdict.observed is not None:
+            self.history.append((queries, verdict.observed))
+        if verdict.certified:
+            self.certified = True
+            for other in self.runners:
+                if not isinstance(other.request, AskTable):
+                    other.stop()
+
+    def best(self) -> tuple[str, Verdict] | None:
+        """Return the verdict with the lowest bound, and of equals the latest."""
+        return min(reversed(self.verdicts), key=lambda pair: pair[1].bound, default=None)
