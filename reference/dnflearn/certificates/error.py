@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from dnflearn.base.points import blocks, unpack, word_count
+from dnflearn.base.points import blocks
 from dnflearn.base.types import Booleans, Packed
 from dnflearn.certificates import betting
 from dnflearn.certificates.account import Account
@@ -133,7 +133,7 @@ class ErrorCertificate:
     def _sample(self, tallies: list[Tally], rng: np.random.Generator) -> tuple[Packed, Booleans]:
         """Fill in the tallies. Return the latest points and answers, in bounded memory."""
         oracle = self.queries.oracle
-        most = max(1, _BATCH_WORDS // word_count(oracle.n))
+        most = max(1, _BATCH_WORDS // oracle.space.words)
         points, answers = self.distribution.draw(rng, 0), np.zeros((0, oracle.outputs), np.bool_)
         while wanted := [(tally, count) for tally in tallies if (count := tally.wanted())]:
             if not (size := min(max(count for _, count in wanted), most, self.queries.remaining)):
@@ -142,13 +142,13 @@ class ErrorCertificate:
             fresh = self.distribution.draw(rng, size)
             labels = self.queries.ask(fresh)
             for block in blocks(size, oracle.batch_size):
-                bits = unpack(fresh[block], oracle.n)
+                batch = oracle.space.decode(fresh[block])
                 for tally in tallies:
                     wrong = (
-                        tally.claim.hypothesis.evaluate(bits) != labels[block, tally.claim.output]
+                        tally.claim.hypothesis.evaluate(batch) != labels[block, tally.claim.output]
                     )
                     tally.mistakes += int(np.count_nonzero(wrong))
-                    tally.points += len(bits)
+                    tally.points += len(wrong)
             points = np.concatenate([points, fresh])[-most:]
             answers = np.concatenate([answers, labels])[-most:]
         return points, answers

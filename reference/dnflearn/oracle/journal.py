@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dnflearn.base.errors import FormatError, ParameterError
-from dnflearn.base.points import WORD, word_count
+from dnflearn.base.points import WORD
 from dnflearn.base.types import Packed
 from dnflearn.functions.function import Described
 from dnflearn.oracle.memory import Memory
@@ -64,7 +64,7 @@ class Journal(Generic[Answer]):
         self._stored: np.dtype[Answer] = np.dtype(oracle.dtype).newbyteorder("<")
         self.recorded: Memory[Answer] = Memory(math.inf)
         for points, answers in database.execute("SELECT points, answers FROM batches"):
-            packed = np.frombuffer(points, WORD).reshape(-1, word_count(oracle.n))
+            packed = np.frombuffer(points, WORD).reshape(-1, oracle.space.words)
             values = np.frombuffer(answers, self._stored).reshape(len(packed), oracle.outputs)
             self.recorded.add(packed, values)
 

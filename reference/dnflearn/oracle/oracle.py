@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from dnflearn.base import validation
 from dnflearn.base.errors import OracleError, ParameterError
-from dnflearn.base.points import blocks, from_integers, pack, to_frequency, unpack
+from dnflearn.base.points import blocks, from_integers, to_frequency
 from dnflearn.base.types import Bits, Booleans, Floats, Number, Packed
 from dnflearn.functions.function import Described, Variables
+from dnflearn.inputs.space import BitSpace, Space
 from dnflearn.oracle import answers
 
 Answer = TypeVar("Answer", np.bool_, np.float64)
@@ -62,6 +63,7 @@ class Oracle(Variables, ABC, Generic[Answer]):
                 "pass its method: Oracle.boolean(model.predict, n)"
             )
         self.fn = fn
+        self.space: Space = BitSpace(self.n)
         self.label = label
         self.queries = 0
         self.batch_size = (
@@ -125,14 +127,14 @@ class Oracle(Variables, ABC, Generic[Answer]):
 
     def __call__(self, X: ArrayLike) -> NDArray[Answer]:
         """Return the answers on the rows of an ``(m, n)`` array of zeros and ones."""
-        return self.query(pack(validation.batch(X, self.n)))
+        return self.query(self.space.encode(X))
 
     def query(self, points: Packed) -> NDArray[Answer]:
         """Return the answers on any number of packed points."""
         result = np.empty((len(points), *self.row_shape), self.dtype)
         for block in blocks(len(points), self.batch_size):
             self.queries += block.stop - block.start
-            result[block] = self.accept(points[block], self.fn(unpack(points[block], self.n)))
+            result[block] = self.accept(points[block], self.fn(self.space.decode(points[block])))
         return result
 
     def accept(self, points: Packed, answer: ArrayLike) -> NDArray[Answer]:

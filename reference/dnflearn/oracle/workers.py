@@ -14,8 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.parallel import as_finished, pool_size
-from dnflearn.base.points import unpack
 from dnflearn.base.types import Packed
+from dnflearn.inputs.space import Space
 from dnflearn.oracle.oracle import Answer, BatchFunction, Oracle
 from dnflearn.oracle.pointwise import PointByPoint
 
@@ -26,10 +26,10 @@ _BATCH_SECONDS = 0.5  # Short enough for progress to show, and for a kill to los
 _SPEED_UP = 8  # A batch grows by at most this factor, in case the last one was quick by luck.
 
 
-def call(fn: BatchFunction, n: int, points: Packed) -> tuple[ArrayLike, float]:
+def call(fn: BatchFunction, space: Space, points: Packed) -> tuple[ArrayLike, float]:
     """Return the function's answer on packed points, and its seconds. This is a worker's task."""
     start = time.perf_counter()
-    answer = fn(unpack(points, n))
+    answer = fn(space.decode(points))
     seconds = time.perf_counter() - start
     return answer.copy() if isinstance(answer, np.ndarray | list) else answer, seconds
 
@@ -72,7 +72,7 @@ class Workers(Generic[Answer]):
                 yield points[start:stop]
                 start = stop
 
-        task = partial(call, oracle.fn, oracle.n)
+        task = partial(call, oracle.fn, oracle.space)
         for i, (answer, seconds) in as_finished(task, batches(), self._executor, self._count):
             asked = points[blocks[i]]
             if self._paced:
