@@ -68,7 +68,7 @@ def _claims_blocks(claims: Sequence[Claim]) -> Iterator[str]:
     yield "# Claims"
     yield (
         f"The ledger has {len(claims)} claims ({_tally(c.verdict for c in claims)}), checked by "
-        f"four methods ({_tally(c.method for c in claims)}). [Verification](verification.md) "
+        f"these methods ({_tally(c.method for c in claims)}). [Verification](verification.md) "
         "explains the terms, and the [errata](errata.md) give each fault with its repair. "
         '"W.p." stands for "with probability", and a probability of success is a lower bound.'
     )
@@ -91,6 +91,8 @@ def _claims_blocks(claims: Sequence[Claim]) -> Iterator[str]:
             ("Scope", f"{claim.method}; {escaped(claim.scope)}"),
             ("With `--deep`", escaped(claim.deep_scope or "")),
             ("Control, refuted", escaped(claim.control or "")),
+            ("Uses", ", ".join(_link(all_claims()[id]) for id in claim.uses)),
+            ("Cites", escaped("; ".join(claim.cites))),
             ("Calls", ", ".join(f"`{name}`" for name in claim.functions)),
         )
         for paragraph in filter(None, claim.argument.split("\n\n")):

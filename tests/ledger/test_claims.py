@@ -1,6 +1,7 @@
 """The ledger itself: one test for each claim, and the rules that its entries keep."""
 
 import re
+from graphlib import TopologicalSorter
 from pkgutil import resolve_name
 
 import pytest
@@ -31,6 +32,20 @@ def test_every_fault_has_a_repair_that_holds():
     faults = {f"{id}.repaired" for id, claim in CLAIMS.items() if claim.verdict != "holds"}
     repairs = {id for id, c in CLAIMS.items() if id.endswith(".repaired") and c.verdict == "holds"}
     assert faults == repairs
+
+
+def test_claims_use_only_claims_that_hold_and_never_in_a_circle():
+    uses = {id: claim.uses for id, claim in CLAIMS.items()}
+    assert set(TopologicalSorter(uses).static_order()) == set(CLAIMS)
+    assert all(CLAIMS[id].verdict == "holds" for used in uses.values() for id in used)
+
+
+def test_a_proof_rests_on_proofs_alone():
+    for id, claim in CLAIMS.items():
+        if claim.method == "proved":
+            assert not claim.cites and all(
+                CLAIMS[used].method == "proved" for used in claim.uses
+            ), id
 
 
 def test_nothing_rests_on_sampling_alone():

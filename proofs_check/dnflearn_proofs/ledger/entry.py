@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 from dnflearn_proofs.ledger.run import Run
 
 Verdict: TypeAlias = Literal["holds", "refuted", "gap"]
-Method: TypeAlias = Literal["symbolic", "exhaustive", "witness", "sampled"]
+Method: TypeAlias = Literal["proved", "symbolic", "exhaustive", "witness", "sampled"]
 Check: TypeAlias = Callable[[Run], None]
 
 
@@ -48,6 +48,8 @@ class Claim:
     erratum: Erratum | None = None
     remark: str | None = None
     functions: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
+    cites: tuple[str, ...] = ()
 
     def scope_of(self, deep: bool) -> str:
         """Return, in words, what the default or the deep run covers."""
@@ -64,18 +66,24 @@ def holds(
     statement: str,
     *,
     source: str,
-    method: Literal["symbolic", "exhaustive", "sampled"],
+    method: Literal["proved", "symbolic", "exhaustive", "sampled"],
     scope: str,
     control: str,
     deep_scope: str | None = None,
     remark: str | None = None,
     functions: tuple[str, ...] = (),
+    uses: tuple[str, ...] = (),
+    cites: tuple[str, ...] = (),
 ) -> Callable[[Check], Claim]:
     """Record a true statement. Its check must meet a case, and must refute the control.
 
     ``control`` describes the too strong statement that the check tests when `Run.control` is
     set. ``remark`` is a misprint or an omission that leaves the statement true; the errata list
     it. ``functions`` are the dotted names of the library's functions that the check calls.
+
+    ``uses`` are the ids of the claims that the argument rests on, and ``cites`` the facts that it
+    takes on trust, each in a few words. The method ``proved`` is for a whole statement, for every
+    n, with each step decided by a solver. Such a claim cites nothing and uses only proved claims.
     """
     return lambda check: Claim(
         id=id,
@@ -89,6 +97,8 @@ def holds(
         control=control,
         remark=remark,
         functions=functions,
+        uses=uses,
+        cites=cites,
     )
 
 

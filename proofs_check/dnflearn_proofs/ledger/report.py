@@ -37,6 +37,8 @@ def as_json(
             "erratum": claim.erratum and asdict(claim.erratum),
             "remark": claim.remark,
             "functions": claim.functions,
+            "uses": claim.uses,
+            "cites": claim.cites,
         }
         for claim in claims
     ]
@@ -138,6 +140,8 @@ def _facts(claim: Claim, outcome: Outcome, deep: bool) -> list[tuple[str, str | 
         ("remark", claim.remark),
         ("computed", "\n".join(outcome.notes)),
         ("argument", claim.argument),
+        ("uses", ", ".join(claim.uses)),
+        ("cites", "\n".join(claim.cites)),
         ("calls", "\n".join(claim.functions)),
     ]
 
