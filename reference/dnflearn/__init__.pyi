@@ -33,6 +33,7 @@ from .functions.circuit import Circuit as Circuit
 from .functions.dnf import DNF as DNF
 from .functions.function import BooleanFunction as BooleanFunction
 from .functions.function import Hypothesis as Hypothesis
+from .functions.partial import PartialFunction as PartialFunction
 from .functions.polynomial import SparsePolynomial as SparsePolynomial
 from .functions.result import Result as Result
 from .functions.table import TruthTable as TruthTable

@@ -11,6 +11,7 @@ from typing import TypeAlias, cast
 
 import dnflearn as dl
 from dnflearn.base.errors import ParameterError
+from dnflearn.formats.writable import as_circuit
 from dnflearn.functions.storable import Storable
 
 Known: TypeAlias = (
@@ -107,7 +108,7 @@ def write(item: Storable, path: str, output_name: str | None) -> None:
     else:
         writers = {"pla": dl.write_pla, "dimacs": dl.write_dimacs, "formula": dl.write_formulas}
         writer = writers[format_of(path, ("json", *DNF_FORMATS))]
-        writer(dl.Circuit([function.to_dnf()], [output_name]) if output_name else function, path)
+        writer(dl.Circuit(as_circuit(function), [output_name]) if output_name else function, path)
 
 
 def require_writable(destinations: list[str | None], source: str | None) -> None:

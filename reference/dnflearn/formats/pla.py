@@ -6,12 +6,15 @@ import re
 
 from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.validation import MAX_VARIABLES
+from dnflearn.formats.cubes import Cubes
 from dnflearn.formats.files import MAX_FILE_BYTES, FilePath, fault, located, read_text, write_text
 from dnflearn.formats.words import padded_names, to_word, whole_number
-from dnflearn.formats.writable import Formulas, as_dnf_circuit
+from dnflearn.formats.writable import Formulas, as_circuit
 from dnflearn.functions.circuit import Circuit
 from dnflearn.functions.covers import Cover, Work, complement
 from dnflearn.functions.dnf import DNF
+from dnflearn.functions.function import BooleanFunction
+from dnflearn.functions.partial import PartialFunction
 from dnflearn.functions.term import Term
 
 MAX_OUTPUTS = 100_000  # Each is a DNF of its own, which a header alone can ask for.
@@ -21,19 +24,22 @@ _COMMENT = re.compile(r"(?<!\S)#")  # Inside a word, it may be part of a name.
 _SPACING = re.compile(r"[\s|]+")
 _NAMING = re.compile(r"\.(ilb|ol?b)\s", re.IGNORECASE)
 _NOT_A_SYMBOL = re.compile(r"[^-~0-4]")
-_NOT_AN_INPUT = re.compile(r"[^-012]")
+_PHASE = re.compile(r"\s*#\.phase\b([^#]*)", re.IGNORECASE)  # Espresso's own output.
+_KEYWORD = re.compile(r"\.[a-z][-\w]*")
+_UNSUPPORTED = (".mv", ".label", ".kiss", ".pair", ".phase", ".symbolic", ".symbolic-output")
+"""The other keywords that Espresso knows. Each changes what the cubes mean, or may have."""
 
 
-def read_pla(path: FilePath) -> Circuit[DNF]:
-    """Read a PLA file as one DNF for each output. Every don't-care is resolved to false.
+def read_pla(path: FilePath) -> Circuit[DNF | PartialFunction]:
+    """Read a PLA file as a DNF for each output, or a `PartialFunction` if it has don't-cares.
 
-    An output is true where a listed ON cube covers the point. The types ``r`` and ``dr`` list no
-    ON cubes, and are true where no OFF or don't-care cube does.
+    A point that is listed both as a don't-care and with a value has that value. One that is both
+    ON and OFF raises `FormatError`.
     """
     return parse_pla(read_text(path), path)
 
 
-def parse_pla(text: str, source: FilePath = "<text>") -> Circuit[DNF]:
+def parse_pla(text: str, source: FilePath = "<text>") -> Circuit[DNF | PartialFunction]:
     """Read the text of a PLA file.
 
     >>> parse_pla(".i 3\\n.o 1\\n1-0 1\\n-1- 1")[0]
@@ -41,7 +47,11 @@ def parse_pla(text: str, source: FilePath = "<text>") -> Circuit[DNF]:
     """
     reader = _Reader(source)
     for number, line in enumerate(text.split("\n"), 1):
-        if content := _COMMENT.split(line, 1)[0].strip():
+        if phase := _PHASE.match(line):
+            with located(source, number):
+                reader.note("#.phase", number)
+            reader.phase = "".join(phase[1].split())
+        elif content := _COMMENT.split(line, 1)[0].strip():
             with located(source, number):
                 reader.take(number, content)
     with located(source):
@@ -57,6 +67,7 @@ class _Reader:
         self.names: dict[str, list[str]] = {}
         self.lines: dict[str, int] = {}
         self.type = "fd"
+        self.phase: str | None = None
         self.last_directive = ""
         self.titles: list[tuple[int, str]] = []
         self.cubes: list[tuple[int, str]] = []
@@ -85,11 +96,21 @@ class _Reader:
             self.last_directive = ""
             self.symbols(number, symbols)
 
-    def directive(self, number: int, keyword: str, *words: str) -> None:
-        key = {".end": ".e", ".olb": ".ob"}.get(keyword.lower(), keyword.lower())
+    def note(self, key: str, number: int) -> None:
         if key in self.lines:
             raise ParameterError(f"{key} was already given on line {self.lines[key]}")
-        self.lines[key], self.last_directive = number, key
+        self.lines[key] = number
+
+    def directive(self, number: int, keyword: str, *words: str) -> None:
+        key = {".end": ".e", ".olb": ".ob"}.get(keyword.lower(), keyword.lower())
+        self.last_directive = key
+        if key not in (".i", ".o", ".p", ".ilb", ".ob", ".type", ".e"):
+            if key in _UNSUPPORTED or not _KEYWORD.fullmatch(key):
+                raise ParameterError(
+                    f"{keyword[:30]!r} is not supported; only plain binary-valued files are read"
+                )
+            return  # As Espresso does.
+        self.note(key, number)
         if key in (".i", ".o", ".p"):
             least, most = {".i": (1, MAX_VARIABLES), ".o": (1, MAX_OUTPUTS)}.get(key, (0, 10**18))
             self.numbers[key] = whole_number(key, " ".join(words), least, most)
@@ -101,11 +122,6 @@ class _Reader:
                 raise ParameterError(
                     f".type {self.type[:30]!r} is not supported; use one of {', '.join(_TYPES)}"
                 )
-        elif key != ".e":
-            raise ParameterError(
-                f"{keyword[:30]!r} is not supported; only binary-valued files with "
-                ".i, .o, .ilb, .ob, .type, .p and .e are read"
-            )
 
     def names_go_on(self) -> bool:
         count = {".ilb": ".i", ".ob": ".o"}.get(self.last_directive, "")
@@ -136,7 +152,7 @@ class _Reader:
             cause = f"the cube is cut off after {len(self.partial)} of its {self.width} symbols"
             raise fault(self.source, self.partial_line, cause)
 
-    def finish(self) -> Circuit[DNF]:
+    def finish(self) -> Circuit[DNF | PartialFunction]:
         if ".i" not in self.numbers or ".o" not in self.numbers:
             raise ParameterError("there is no .i or no .o line; is this a PLA file?")
         self.require_whole_cube()
@@ -146,8 +162,8 @@ class _Reader:
         if ".e" not in self.lines and len(self.cubes) < self.numbers.get(".p", 0):
             cause = f".p promises {self.numbers['.p']} cubes, but the file is cut off after"
             raise fault(self.source, self.lines[".p"], f"{cause} {len(self.cubes)}")
-        n, names = self.numbers[".i"], self.labels(".ilb", ".i", "x")
-        outputs = [DNF(n, cover, names) for cover in self.covers()]
+        cubes = Cubes(self.source, self.numbers[".i"], self.type, self.cubes)
+        outputs = cubes.outputs(self.phases(), self.labels(".ilb", ".i", "x"))
         return Circuit(outputs, self.labels(".ob", ".o", "y"))
 
     def labels(self, key: str, count: str, letter: str) -> tuple[str, ...] | None:
@@ -157,50 +173,52 @@ class _Reader:
                 raise ParameterError(f"{len(words)} names, but {count} is {self.numbers[count]}")
             return padded_names(dict(enumerate(words)), self.numbers[count], letter)
 
-    def covers(self) -> list[Cover]:
-        n, work = self.numbers[".i"], Work()
-        listed = re.compile({"r": "0", "dr": "[-02]"}.get(self.type, "[14]"))
-        for number, cube in self.cubes:
-            if stray := _NOT_AN_INPUT.search(cube, 0, n):
-                raise fault(self.source, number, f"an input is {stray[0]!r}; use 0, 1 or -")
-            if "f" not in self.type and "3" in cube:
-                cause = "Espresso's manual and source read the output 3 differently; write ~ or 0"
-                raise fault(self.source, number, cause)
-            literals = cube.count("0", 0, n) + cube.count("1", 0, n)
-            work.spend((literals + 1) * len(listed.findall(cube, n)))
-        covers: list[Cover] = [[] for _ in range(self.numbers[".o"])]
-        for _, cube in self.cubes:
-            if outputs := [match.start() - n for match in listed.finditer(cube, n)]:
-                term = Term({i: int(symbol) for i, symbol in enumerate(cube[:n]) if symbol in "01"})
-                for output in outputs:
-                    covers[output].append(term)
-        return covers if "f" in self.type else [complement(cover, work) for cover in covers]
+    def phases(self) -> str:
+        count = self.numbers[".o"]
+        if self.phase is not None and not re.fullmatch(f"[01]{{{count}}}", self.phase):
+            cause = f"#.phase needs a 0 or 1 for each of the {count} outputs"
+            raise fault(self.source, self.lines["#.phase"], cause)
+        return self.phase or "1" * count
 
 
 def pla_text(formulas: Formulas) -> str:
     """Return one formula, or one for each output, as the text of a PLA file."""
-    circuit = as_dnf_circuit(formulas)
-    rows: dict[Term, set[int]] = {}
-    most = MAX_FILE_BYTES // (circuit.n + len(circuit) + 2)
-    for output, formula in enumerate(circuit):
-        for term in formula.terms:
-            rows.setdefault(term, set()).add(output)
-    if len(rows) > most:
+    circuit = as_circuit(formulas)
+    with_off = any(isinstance(f, PartialFunction) and f.off is not None for f in circuit)
+    rows: dict[Term, dict[int, str]] = {}
+    for output, function in enumerate(circuit):
+        for symbol, cover in _sets(function, with_off).items():
+            for term in cover:
+                rows.setdefault(term, {}).setdefault(output, symbol)
+    if len(rows) > MAX_FILE_BYTES // (circuit.n + len(circuit) + 2):
         raise LimitError(
             f"the PLA file would be past the limit of {MAX_FILE_BYTES >> 20} MiB; save it as JSON"
         )
-    rows = rows or {Term({}): set()}  # Some readers refuse a file with no cube.
+    rows = rows or {Term({}): {}}  # Some readers refuse a file with no cube.
     lines = [f".i {circuit.n}", f".o {len(circuit)}"]
     for key, names in ((".ilb", circuit.names), (".ob", circuit.output_names)):
         if names is not None:
             lines.append(" ".join([key, *map(to_word, names)]))
-    lines.append(f".p {len(rows)}")
+    lines += [".type fr"] * with_off + [f".p {len(rows)}"]
+    blank = b"-" * circuit.n + b" " + (b"~" if with_off else b"0") * len(circuit)
     for term, outputs in rows.items():
-        cube = bytearray(b"-" * circuit.n + b" " + b"0" * len(circuit))
-        for i, value in (*term.literals, *((circuit.n + 1 + j, 1) for j in outputs)):
+        cube = bytearray(blank)
+        for i, value in term.literals:
             cube[i] = b"01"[value]
+        for j, symbol in outputs.items():
+            cube[circuit.n + 1 + j] = ord(symbol)
         lines.append(cube.decode())
     return "\n".join([*lines, ".e", ""])
+
+
+def _sets(f: BooleanFunction, with_off: bool) -> dict[str, Cover]:
+    """Return the terms for each symbol of an output: ON, and either OFF or the don't-cares."""
+    on = f.to_dnf().terms
+    off, free = (f.off, f.free) if isinstance(f, PartialFunction) else (None, None)
+    if off is not None:
+        return {"1": on, "0": off.to_dnf().terms}
+    rest = [] if free is None else free.to_dnf().terms
+    return {"1": on, "0": complement(on + rest, Work())} if with_off else {"1": on, "-": rest}
 
 
 def write_pla(formulas: Formulas, path: FilePath) -> None:

@@ -13,6 +13,7 @@ from dnflearn.functions.function import (
     BooleanFunction,
     Hypothesis,
 )
+from dnflearn.functions.partial import PartialFunction
 from dnflearn.functions.storable import (
     Storable,
 )
@@ -20,23 +21,34 @@ from dnflearn.functions.storable import (
 Formulas: TypeAlias = Storable | Sequence[BooleanFunction]
 
 
-def as_dnf_circuit(formulas: Formulas) -> Circuit[DNF]:
-    """Return a result, a function or several functions as DNFs, keeping their names."""
+def as_circuit(formulas: Formulas) -> Circuit[BooleanFunction]:
+    """Return a result, a function or several functions as a circuit, keeping their names."""
     outputs: Sequence[object]
     if isinstance(formulas, Storable):
         outputs, names = formulas.as_function().by_output(), formulas.output_names
     else:
         outputs, names = formulas if isinstance(formulas, Sequence) else [formulas], None
-    circuit = Circuit(map(_as_dnf, outputs), names)
-    n, inputs = circuit.n, circuit.names
-    return Circuit(
-        [d if d.names or not inputs else DNF(n, d.terms, inputs) for d in circuit], names
-    )
+    return Circuit(map(_boolean, outputs), names)
 
 
-def _as_dnf(function: object) -> DNF:
-    if not isinstance(function, Hypothesis):
+def as_dnf_circuit(formulas: Formulas) -> Circuit[DNF]:
+    """Do as `as_circuit`, for a format that holds DNFs and has no place for don't-cares."""
+    circuit = as_circuit(formulas)
+    if any(isinstance(output, PartialFunction) for output in circuit):
         raise ParameterError(
-            f"{reprlib.repr(function)} is not a DNF; give a formula, a list of them or a result"
+            "only PLA and JSON files keep don't-cares; to make them false, "
+            "write the function's `.on`, or give `dnflearn convert` --drop-dont-cares"
         )
-    return function.to_dnf()
+    n, inputs, dnfs = circuit.n, circuit.names, (output.to_dnf() for output in circuit)
+    named = [d if d.names or not inputs else DNF(n, d.terms, inputs) for d in dnfs]
+    return Circuit(named, circuit.output_names)
+
+
+def _boolean(function: object) -> BooleanFunction:
+    if isinstance(function, BooleanFunction):
+        return function
+    if isinstance(function, Hypothesis):
+        return function.to_dnf()
+    raise ParameterError(
+        f"{reprlib.repr(function)} is not a DNF; give a formula, a list of them or a result"
+    )
