@@ -41,6 +41,7 @@ from .functions.term import Term as Term
 from .functions.threshold import ParityThreshold as ParityThreshold
 from .functions.tree import DecisionTree as DecisionTree
 from .oracle.command import Command as Command
+from .oracle.dataset import Dataset as Dataset
 from .oracle.oracle import BooleanOracle as BooleanOracle
 from .oracle.oracle import MultiOracle as MultiOracle
 from .oracle.oracle import Oracle as Oracle
