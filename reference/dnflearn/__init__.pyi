@@ -23,6 +23,7 @@ from .formats.dimacs import write_dimacs as write_dimacs
 from .formats.formula import parse_formula as parse_formula
 from .formats.formula import read_formulas as read_formulas
 from .formats.formula import write_formulas as write_formulas
+from .formats.netlist import read_netlist as read_netlist
 from .formats.pla import read_pla as read_pla
 from .formats.pla import write_pla as write_pla
 from .formats.spectrum import write_spectrum as write_spectrum
@@ -33,6 +34,7 @@ from .functions.circuit import Circuit as Circuit
 from .functions.dnf import DNF as DNF
 from .functions.function import BooleanFunction as BooleanFunction
 from .functions.function import Hypothesis as Hypothesis
+from .functions.netlist import Netlist as Netlist
 from .functions.partial import PartialFunction as PartialFunction
 from .functions.polynomial import SparsePolynomial as SparsePolynomial
 from .functions.result import Result as Result

@@ -35,9 +35,16 @@ def located(source: FilePath, line: int | None = None) -> Iterator[None]:
 
 def read_text(path: FilePath) -> str:
     """Return a file's text."""
+    return decoded(io.BytesIO(read_bytes(path)), path)
+
+
+def read_bytes(path: FilePath) -> bytes:
+    """Return a file's contents."""
     _require_small(os.stat(path).st_size, path)
     with open(path, "rb") as file:
-        return decoded(file, path)
+        data = file.read(MAX_FILE_BYTES + 1)
+    _require_small(len(data), path)
+    return data
 
 
 def decoded(stream: BinaryIO, source: FilePath) -> str:
@@ -57,8 +64,12 @@ def _require_small(size: int, source: FilePath) -> None:
 
 
 def write_text(path: FilePath, text: str) -> None:
+    """Write a file of text, as `write_bytes` does."""
+    write_bytes(path, text.encode())
+
+
+def write_bytes(path: FilePath, data: bytes) -> None:
     """Write a file so that a failure at any moment leaves the old one whole."""
-    data = text.encode()
     _require_small(len(data), path)  # It could not be read back.
     if os.path.exists(path) and not os.path.isfile(path):  # A pipe or device cannot be replaced.
         Path(path).write_bytes(data)

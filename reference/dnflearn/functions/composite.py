@@ -9,11 +9,13 @@ import numpy as np
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits, Booleans
+from dnflearn.functions.builder import Builder
 from dnflearn.functions.function import (
     BooleanFunction,
     boolean_from,
     counted,
 )
+from dnflearn.functions.gates import Wire
 from dnflearn.functions.storable import (
     Document,
     to_document,
@@ -61,6 +63,10 @@ class Majority(BooleanFunction, kind="majority"):
     ) -> Majority:
         return Majority(lift(member, variables, n, names) for member in self.members)
 
+    def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
+        votes = [(member.wired(gates, inputs), 1) for member in self.members]
+        return gates.at_least(len(votes) // 2 + 1, votes)
+
     def summary(self) -> str:
         return f"majority of {counted(len(self.members), 'hypothesis', 'hypotheses')}"
 
@@ -100,6 +106,9 @@ class Junta(BooleanFunction, kind="junta"):
     def from_fields(cls, fields: Document) -> Junta:
         inner = boolean_from(fields["inner"])
         return Junta(inner, fields["variables"], fields["n"], fields["names"])
+
+    def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
+        return self.inner.wired(gates, [inputs[i] for i in self.variables])
 
     def summary(self) -> str:
         return self.inner.summary()

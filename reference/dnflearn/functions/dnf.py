@@ -10,6 +10,7 @@ import numpy as np
 from dnflearn.base.bitslice import Gates
 from dnflearn.base.points import unpack
 from dnflearn.base.types import Bits, Booleans
+from dnflearn.functions.builder import Builder
 from dnflearn.functions.function import (
     BooleanFunction,
     Counting,
@@ -17,6 +18,7 @@ from dnflearn.functions.function import (
     counted,
     quoted,
 )
+from dnflearn.functions.gates import Wire
 from dnflearn.functions.storable import (
     Document,
     mapping,
@@ -104,6 +106,12 @@ class DNF(BooleanFunction, kind="dnf"):
     def renumbered(self, variables: Sequence[int], n: int, names: tuple[str, ...] | None) -> DNF:
         numbers = dict(enumerate(variables))
         return DNF(n, (term.renumbered(numbers) for term in self._terms), names)
+
+    def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
+        return gates.any_of(
+            gates.all_of(inputs[i] ^ (1 - value) for i, value in term.literals)
+            for term in self._terms
+        )
 
     def summary(self) -> str:
         return f"DNF of {counted(self.size, 'term')}"

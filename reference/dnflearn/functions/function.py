@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits, Booleans, Frequency
+from dnflearn.functions.builder import Builder
+from dnflearn.functions.gates import Wire
 from dnflearn.functions.storable import Document, Storable, Values, from_document
 from dnflearn.functions.term import Term
 
@@ -148,6 +150,12 @@ class BooleanFunction(Hypothesis):
     def counted_by(self, counting: Counting[Shape]) -> Shape:
         """Give itself to exact counting, in the form that suits it best."""
         return counting.table(self)
+
+    def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
+        """Build it from gates that read ``inputs``, a wire for each variable; return its wire."""
+        from dnflearn.functions.table import TruthTable  # It is a subclass of this one.
+
+        return TruthTable.of(self).wired(gates, inputs)
 
     def renumbered(
         self, variables: Sequence[int], n: int, names: tuple[str, ...] | None

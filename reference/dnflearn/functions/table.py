@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,9 +12,11 @@ from dnflearn.base import validation
 from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.points import blocks, pack, point_range, unpack
 from dnflearn.base.types import Bits, Booleans
+from dnflearn.functions.builder import Builder
 from dnflearn.functions.covers import Work
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import BooleanFunction, counted
+from dnflearn.functions.gates import Wire
 from dnflearn.functions.storable import (
     Document,
 )
@@ -97,6 +99,14 @@ class TruthTable(BooleanFunction, kind="table"):
         points, everything = np.flatnonzero(self.values), self.size - 1
         Work().spend(self.n * len(points))
         return DNF(self.n, (agreeing(x, everything) for x in points.tolist()), self.names)
+
+    def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
+        wires = self.values.astype(np.int64)
+        for wire in inputs:  # Each round halves the table, with a gate for each distinct pair.
+            pairs, place = np.unique(wires[::2] << 32 | wires[1::2], return_inverse=True)
+            chosen = [gates.choose(wire, *divmod(pair, 1 << 32)) for pair in pairs.tolist()]
+            wires = np.array(chosen, np.int64)[place]
+        return int(wires[0])
 
     def summary(self) -> str:
         return f"truth table of {counted(self.size, 'entry', 'entries')}"

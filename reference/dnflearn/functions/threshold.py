@@ -15,12 +15,14 @@ from numpy.typing import NDArray
 from dnflearn.base.bitslice import Gates
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits, Booleans, Frequency
+from dnflearn.functions.builder import Builder
 from dnflearn.functions.function import (
     BooleanFunction,
     Counting,
     Shape,
     counted,
 )
+from dnflearn.functions.gates import Wire
 from dnflearn.functions.polynomial import (
     SparsePolynomial,
     Value,
@@ -107,6 +109,11 @@ class ParityThreshold(BooleanFunction, kind="threshold"):
     ) -> ParityThreshold:
         weights = {tuple(variables[i] for i in key): w for key, w in self._weights.items()}
         return ParityThreshold(n, weights, names)
+
+    def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
+        # The sum of characters is the total weight less twice the weight of the odd parities.
+        votes = [(gates.parity(inputs[i] for i in key), w) for key, w in self._weights.items()]
+        return gates.at_least(sum(self._weights.values()) // 2 + 1, votes)
 
     def summary(self) -> str:
         return f"vote of {counted(self.size, 'parity', 'parities')}"

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
 from dnflearn.base import validation
 from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.types import Bits, Booleans
+from dnflearn.functions.builder import Builder
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import (
     BooleanFunction,
@@ -17,6 +18,7 @@ from dnflearn.functions.function import (
     Shape,
     counted,
 )
+from dnflearn.functions.gates import Wire
 from dnflearn.functions.storable import (
     Document,
 )
@@ -88,6 +90,14 @@ class DecisionTree(BooleanFunction, kind="tree"):
 
     def counted_by(self, counting: Counting[Shape]) -> Shape:
         return counting.terms(self._dnf.terms, known_disjoint=True)
+
+    def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
+        def wire(node: Node) -> Wire:
+            if isinstance(node, bool):
+                return int(node)
+            return gates.choose(inputs[node[0]], wire(node[1]), wire(node[2]))
+
+        return wire(self.root)
 
     def summary(self) -> str:
         return f"decision tree of {counted(self.size, 'leaf', 'leaves')}"
