@@ -17,8 +17,8 @@ LAYERS = [
     {"exact", "fast"},
     {"papers"},
     {"oracle"},
-    {"inputs"},
     {"functions"},
+    {"inputs"},
     {"base"},
 ]
 MODULES = {

@@ -31,6 +31,7 @@ from .formats.stored import load as load
 from .formats.stored import save as save
 from .formats.tabular import read_truth_table as read_truth_table
 from .functions.circuit import Circuit as Circuit
+from .functions.conditions import Interval as Interval
 from .functions.dnf import DNF as DNF
 from .functions.function import BooleanFunction as BooleanFunction
 from .functions.function import Hypothesis as Hypothesis
@@ -38,10 +39,12 @@ from .functions.netlist import Netlist as Netlist
 from .functions.partial import PartialFunction as PartialFunction
 from .functions.polynomial import SparsePolynomial as SparsePolynomial
 from .functions.result import Result as Result
+from .functions.rules import Rules as Rules
 from .functions.table import TruthTable as TruthTable
 from .functions.term import Term as Term
 from .functions.threshold import ParityThreshold as ParityThreshold
 from .functions.tree import DecisionTree as DecisionTree
+from .inputs.features import Features as Features
 from .oracle.command import Command as Command
 from .oracle.dataset import Dataset as Dataset
 from .oracle.oracle import BooleanOracle as BooleanOracle

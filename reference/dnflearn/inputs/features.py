@@ -1,0 +1,164 @@
+"""Named features: an input space of flags, categories and numbers."""
+
+from __future__ import annotations
+
+import math
+import reprlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.types import Packed
+from dnflearn.inputs.categories import Category
+from dnflearn.inputs.numbers import LARGEST_INTEGER, Integers, Reals
+from dnflearn.inputs.rows import columns_of, require_known
+
+Feature: TypeAlias = Category | Integers | Reals
+
+
+class Columns(dict[str, NDArray[Any]]):
+    """A batch as ``{name: values}``, which remembers the ``points`` that it was decoded from."""
+
+    source: tuple[Features, Packed]
+
+
+class Features:
+    """The named inputs of a function, each with the values that it may take.
+
+    Parameters
+    ----------
+    spec : mapping of str to a set of values
+        ``bool`` for a flag, a list for categories, a ``range`` for integers, and ``(low, high)``
+        for real numbers, ends included. ``int`` and ``float`` are numbers without bounds.
+    missing : list of str, optional
+        The features whose value may be missing. A function sees NaN for a missing number, and
+        None for anything else. A list of categories may also just hold None.
+
+    Raises
+    ------
+    ParameterError
+        If a name or a set of values is not of these kinds.
+
+    Examples
+    --------
+    >>> space = Features({"role": ["guest", "admin"], "amount": range(100), "mfa": bool})
+    >>> space, space.size
+    (<Features role, amount, mfa>, 400)
+    """
+
+    def __init__(self, spec: Mapping[str, Any], missing: Iterable[str] = ()) -> None:
+        if not isinstance(spec, Mapping) or not spec:
+            raise ParameterError('features are a dict such as {"mfa": bool, "amount": range(100)}')
+        self.names = validation.variable_names(spec, len(spec)) or ()
+        optional = {missing} if isinstance(missing, str) else set(missing)
+        require_known(optional, self.names)
+        self._features = tuple(_feature(name, spec[name], name in optional) for name in self.names)
+        self.index = {name: j for j, name in enumerate(self.names)}
+
+    def __len__(self) -> int:
+        return len(self._features)
+
+    def __iter__(self) -> Iterator[Feature]:
+        return iter(self._features)
+
+    def __getitem__(self, key: int | str) -> Feature:
+        if isinstance(key, str) and key not in self.index:
+            require_known([key], self.names)
+        return self._features[self.index[key] if isinstance(key, str) else key]
+
+    @property
+    def words(self) -> int:
+        """The length of a point: word j is the code of feature j's value."""
+        return len(self)
+
+    @property
+    def size(self) -> int:
+        """The number of inputs, counting each float as one value."""
+        return math.prod(f.count + (f.missing and not isinstance(f, Category)) for f in self)
+
+    def decode(self, points: Packed) -> Columns:
+        """Return points as a new ``{name: array of values}``."""
+        codes = np.asfortranarray(points)
+        columns = Columns({f.name: f.decode(codes[:, j]) for j, f in enumerate(self)})
+        columns.source = self, codes
+        return columns
+
+    def encode(self, rows: Any) -> Packed:
+        """Return the points of a mapping of columns, a DataFrame, a list of dicts or a 2-D array.
+
+        Raises `ParameterError` for a value that its feature does not take, and for a column that
+        is absent or unknown.
+        """
+        columns = columns_of(rows, self.names)
+        return np.stack([f.encode(column) for f, column in zip(self, columns, strict=True)], axis=1)
+
+    def fields(self) -> list[dict[str, object]]:
+        """Return the JSON data from which `from_fields` rebuilds them."""
+        return [feature.fields() for feature in self]
+
+    @staticmethod
+    def from_fields(fields: Sequence[Mapping[str, Any]]) -> Features:
+        """Rebuild features. Malformed data raises a built-in error or a `ParameterError`."""
+        validation.variable_names([f["name"] for f in fields], len(fields))
+        spec = {f["name"]: _stored_values(f) for f in fields}
+        return Features(spec, [f["name"] for f in fields if f.get("missing")])
+
+    def __eq__(self, other: object) -> bool:
+        return other is self or (isinstance(other, Features) and self.fields() == other.fields())
+
+    def __hash__(self) -> int:
+        return hash(self.names)
+
+    def __repr__(self) -> str:
+        return f"<Features {', '.join(self.names[:10])}{', ...' * (len(self) > 10)}>"
+
+
+@dataclass(frozen=True)
+class UniformValues:
+    """Each feature is uniform over its values, independently. A number is missing 1 time in 10."""
+
+    features: Features
+    name = "uniform feature values"
+
+    def draw(self, rng: np.random.Generator, m: int) -> Packed:
+        """Return ``m`` independent points."""
+        return np.stack([feature.draw(rng, m) for feature in self.features], axis=1)
+
+
+def _feature(name: str, values: Any, missing: bool) -> Feature:
+    if values is bool:
+        return Category(name, [False, True], missing)
+    if values is int:
+        return Integers(name, range(-LARGEST_INTEGER, LARGEST_INTEGER + 1), missing)
+    if isinstance(values, range):
+        return Integers(name, values, missing)
+    if values is float:
+        return Reals(name, -math.inf, math.inf, missing)
+    if isinstance(values, tuple) and len(values) == 2 and all(map(_is_number, values)):
+        return Reals(name, values[0], values[1], missing)
+    if isinstance(values, list | tuple) or getattr(values, "ndim", 0) == 1:
+        return Category(name, values, missing)
+    raise ParameterError(
+        f"the feature {name!r} is {reprlib.repr(values)}; give bool, a list of categories, "
+        "a range of integers, or (low, high) for real numbers"
+    )
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _stored_values(fields: Mapping[str, Any]) -> object:
+    if fields["type"] == "category":
+        return list(fields["values"])
+    if fields["type"] == "integer":
+        return range(fields["low"], fields["high"] + 1, fields["step"])
+    if fields["type"] == "real":
+        return float(fields["low"]), float(fields["high"])
+    raise ParameterError(f"the type of feature {reprlib.repr(fields['type'])} is unknown")
