@@ -5,7 +5,9 @@ Each function draws on ``ax``, or on a new figure, and returns the axes.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from fractions import Fraction
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 from dnflearn.base import validation
@@ -13,14 +15,16 @@ from dnflearn.base.errors import DnflearnError, ParameterError
 from dnflearn.engine.results import LearnResult, OutputsResult
 from dnflearn.engine.spectrum_result import SpectrumResult
 from dnflearn.formats.spectrum import Spectrum, labelled_coefficients, polynomial_in
+from dnflearn.functions.diagram import Diagram
 from dnflearn.functions.polynomial import SparsePolynomial
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["error_curve", "influences", "spectrum"]
+__all__ = ["diagram", "error_curve", "influences", "spectrum"]
 
 _LABEL_LENGTH = 40  # A longer label would leave the bars under half of the figure's width.
+_DRAWN_NODES = 2000  # More would be a blur, and slow to draw.
 
 
 def new_axes(height: float = 4) -> Axes:
@@ -99,3 +103,64 @@ def error_curve(result: LearnResult | OutputsResult, ax: Axes | None = None) -> 
     ax.set_ylim(-epsilon / 40, 1)
     ax.legend()
     return ax
+
+
+def diagram(found: Diagram | LearnResult, ax: Axes | None = None) -> Axes:
+    """Draw a decision diagram, with a row for each variable and the root at the top.
+
+    Parameters
+    ----------
+    found : Diagram or LearnResult
+        A diagram, or a result whose hypothesis is one.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        An edge is solid for 1 and dashed for 0. One that ends at false or true is a short stub
+        with that value, since edges down to two shared ends would hide the rest.
+
+    Raises
+    ------
+    ParameterError
+        If ``found`` holds no diagram, or one of more than 2,000 nodes.
+
+    Examples
+    --------
+    >>> diagram(Diagram(2, [0, 1], [(1, 0, 1), (0, 0, 2)])).get_title()
+    'decision diagram of 2 nodes'
+    """
+    shown = found.hypothesis if isinstance(found, LearnResult) else found
+    if not isinstance(shown, Diagram) or shown.size > _DRAWN_NODES:
+        raise ParameterError(
+            f"give a Diagram of at most {_DRAWN_NODES:,} nodes, or a result of method='diagram'"
+        )
+    ax = ax or new_axes(min(1.5 + 0.4 * len(shown.order), 40))
+    places = _places(shown)
+    for node, (x, y) in places.items():
+        for value, child in enumerate(shown.nodes[node - 2][1:]):
+            end = places.get(child, (x + 0.4 * value - 0.2, y + 0.4))
+            ax.plot([x, end[0]], [y, end[1]], "-" if value else "--", color="grey", linewidth=0.9)
+            if child < 2:
+                ax.annotate("FT"[child], end, color=f"C{3 - child}", ha="center", va="top", size=8)
+        ax.plot(x, y, "o", color="C0", zorder=3)
+    ax.set_yticks(range(len(shown.order)), map(shown.name, shown.order), parse_math=False)
+    ax.set(xticks=[], ylim=(len(shown.order), -0.5), xlabel="solid: 1    dashed: 0")
+    ax.set_title(shown.summary() if shown.size else str(bool(shown.root)).lower())
+    return ax
+
+
+def _places(shown: Diagram) -> dict[int, tuple[float, int]]:
+    """Centre each row, and sort it by where its parents are, so that few edges cross."""
+    rows, above = defaultdict(list), defaultdict(list, {shown.root: [0.0]})
+    for node, (variable, _, _) in enumerate(shown.nodes, 2):
+        rows[variable].append(node)
+    places = {}
+    for y, variable in enumerate(shown.order):
+        row = sorted(rows[variable], key=lambda node: fmean(above[node]))
+        for i, node in enumerate(row):
+            places[node] = (x := i - (len(row) - 1) / 2), y
+            for value, child in enumerate(shown.nodes[node - 2][1:]):
+                above[child].append(x + value / 4)
+    return places

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from operator import and_, or_, xor
 from typing import TYPE_CHECKING, ClassVar, Protocol, TypeAlias, TypeVar
@@ -13,6 +14,7 @@ from dnflearn.counting.cubes import union
 from dnflearn.counting.orders import fewest_open, greedy_order, shortest_first
 from dnflearn.counting.spaces import Diagrams, Points, Space, Tables, TooLargeError
 from dnflearn.counting.work import Work
+from dnflearn.functions.function import Branch
 from dnflearn.functions.term import Masks
 
 if TYPE_CHECKING:
@@ -81,6 +83,33 @@ class Vote:
 
 
 @dataclass(frozen=True)
+class Branching:
+    """A decision diagram: false, true, and then ``nodes``, level by level from the bottom up."""
+
+    nodes: Sequence[Branch]
+    root: int
+    table_variables: ClassVar[int] = Cover.table_variables
+
+    @property
+    def order(self) -> list[int]:
+        """Its variables from the top down, an order in which it is known to be small."""
+        return list(dict.fromkeys(variable for variable, _, _ in reversed(self.nodes)))
+
+    @property
+    def masks(self) -> list[int]:
+        """The variables of each part."""
+        return [1 << variable for variable in self.order]
+
+    def build(self, space: Space[Points]) -> Points:
+        """Return the true points."""
+        space.work.hold(len(self.nodes) * space.set_bytes)
+        sets = [space.false, space.true]
+        for variable, low, high in self.nodes:
+            sets.append(space.choose(variable, sets[low], sets[high]))
+        return sets[self.root]
+
+
+@dataclass(frozen=True)
 class Listing:
     """A truth table of ``table_variables`` variables, as one integer."""
 
@@ -98,7 +127,7 @@ class Listing:
         return self.bits
 
 
-Shape: TypeAlias = Cover | Vote | Listing
+Shape: TypeAlias = Cover | Vote | Branching | Listing
 
 
 class Question(Protocol[Answer]):
@@ -131,7 +160,7 @@ def on_diagrams(
     work: Work,
     capacities: Sequence[int] = CAPACITIES,
 ) -> _Result:
-    """Try two variable orders in ever more room, so that neither wastes much on the other."""
+    """Try a few variable orders in ever more room, so that none wastes much on the others."""
     masks = [mask for shape in shapes for mask in shape.masks]
     levels = union(masks).bit_count()
     if levels > MAX_LEVELS:
@@ -139,13 +168,18 @@ def on_diagrams(
     priorities = [fewest_open, shortest_first]
     if sum(mask.bit_count() for mask in masks) > _DENSE_MENTIONS * levels:
         priorities.reverse()
-    orders = {}
-    for capacity, priority in product(capacities, priorities):
-        if priority not in orders:
-            orders[priority] = greedy_order(masks, priority, work)
+    own = [shape.order for shape in shapes if isinstance(shape, Branching)]
+
+    @cache
+    def order(way: int) -> list[int]:
+        if way >= len(own):
+            return greedy_order(masks, priorities[way - len(own)], work)
+        return list(dict.fromkeys([*own[way], *order(len(own))]))
+
+    for capacity, way in product(capacities, range(len(own) + len(priorities))):
         try:
             room = capacity // (1 + levels // _LEVELS_PER_NODE)
-            return question(Diagrams(orders[priority], work, room))
+            return question(Diagrams(order(way), work, room))
         except TooLargeError:
             continue
     raise TooLargeError

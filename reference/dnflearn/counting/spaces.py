@@ -68,6 +68,11 @@ class Space(ABC, Generic[Points]):
     def influence(self, points: Points, variable: int) -> Fraction:
         """Return the probability that flipping a variable enters or leaves a set."""
 
+    def choose(self, variable: int, low: Points, high: Points) -> Points:
+        """Return the points of ``low`` where a variable is 0, and of ``high`` where it is 1."""
+        zero, one = (self.literal(self.level[variable], value) for value in (0, 1))
+        return self.apply(or_, self.apply(and_, zero, low), self.apply(and_, one, high))
+
     def parity(self, mask: int) -> Points:
         """Return the points with an odd number of ones among a mask's variables."""
         return self._fold(xor, self.false, [self.literal(i, 1) for i in self._levels(mask)])

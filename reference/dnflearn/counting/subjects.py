@@ -12,9 +12,9 @@ from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.points import to_frequency, to_mask
 from dnflearn.base.types import Frequency
 from dnflearn.counting import counts, disjoint, spectra
-from dnflearn.counting.shapes import Cover, Listing, Shape, Vote
+from dnflearn.counting.shapes import Branching, Cover, Listing, Shape, Vote
 from dnflearn.counting.work import ENTRY_BYTES, STEP, Work
-from dnflearn.functions.function import BooleanFunction
+from dnflearn.functions.function import BooleanFunction, Branch
 from dnflearn.functions.table import MAX_TABLE_VARIABLES, TruthTable
 from dnflearn.functions.term import Masks, Term, are_disjoint
 
@@ -42,6 +42,10 @@ class Boolean:
         """Return the shape of a vote of parities."""
         self._work.hold(len(weights) * len(self._place) // 8)
         return Vote({self._mask(key): weight for key, weight in weights.items()})
+
+    def diagram(self, nodes: Sequence[Branch], root: int) -> Shape:
+        """Return the shape of a decision diagram."""
+        return Branching([(self._place[i], low, high) for i, low, high in nodes], root)
 
     def table(self, function: BooleanFunction) -> Shape:
         """Return the shape of any other function: its truth table."""

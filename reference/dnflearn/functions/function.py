@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, Protocol, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Protocol, TypeAlias, TypeVar
 
 from numpy.typing import ArrayLike
 
@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from dnflearn.functions.dnf import DNF
 
 Shape = TypeVar("Shape", covariant=True)
+
+Branch: TypeAlias = tuple[int, int, int]
+"""A node of a diagram: its variable, and the numbers of its children for 0 and for 1."""
 
 SHOWN_ROWS = 20
 """The rows that are printed by default: with a summary, they fit a terminal of 24 lines."""
@@ -127,6 +130,9 @@ class Counting(Protocol[Shape]):
 
     def vote(self, weights: Mapping[Frequency, int]) -> Shape:
         """Count the points where a weighted sum of characters is negative."""
+
+    def diagram(self, nodes: Sequence[Branch], root: int) -> Shape:
+        """Count a `Diagram`, whose nodes are listed level by level from the bottom up."""
 
     def table(self, function: BooleanFunction) -> Shape:
         """Count from the truth table, for which the variables must be few."""
