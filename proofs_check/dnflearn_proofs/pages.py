@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from dnflearn_proofs.ledger import Claim, all_claims
+from dnflearn_proofs.ledger import Claim, Erratum, all_claims
 
 _GENERATED = "<!-- Written by `python -m dnflearn_proofs.pages docs`. Edit the claims instead. -->"
 _FAMILIES = {
@@ -20,17 +20,20 @@ _FAMILIES = {
     "bjt": "Bshouty, Jackson and Tamon",
     "khardon": "Khardon",
 }
+_GRADES = {"substantive": "Substantive faults", "minor": "Minor faults: constants and misprints"}
 _ERRATA = """\
 These are corrections to Bshouty, Jackson and Tamon (BJT), *More Efficient PAC-learning of DNF with
 Membership Queries Under the Uniform Distribution*, and to Khardon, *On Using the Fourier Transform
-to Learn Disjoint DNF*. They are offered with respect for both papers: most are slips in a constant
-or a sign, and each comes with a repair. The library runs the repaired forms, unless an entry
-says otherwise.
+to Learn Disjoint DNF*. They are offered with respect for both papers, whose learning results stand.
+Each comes with a repair. The library runs the repaired forms, unless an entry says otherwise.
+
+A fault is **substantive** if its repair changes an algorithm, an argument or a result. It is
+**minor** if the repair changes only a misprint, a constant or a logarithmic factor.
 
 "Printed" means in the text we have, which was extracted from the papers, so a misprint may be the
-extraction's. It is a paraphrase. A **refuted** statement is false as printed, or as an argument
-assumes it. A **gap** is a false step in a proof, and the statement may still be true. Each witness
-is the smallest that we found, and `dnflearn-verify ID` recomputes it. A truth table such as
+extraction's. It is a paraphrase. A **refuted** statement is printed, and is false. A **gap** is a
+false step that a proof takes or relies on, and the result may still be true. Each witness is the
+smallest that we found, and `dnflearn-verify ID` recomputes it. A truth table such as
 `f = 0001` lists the values at the points 0, 1, 2, 3, with 1 for true; true counts as -1.
 [Verification](verification.md) says what is not proved."""
 
@@ -99,28 +102,31 @@ def _claims_blocks(claims: Sequence[Claim]) -> Iterator[str]:
             yield f"```text\n{paragraph}\n```" if "\n " in f"\n{paragraph}" else escaped(paragraph)
 
 
-def _errata_blocks(claims: Sequence[Claim]) -> Iterator[str]:
-    by_id = {claim.id: claim for claim in claims}
-    faults = [(claim, claim.erratum) for claim in claims if claim.erratum]
-    yield from ("# Errata", _ERRATA)
-    yield _table(
-        ["id", "where", "verdict", "does the main result survive?"],
-        ([_link(c), escaped(c.source), c.verdict, escaped(e.survives)] for c, e in faults),
+def _erratum_blocks(claim: Claim, erratum: Erratum) -> Iterator[str]:
+    twin = all_claims()[f"{claim.id}.repaired"]
+    yield f"### {claim.id}"
+    yield f"{escaped(claim.source)} ({claim.verdict})."
+    yield _facts(
+        ("Printed", escaped(erratum.printed)),
+        ("Fault", escaped(erratum.fault or "")),
+        ("Witness", escaped(erratum.witness)),
+        ("Repair", escaped(erratum.repair)),
+        ("The repair's check", f"{_link(twin, 'claims.md')}, {twin.method}"),
+        ("Main result", escaped(erratum.survives)),
     )
-    for family, members in groupby(faults, lambda fault: _family(fault[0])):
-        yield f"## {family}"
-        for claim, erratum in members:
-            twin = by_id[f"{claim.id}.repaired"]
-            yield f"### {claim.id}"
-            yield f"{escaped(claim.source)} ({claim.verdict})."
-            yield _facts(
-                ("Printed", escaped(erratum.printed)),
-                ("Fault", escaped(erratum.fault or "")),
-                ("Witness", escaped(erratum.witness)),
-                ("Repair", escaped(erratum.repair)),
-                ("The repair's check", f"{_link(twin, 'claims.md')}, {twin.method}"),
-                ("Main result", escaped(erratum.survives)),
-            )
+
+
+def _errata_blocks(claims: Sequence[Claim]) -> Iterator[str]:
+    yield from ("# Errata", _ERRATA)
+    for grade, title in _GRADES.items():
+        faults = [(c, c.erratum) for c in claims if c.erratum and c.erratum.grade == grade]
+        yield f"## {title}"
+        yield _table(
+            ["id", "where", "verdict", "does the main result survive?"],
+            ([_link(c), escaped(c.source), c.verdict, escaped(e.survives)] for c, e in faults),
+        )
+        for claim, erratum in faults:
+            yield from _erratum_blocks(claim, erratum)
     yield "## Misprints and omissions that leave a statement true"
     yield _table(
         ["where", "remark", "checked by"],

@@ -1,6 +1,7 @@
 """The ledger itself: one test for each claim, and the rules that its entries keep."""
 
 import re
+from collections import Counter
 from graphlib import TopologicalSorter
 from pkgutil import resolve_name
 
@@ -31,7 +32,18 @@ def test_entries_are_complete():
 def test_every_fault_has_a_repair_that_holds():
     faults = {f"{id}.repaired" for id, claim in CLAIMS.items() if claim.verdict != "holds"}
     repairs = {id for id, c in CLAIMS.items() if id.endswith(".repaired") and c.verdict == "holds"}
-    assert faults == repairs
+    assert faults <= repairs
+    for id in repairs - faults:  # The others sharpen a true statement that has a misprint.
+        assert CLAIMS[id.removesuffix(".repaired")].remark, id
+
+
+def test_the_readme_counts_the_faults_as_the_ledger_does():
+    faults = Counter((c.erratum.grade, c.verdict) for c in CLAIMS.values() if c.erratum)
+    readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
+    for grade in "substantive", "minor":
+        refuted, gaps = faults[grade, "refuted"], faults[grade, "gap"]
+        counts = rf"{refuted + gaps} {grade} \w+ \({refuted} false statements and {gaps} gaps"
+        assert re.search(counts, readme), counts
 
 
 def test_claims_use_only_claims_that_hold_and_never_in_a_circle():

@@ -12,6 +12,7 @@ from dnflearn_proofs.ledger.run import Run
 
 Verdict: TypeAlias = Literal["holds", "refuted", "gap"]
 Method: TypeAlias = Literal["proved", "symbolic", "exhaustive", "witness", "sampled"]
+Grade: TypeAlias = Literal["substantive", "minor"]
 Check: TypeAlias = Callable[[Run], None]
 
 
@@ -22,7 +23,8 @@ class Erratum:
     ``printed`` is what the authors say, and ``fault`` is our objection, if the witness does not
     speak for itself. ``witness`` is, letter for letter, the description of the false case that the
     check must reach, so every figure in it is recomputed. ``survives`` says what becomes of the
-    main result.
+    main result. The ``grade`` is minor if the repair changes only a misprint, a constant or a
+    logarithmic factor, and substantive if it changes an algorithm, an argument or a result.
     """
 
     printed: str
@@ -30,6 +32,7 @@ class Erratum:
     witness: str
     repair: str
     survives: str
+    grade: Grade = "minor"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -129,6 +129,7 @@ def _facts(claim: Claim, outcome: Outcome, deep: bool) -> list[tuple[str, str | 
         facts += [("control", claim.control), ("control fails", outcome.counterexample)]
     else:
         facts += [
+            ("grade", claim.erratum.grade),
             ("printed", claim.erratum.printed),
             ("fault", claim.erratum.fault),
             ("witness", outcome.counterexample),

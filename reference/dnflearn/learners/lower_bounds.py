@@ -18,8 +18,8 @@ def theorem6(class_size: int, delta: Number) -> int:
     """Return the queries needed to learn a class of functions that lie 2 epsilon apart.
 
     BJT, Theorem 6. Any learner whose error is *below* epsilon with probability ``1 - delta``
-    needs ``ceil(log2((1 - delta) * class_size))`` queries and examples. The printed bound is one
-    less, and its proof accepts an error equal to epsilon, for which it is false.
+    needs ``ceil(log2((1 - delta) * class_size))`` queries and examples. The printed bound, which
+    is true too, is one less.
     Claims: ``bjt.theorem6``, ``bjt.theorem6.repaired``.
 
     >>> theorem6(1000, 0.1)

@@ -76,6 +76,7 @@ def _failures(n: int, number: int, m: int) -> _Failures:
     scope="AND of 2, a sample of two points; no witness has n = 1 or one point",
     functions=_FUNCTIONS,
     erratum=Erratum(
+        grade="substantive",
         printed="The weak parity algorithm's queries do not depend on its target, and the union "
         "bound needs no independence, so one sample that serves one stage with probability "
         "1 - delta/k serves all k stages with probability 1 - delta.",

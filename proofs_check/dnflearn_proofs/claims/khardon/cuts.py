@@ -106,6 +106,7 @@ def _dropped(f: DNF, width: int) -> Fraction:
     source="Khardon, Theorem 4",
     scope="five terms over ten variables, in 0/1 values",
     erratum=Erratum(
+        grade="substantive",
         printed="The formula is a signed sum of 2^m conjunctions, to which the arguments of "
         "Theorem 2 apply.",
         fault="Those need the truncated sum to be Boolean, and here it is not: where "

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 import sympy as sp
 
-from dnflearn import DNF, ParityThreshold, SparsePolynomial, exact
-from dnflearn_proofs.ledger import Erratum, Run, holds, refuted
+from dnflearn import ParityThreshold, SparsePolynomial, exact
+from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools import functions, symbolic
 
 
@@ -57,28 +58,38 @@ def item1_truncations(run: Run) -> None:
             run.case(error <= bound, f"{f}, theta = {theta}: error {error}", f.size)
 
 
-@refuted(
+def _truncations() -> Iterator[tuple[functions.Class, list[Fraction], int, Fraction]]:
+    """Yield a function, its coefficients, t, and each epsilon below 1 that could be the worst.
+
+    Those are the error of the best t-sparse g, and any larger one at which a coefficient drops out.
+    """
+    for f in functions.classes(4, "permute", "shift", "negate"):
+        values = list(map(Fraction, exact.spectrum(f.function).values()))
+        squares = sorted((c**2 for c in values), reverse=True)
+        for t in range(1, len(values) + 1):
+            least = Fraction(sum(squares[t:]))
+            for epsilon in sorted({least, *(t * abs(c) for c in values)}):
+                if least <= epsilon < 1:
+                    yield f, values, t, epsilon
+
+
+@holds(
     "khardon.item2",
-    "If a t-sparse g is within epsilon of f, so are the coefficients of f that exceed epsilon/t.",
+    "If a t-sparse g is within epsilon of f, the magnitudes above epsilon/t are within 2 epsilon.",
     source="Khardon, item 2",
-    scope="the constant -1",
-    erratum=Erratum(
-        printed="h keeps the coefficient of f at S if it exceeds epsilon/t, and is zero there "
-        "otherwise.",
-        fault="The text we have shows no absolute value, which its extraction may have lost.",
-        witness="f = g = -1, t = 1, epsilon = 1/2: h is 0 and its squared error is 1.",
-        repair="Compare the coefficient's magnitude with the threshold, as item 3 does.",
-        survives="Yes. The algorithm of item 3 finds coefficients by magnitude.",
-    ),
+    method="exhaustive",
+    scope="all functions, n = 4, every t, every epsilon",
+    control="so are the coefficients above epsilon/t, without an absolute value",
+    remark="The text we have compares the coefficient itself with epsilon/t, and its extraction "
+    "may have lost the bars. The magnitude is meant, as in item 3.",
     functions=("dnflearn.exact.spectrum",),
 )
 def item2(run: Run) -> None:
-    """A negative coefficient is never above the threshold, however large it is."""
-    spectrum, epsilon = exact.spectrum(DNF(1, [{}])), Fraction(1, 2)
-    run.require(len(spectrum) == 1, "f is its own 1-sparse approximation")
-    error = sum(value**2 for value in spectrum.values() if value <= epsilon)
-    text = f"f = g = -1, t = 1, epsilon = {epsilon}: h is 0 and its squared error is {error}."
-    run.case(error <= epsilon, text)
+    """By Parseval, the squared error is the weight of the coefficients that are dropped."""
+    for f, values, t, epsilon in _truncations():
+        error = sum(c**2 for c in values if run.vary(abs(c), c) <= epsilon / t)
+        if 2 * epsilon < 1:
+            run.case(error <= 2 * epsilon, f"{f}, t = {t}, epsilon = {epsilon}: {error}", f.size)
 
 
 @holds(
@@ -107,37 +118,23 @@ def item2_repaired(run: Run) -> None:
                     run.case(error <= bound, f"{f}, t = {t}, theta^2 = {square}", f.size)
 
 
-@refuted(
+@holds(
     "khardon.item2.error",
-    "With magnitudes compared to epsilon/t, the squared error of h is still at most epsilon.",
+    "The squared error of the magnitudes above epsilon/t is at most epsilon + epsilon^2/t.",
     source="Khardon, item 2",
-    scope="AND of 2",
-    erratum=Erratum(
-        printed="A function that a t-sparse g approximates can be approximated by its "
-        "coefficients above epsilon/t.",
-        fault="The text we have does not say how closely. What fails is one reading of it, that "
-        "the same epsilon serves for both approximations.",
-        witness="AND of 2, t = 1, epsilon = 4/5: g has the squared error 3/4 and h has 1.",
-        repair="The squared error of h is at most epsilon + epsilon^2/t. At a threshold theta it "
-        "is at most epsilon + t theta^2.",
-        survives="Yes. Theorem 1 loses only a constant factor in epsilon.",
-    ),
+    method="exhaustive",
+    scope="all functions, n = 4, every t, every epsilon",
+    control="it is at most epsilon",
+    remark="The note does not say how close h is, and never claims that it is as close as g. Its "
+    "squared error is at most epsilon + epsilon^2/t, and can exceed epsilon.",
     functions=("dnflearn.exact.spectrum",),
 )
 def item2_error(run: Run) -> None:
-    """All four coefficients have magnitude 1/2. g keeps one of them, and h none.
-
-    A Boolean function of one variable is 1-sparse, so two variables are the fewest.
-    """
-    epsilon = Fraction(4, 5)
-    values = exact.spectrum(DNF(2, [{0: 1, 1: 1}])).values()
-    best = 1 - max(value**2 for value in values)
-    run.require(best < epsilon, "a 1-sparse g is within epsilon")
-    error = sum(value**2 for value in values if abs(value) <= epsilon)
-    text = (
-        f"AND of 2, t = 1, epsilon = {epsilon}: g has the squared error {best} and h has {error}."
-    )
-    run.case(error <= epsilon, text)
+    """So Theorem 1 loses only a constant factor in epsilon."""
+    for f, values, t, epsilon in _truncations():
+        error = sum(c**2 for c in values if abs(c) <= epsilon / t)
+        if (bound := epsilon + run.vary(1, 0) * epsilon**2 / t) < 1:
+            run.case(error <= bound, f"{f}, t = {t}, epsilon = {epsilon}: {error}", f.size)
 
 
 @holds(

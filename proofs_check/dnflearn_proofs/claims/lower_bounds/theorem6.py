@@ -3,70 +3,52 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement
 
 import sympy as sp
 
-from dnflearn.base.points import to_mask
 from dnflearn.learners.lower_bounds import theorem6
 from dnflearn_proofs.claims.lower_bounds.trees import Classes
-from dnflearn_proofs.ledger import Erratum, Run, holds, refuted
+from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools import symbolic
 
 _FUNCTIONS = ("dnflearn.learners.lower_bounds.theorem6",)
 
 
-@refuted(
+@holds(
     "bjt.theorem6",
-    "Error <= epsilon on a class 2 epsilon apart takes ceil(log((1 - delta) |C|)) - 1 queries.",
-    source="BJT, Theorem 6 and its proof",
-    scope="three one-point functions, n = 2; no witness has n = 1",
+    "Error below epsilon on a class 2 epsilon apart takes ceil(log((1 - delta) |C|)) - 1 queries.",
+    source="BJT, Theorem 6",
+    method="exhaustive",
+    scope="every class and query tree, n = 2, point masses 1 or 2, every epsilon",
+    control="so does an error of at most epsilon, which the printed proof accepts",
+    remark="The proof has error <= epsilon and 2 epsilon < D(f1, f2). Section 2 defines error < "
+    "epsilon, and the theorem assumes 2 epsilon <= D(f1, f2). With those signs the proof is right.",
     functions=_FUNCTIONS,
-    erratum=Erratum(
-        printed="The proof accepts a hypothesis whose error is at most epsilon, and then uses "
-        "2 epsilon < D(f1, f2).",
-        fault="The theorem assumes only 2 epsilon <= D(f1, f2).",
-        witness="Three functions of 2 variables, each true at one point, with epsilon = 1/4 and "
-        "delta = 1/10: the bound is 1 query, and the best learner makes 0.",
-        repair="Ask for error below epsilon, as the definition in section 2 does. The bound then "
-        "holds even without its -1.",
-        survives="Yes. Under section 2's definition the theorem is true as stated, and Theorem 8 "
-        "is unaffected.",
-    ),
 )
 def printed(run: Run) -> None:
-    """Constant false is within 1/4 of all three functions, although they lie 1/2 apart.
+    """The theorem as stated, under section 2's definition of an epsilon-approximator.
 
-    The bound is positive only for three functions or more, and on one variable no learner beats it.
+    The strict sign matters: three functions of two variables, each true at one point, lie 1/2
+    apart, and constant false is within exactly 1/4 of them all.
     """
-    line = Classes([1, 1])
-    for distance in line.distances():
-        best = line.learned(distance / 2, accept_equal=True)
-        beaten = [(counts > 2 << q) & line.separated(distance) for q, counts in enumerate(best)]
-        run.require(not any(row.any() for row in beaten), "one variable gives no witness")
-    square, members = Classes([1, 1, 1, 1]), (1, 2, 4)
-    epsilon, delta = Fraction(1, 4), Fraction(1, 10)
-    run.require(bool(square.separated(2 * epsilon)[to_mask(members)]), "they lie 2 epsilon apart")
-    bound, queries = theorem6(len(members), delta) - 1, square.queries(members, epsilon, delta)
-    run.case(
-        queries >= bound,
-        f"Three functions of 2 variables, each true at one point, with epsilon = {epsilon} and "
-        f"delta = {delta}: the bound is {bound} query, and the best learner makes {queries}.",
-    )
+    for masses in combinations_with_replacement((1, 2), 4):
+        _best_trees(run, masses, spare=1, accept_equal=run.control)
 
 
 @holds(
     "bjt.theorem6.repaired",
-    "Error below epsilon on a class 2 epsilon apart takes ceil(log((1 - delta) |C|)) queries.",
-    source="BJT, Theorem 6",
+    "Theorem 6 holds even without its -1: it takes ceil(log((1 - delta) |C|)) queries.",
+    source="BJT, Theorem 6, sharpened",
     method="exhaustive",
     scope="every class and query tree, n = 2, point masses 0 to 2, every epsilon",
     deep_scope="every class and query tree, n = 2, point masses 0 to 4, every epsilon",
     control="one more query is needed",
     functions=_FUNCTIONS,
 )
-def repaired(run: Run) -> None:
+def sharpened(run: Run) -> None:
     """No hypothesis is within less than epsilon of two members, so q queries learn at most 2^q.
 
     Dynamic programming finds the best tree of each depth for all 65,536 classes. By equation (11)
@@ -75,24 +57,27 @@ def repaired(run: Run) -> None:
     learning is harder. A case is a class and a depth at which the bound is positive.
     """
     for masses in combinations_with_replacement(range(run.pick(3, 5)), 4):
-        if not any(masses):
-            continue
-        classes = Classes(masses)
-        for distance in classes.distances():
-            apart = classes.separated(distance)
-            sizes = classes.sizes[apart].tolist()
-            for q, counts in enumerate(classes.learned(distance / 2, accept_equal=False)):
-                pairs = Counter(zip(sizes, counts[apart].tolist(), strict=True))
-                _compare(run, q, pairs, f"masses {masses}, epsilon = {distance / 2}")
+        if any(masses):
+            _best_trees(run, masses, spare=run.vary(0, -1), accept_equal=False)
 
 
-def _compare(run: Run, q: int, pairs: Counter[tuple[int, int]], where: str) -> None:
-    for (size, learned), count in pairs.items():
-        if learned:
-            delta = 1 - Fraction(learned, size) or Fraction(1, 2 * size)
-            if bound := theorem6(size, delta):
-                what = f"{where}: {q} queries learn {learned} of {size} functions"
-                run.case(q >= run.vary(bound, bound + 1), what, count=count)
+def _best_trees(run: Run, masses: Sequence[int], spare: int, accept_equal: bool) -> None:
+    """State that no tree beats the library's bound by more than ``spare`` queries."""
+    classes = Classes(masses)
+    for distance in classes.distances():
+        apart, where = classes.separated(distance), f"masses {masses}, epsilon = {distance / 2}"
+        sizes = classes.sizes[apart].tolist()
+        for q, counts in enumerate(classes.learned(distance / 2, accept_equal=accept_equal)):
+            pairs = Counter(zip(sizes, counts[apart].tolist(), strict=True))
+            for (size, learned), count in sorted(pairs.items()):
+                if learned and (bound := _bound(size, learned)) > max(spare, 0):
+                    what = f"{where}: {q} queries learn {learned} of {size} functions"
+                    run.case(q >= bound - spare, what, count=count)
+
+
+def _bound(size: int, learned: int) -> int:
+    """Return the bound at the least delta for which a tree that learns so many succeeds."""
+    return theorem6(size, 1 - Fraction(learned, size) or Fraction(1, 2 * size))
 
 
 @holds(

@@ -57,12 +57,5 @@ class Classes:
             best.append(np.maximum.reduce(splits))
         return best
 
-    def queries(self, members: Iterable[int], epsilon: Fraction, delta: Fraction) -> int:
-        """Return the least depth of a tree that errs by at most epsilon on 1 - delta of a class."""
-        mask = to_mask(members)
-        needed = (1 - delta) * mask.bit_count()
-        best = self.learned(epsilon, accept_equal=True)
-        return next(q for q, counts in enumerate(best) if int(counts[mask]) >= needed)
-
     def _among(self, functions: Iterable[int]) -> NDArray[np.int64]:
         return self._masks & to_mask(functions)

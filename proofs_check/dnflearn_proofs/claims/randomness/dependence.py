@@ -63,6 +63,7 @@ def _dependence(joint: Integers) -> Fraction:
     source="BJT, Claim 11",
     scope="one distribution on 5 bits; every R of 2 columns",
     erratum=Erratum(
+        grade="substantive",
         printed="The dependence is at most 4 lambda/2^n.",
         fault="The proof takes (2^-n - lambda)^2 as a lower bound on a product of two masses, "
         "which needs lambda <= 2^-n.",
@@ -144,6 +145,7 @@ def claim11_algebra(run: Run) -> None:
     source="BJT, section 7, before Claim 11",
     scope="one distribution on 5 bits; every R of 2 columns",
     erratum=Erratum(
+        grade="substantive",
         printed="The points Rp are pairwise 4 lambda/2^n-dependent, so the analysis of 4.2 holds "
         "if that is at most 1/(2m), and a small constant lambda suffices.",
         fault="Lemma 10 needs the dependence of the signs, not of the n-bit points, and a sign "
@@ -210,12 +212,13 @@ def signs_repaired(run: Run) -> None:
                 run.case(int(found.max()) <= bound, f"{worst}, {where}", 1 << (1 << n))
 
 
-@refuted(
+@gap(
     "bjt.biased_mean",
     "Under a lambda-biased R, the samples f(Rp) chi_a(Rp) all have the coefficient as their mean.",
     source="BJT, section 7, where Lemma 10 is applied",
     scope="x0 & x1; every R of 2 columns",
     erratum=Erratum(
+        grade="substantive",
         printed="With Lemma 10 in place of Lemma 2, the analysis of 4.2 holds under a biased R.",
         fault="That analysis takes the coefficient as every sample's mean, and Lemma 10 needs "
         "them to share one. The text does not state this for a biased R, but relies on it.",

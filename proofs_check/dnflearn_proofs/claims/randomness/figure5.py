@@ -48,6 +48,7 @@ def _successes(code: LinearCode, negated: bool = False) -> tuple[int, int]:
     source="BJT, Figure 5, lines 17 and 18",
     scope="x1 with an [8, 3, 4] code; every R; either sign(0)",
     erratum=Erratum(
+        grade="substantive",
         printed="Line 17 decodes the word of signs, and line 18 adds the complement of each "
         "decoded message.",
         fault="For a positive coefficient it is the word that is complemented, and decoding does "
@@ -125,6 +126,7 @@ def _low_rank_share(rows: int, columns: int, q: int) -> Fraction:
     source="BJT, Figure 5, lines 2 to 5",
     scope="one function of 188 variables; every seed",
     erratum=Erratum(
+        grade="substantive",
         printed="Any lambda-biased distribution may supply the columns, so that O(k log(n/lambda)) "
         "random bits suffice.",
         fault="So few bits can reach only a tiny share of the cube, whatever the generator, and "

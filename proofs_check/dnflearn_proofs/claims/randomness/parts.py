@@ -91,6 +91,7 @@ def _decodes(run: Run, code: JustesenCode, every_message: bool) -> None:
     source="BJT, section 7, after Claim 11",
     scope="a constant function of 100 and of 10,000 variables",
     erratum=Erratum(
+        grade="substantive",
         printed="The argument of 5.4 replaces n with r, which makes the learner attribute "
         "efficient in its random bits.",
         fault="Each test of 5.4 draws a uniform point of n bits.",
