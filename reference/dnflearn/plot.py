@@ -14,9 +14,11 @@ from dnflearn.base import validation
 from dnflearn.base.errors import DnflearnError, ParameterError
 from dnflearn.engine.results import LearnResult, OutputsResult
 from dnflearn.engine.spectrum_result import SpectrumResult
+from dnflearn.formats.notes import note_of
 from dnflearn.formats.spectrum import Spectrum, labelled_coefficients, polynomial_in
 from dnflearn.functions.diagram import Diagram
 from dnflearn.functions.polynomial import SparsePolynomial
+from dnflearn.functions.storable import UNCERTIFIED
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -47,6 +49,12 @@ def _bars(rows: list[tuple[str, float]], top: int, ax: Axes | None, what: str) -
     return ax
 
 
+def _marked(ax: Axes, item: object) -> Axes:
+    if note_of(item):
+        ax.set_title(f"{ax.get_title()} ({UNCERTIFIED})")
+    return ax
+
+
 def spectrum(found: Spectrum, top: int = 30, ax: Axes | None = None) -> Axes:
     """Draw the ``top`` largest coefficients, and the threshold of a `heavy_coefficients` result."""
     rows = [(_label(names), value) for _, names, value in labelled_coefficients(found)]
@@ -57,7 +65,7 @@ def spectrum(found: Spectrum, top: int = 30, ax: Axes | None = None) -> Axes:
         ax.axvline(found.theta, color="grey", linestyle=":", label=f"±theta = {found.theta:g}")
         ax.legend(loc="lower right")
     ax.set_xlabel("coefficient")
-    return ax
+    return _marked(ax, found)
 
 
 def _label(names: list[str]) -> str:
@@ -79,7 +87,7 @@ def influences(
     rows = [(polynomial.name(i), float(v)) for i, v in enumerate(polynomial.influences()) if v]
     ax = _bars(sorted(rows, key=lambda row: -row[1]), top, ax, "Influences")
     ax.set_xlabel("sum of the squared coefficients that hold the variable")
-    return ax
+    return _marked(ax, found)
 
 
 def error_curve(result: LearnResult | OutputsResult, ax: Axes | None = None) -> Axes:
@@ -102,7 +110,7 @@ def error_curve(result: LearnResult | OutputsResult, ax: Axes | None = None) -> 
     ax.set_xlim(left=0)
     ax.set_ylim(-epsilon / 40, 1)
     ax.legend()
-    return ax
+    return _marked(ax, result)
 
 
 def diagram(found: Diagram | LearnResult, ax: Axes | None = None) -> Axes:
@@ -148,7 +156,7 @@ def diagram(found: Diagram | LearnResult, ax: Axes | None = None) -> Axes:
     ax.set_yticks(range(len(shown.order)), map(shown.name, shown.order), parse_math=False)
     ax.set(xticks=[], ylim=(len(shown.order), -0.5), xlabel="solid: 1    dashed: 0")
     ax.set_title(shown.summary() if shown.size else str(bool(shown.root)).lower())
-    return ax
+    return _marked(ax, found)
 
 
 def _places(shown: Diagram) -> dict[int, tuple[float, int]]:

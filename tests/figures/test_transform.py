@@ -130,7 +130,7 @@ def test_bad_values_are_refused(backend, values, message):
 
 @both
 @given(
-    tables(st.integers(-3, 3))
+    tables(st.integers(-3, 3)).filter(lambda values: not set(values) <= {0, 1})
     | tables(st.floats(-1, 1))
     | tables(st.floats(allow_nan=False, allow_infinity=False))
     | tables(fractions),

@@ -11,7 +11,7 @@ from dataclasses import asdict
 
 import dnflearn_proofs as kit
 from dnflearn.base.errors import DnflearnError
-from dnflearn.cli.main import Parser, describe
+from dnflearn.cli.main import Parser, describe, escape_unprintable
 
 _KINDS = {
     "heavy-finder": "find(fn, n, theta, delta, seed) -> {frequency: estimate}",
@@ -64,6 +64,7 @@ def _parser() -> Parser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
+    escape_unprintable()
     options = vars(_parser().parse_args(argv))
     try:
         return _check(options.pop("kind"), options.pop("function"), options)

@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from dnflearn import exact
 from dnflearn.base.types import Frequency
+from dnflearn.formats.files import write_text
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.table import TruthTable
 from dnflearn_proofs.noisy_parity import NoisyParity
@@ -38,7 +39,7 @@ def write(destination: Path) -> None:
     schema = (folder() / "schema.json").read_text()
     destination.mkdir(parents=True, exist_ok=True)
     for name, text in {**files(), "schema.json": schema}.items():
-        (destination / name).write_text(text, newline="\n")
+        write_text(destination / name, text)
 
 
 def _text(kind: str, vectors: Vectors) -> str:

@@ -6,6 +6,7 @@ evaluated at rising precision until the enclosure settles the question, so no fl
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
 from fractions import Fraction
 from math import ceil as ceil_fraction
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
 Expression: TypeAlias = "Callable[[], arb]"
 
 _PRECISIONS = [64 << doubling for doubling in range(11)]
+
+_PRECISION_LOCK = threading.RLock()
+"""FLINT has one precision for the process. Threads that overlapped would restore each other's."""
 
 
 def ball(value: Fraction | int) -> arb:
@@ -30,7 +34,7 @@ def enclose(expression: Expression, precision: int = 128) -> tuple[Fraction, Fra
     """Return a rational at or below the expression's value and one at or above it."""
     from flint import ctx
 
-    with ctx.workprec(precision):
+    with _PRECISION_LOCK, ctx.workprec(precision):
         value = expression()
         return _rational(value.lower()), _rational(value.upper())
 

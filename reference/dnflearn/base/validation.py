@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import reprlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Rational, Real
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from dnflearn.base.columns import by_variable
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits, Frequency, RandomSource, Seed
 
@@ -102,18 +102,22 @@ def variable_names(names: Iterable[str] | None, n: int) -> tuple[str, ...] | Non
     return _Names(map(str, result))
 
 
-def batch(points: ArrayLike, n: int) -> Bits:
-    """Return an ``(m, n)`` array of zeros and ones as uint8."""
+def batch(points: object, n: int, names: Sequence[str] | None = None) -> Bits:
+    """Return an ``(m, n)`` array of zeros and ones as uint8. Labelled columns go by name."""
     remedy = f"give an (m, {n}) array of 0 and 1, one point to a row"
+    rows = by_variable(points, n, names)
     try:
-        array = np.asarray(points)
+        array = np.asarray(rows)
     except ValueError:
         raise ParameterError(f"the points differ in length; {remedy}") from None
     if array.ndim != 2 or array.shape[1] != n:
         raise ParameterError(f"the points have shape {array.shape}; {remedy}")
     if array.dtype.kind in "bu" and array.max(initial=0) <= 1:
         return array.astype(np.uint8, copy=False)
-    stray = array[(array != 0) & (array != 1)]
+    try:
+        stray = array[(array != 0) & (array != 1)]
+    except TypeError:  # What pandas marks as missing is neither equal nor unequal.
+        raise ParameterError(f"a point has a missing value; {remedy}") from None
     if stray.size:
         raise ParameterError(f"a point holds the value {stray[:1].tolist()[0]!r}; {remedy}")
     return array.astype(np.uint8)

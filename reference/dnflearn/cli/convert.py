@@ -6,6 +6,7 @@ import argparse
 
 import dnflearn as dl
 from dnflearn.cli import paths
+from dnflearn.formats.notes import note_of, with_note
 from dnflearn.formats.writable import as_circuit
 
 
@@ -30,6 +31,6 @@ def run(args: argparse.Namespace) -> int:
     if args.drop_dont_cares and any(isinstance(f, dl.PartialFunction) for f in item.by_output()):
         circuit = as_circuit(item)
         outputs = [f.on if isinstance(f, dl.PartialFunction) else f for f in circuit]
-        item = dl.Circuit(outputs, circuit.output_names)
+        item = with_note(dl.Circuit(outputs, circuit.output_names), note_of(item))
     paths.write(item, args.destination, output_name)
     return 0

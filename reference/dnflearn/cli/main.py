@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import io
 import os
 import sys
 import traceback
@@ -67,8 +68,15 @@ def _reader_left(error: BaseException) -> bool:
     return isinstance(error, BrokenPipeError) and place.startswith(os.path.dirname(__file__))
 
 
+def escape_unprintable() -> None:
+    """Let standard output write a character that its encoding lacks as an escape, and not fail."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. The status is 1 for an error, 2 for bad usage and 3 for no certificate."""
+    escape_unprintable()
     words = sys.argv[1:] if argv is None else list(argv)
     args = build_parser(next(iter(words), None)).parse_args(words or ["--help"])
     try:

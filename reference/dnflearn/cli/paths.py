@@ -11,6 +11,7 @@ from typing import TypeAlias, cast
 
 import dnflearn as dl
 from dnflearn.base.errors import ParameterError
+from dnflearn.formats.notes import note_of, with_note
 from dnflearn.formats.writable import as_circuit
 from dnflearn.functions.storable import Storable
 
@@ -81,9 +82,9 @@ def chosen_output(item: Storable, choice: str | None) -> tuple[Storable, str | N
 
 def output_index(choice: str, count: int, names: tuple[str, ...] | None) -> int:
     """Return the number of the output that a name or a number stands for."""
-    if re.fullmatch("[0-9]{1,18}", choice) and int(choice) < count:
-        return int(choice)
     known = names or tuple(f"y{j}" for j in range(count))
+    if choice not in known and re.fullmatch("[0-9]{1,18}", choice) and int(choice) < count:
+        return int(choice)
     if choice not in known:
         raise ParameterError(
             f"there is no output {choice!r}; give a number from 0 to {count - 1}, "
@@ -100,15 +101,17 @@ def function_of(item: Storable) -> Known:
 def write(item: Storable, path: str, output_name: str | None) -> None:
     """Write a result or a function in the format of the path's ending."""
     kind, function = format_of(path, tuple(ENDINGS)), item.as_function()
+    if output_name and kind != "json":
+        item = with_note(dl.Circuit(as_circuit(function), [output_name]), note_of(item))
     if kind == "json":
         dl.save(item, path)
     elif function.real_valued:
         format_of(path, ("json", "csv"))
-        dl.write_spectrum(function, path)
+        dl.write_spectrum(item, path)
     else:
         writers = {"pla": dl.write_pla, "dimacs": dl.write_dimacs, "formula": dl.write_formulas}
         writer = writers[format_of(path, ("json", *DNF_FORMATS))]
-        writer(dl.Circuit(as_circuit(function), [output_name]) if output_name else function, path)
+        writer(item, path)
 
 
 def require_writable(destinations: list[str | None], source: str | None) -> None:

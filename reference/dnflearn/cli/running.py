@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import io
 import json
 import re
 import sys
@@ -17,6 +18,7 @@ from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.cli import paths
 from dnflearn.cli.target import AnyOracle, open_target
+from dnflearn.formats.files import write_bytes
 from dnflearn.formats.stored import stored_document
 
 if TYPE_CHECKING:
@@ -139,5 +141,7 @@ def _draw(result: Result, path: str) -> None:
         dl.plot.spectrum(result)
     else:
         dl.plot.error_curve(result)
-    pyplot.savefig(path)
+    picture = io.BytesIO()
+    pyplot.savefig(picture, format=path.rpartition(".")[2].lower())
     pyplot.close("all")
+    write_bytes(path, picture.getvalue())

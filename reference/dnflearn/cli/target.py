@@ -17,6 +17,8 @@ from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits
 from dnflearn.cli import paths
 from dnflearn.formats.formula import parse_formulas
+from dnflearn.functions.function import Variables
+from dnflearn.functions.naming import common_names
 from dnflearn.functions.storable import Storable
 from dnflearn.oracle import answers
 from dnflearn.oracle.loading import NamedFunction
@@ -88,7 +90,8 @@ def _known(args: argparse.Namespace, names: list[str] | None) -> tuple[AnyOracle
     oracle = as_multi_oracle(function) if isinstance(function, dl.Circuit) else as_oracle(function)
     if names and oracle.names and tuple(names) != oracle.names:
         raise ParameterError("the file names its inputs otherwise; leave out --names")
-    oracle.names = validation.variable_names(names, oracle.n) or oracle.names
+    if names:
+        oracle.names = common_names([oracle, Variables(oracle.n, names)])
     return oracle, output_name
 
 

@@ -15,7 +15,9 @@ from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Frequency, Number
 from dnflearn.counting.subjects import Boolean, Polynomial
 from dnflearn.counting.work import MAX_WORK, Work
+from dnflearn.functions.composite import lift
 from dnflearn.functions.function import BooleanFunction
+from dnflearn.functions.naming import places
 from dnflearn.functions.polynomial import SparsePolynomial
 from dnflearn.functions.threshold import ParityThreshold
 
@@ -73,6 +75,7 @@ def probability(f: Known, *, max_work: int = MAX_WORK) -> Fraction:
 def distance(f: Known, g: Known, *, max_work: int = MAX_WORK) -> Fraction:
     """Return the probability that two functions differ at a uniform point.
 
+    If both name their variables, these are matched by name, and one may have more than the other.
     A polynomial that is compared with a Boolean function must take only the values +1 and -1.
 
     >>> from dnflearn import DNF
@@ -80,10 +83,7 @@ def distance(f: Known, g: Known, *, max_work: int = MAX_WORK) -> Fraction:
     Fraction(1, 4)
     """
     work = Work(max_work)
-    if _checked(f).n != _checked(g).n:
-        raise ParameterError(
-            f"the functions have {f.n:,} and {g.n:,} variables; give both the same n"
-        )
+    f, g = _aligned(*sorted((_checked(f), _checked(g)), key=lambda h: h.n))
     if isinstance(f, BooleanFunction) and isinstance(g, BooleanFunction):
         variables = f.mentioned() | g.mentioned()
         return Boolean(f, variables, work).distance(Boolean(g, variables, work))
@@ -131,6 +131,21 @@ def _checked(f: Known) -> Known:
             "and for a black box call heavy_coefficients or learn"
         )
     return f
+
+
+def _aligned(f: Known, g: Known) -> tuple[Known, Known]:
+    """Return two functions over the variables of the second, which has no fewer."""
+    variables = places(f, g)
+    if variables is None:
+        if f.n != g.n:
+            raise ParameterError(
+                f"the functions have {f.n:,} and {g.n:,} variables; give both the same n"
+            )
+        return f, g
+    if isinstance(f, BooleanFunction):
+        return lift(f, variables, g.n, g.names), g
+    moved = {tuple(variables[i] for i in key): Fraction(c) for key, c in f.coefficients.items()}
+    return SparsePolynomial(g.n, moved, g.names), g
 
 
 def _subject(f: Known, work: Work, view: View = "sign") -> Boolean | Polynomial:

@@ -60,7 +60,8 @@ def table_spectrum(table: Table, at_least: Number = 0) -> dict[Frequency, Fracti
     """Return the non-zero Fourier coefficients of a table whose magnitude is ``at_least`` or more.
 
     A Boolean function, or a list of booleans, is read as +1 for false and -1 for true. Numbers
-    are read as they are. The frequencies come in the order of their indices.
+    are read as they are. The integers 0 and 1 alone could be either, and raise `ParameterError`:
+    give booleans or floats. The frequencies come in the order of their indices.
 
     >>> table_spectrum([False, True, True, False])
     {(0, 1): Fraction(1, 1)}

@@ -36,7 +36,7 @@ class Cubes:
         work = Work()
         listed = self._listed(work)
         if "f" in self.type and "r" in self.type:
-            self._require_no_clash()
+            self.require_no_clash()
         functions = []
         for j, phase in enumerate(phases):
             on, free, off = (listed[key, j] if key in self.type else None for key in "fdr")
@@ -80,7 +80,8 @@ class Cubes:
                     listed[place].append(term)
         return listed
 
-    def _require_no_clash(self) -> None:
+    def require_no_clash(self) -> None:
+        """Raise `FormatError` if some point is both ON and OFF."""
         for first, second, output in self._clashes():
             lines = sorted(self.rows[row][0] for row in (first, second))
             cause = (

@@ -6,7 +6,8 @@ import re
 
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.validation import MAX_VARIABLES
-from dnflearn.formats.files import FilePath, fault, located, read_text, write_text
+from dnflearn.formats.files import FilePath, fault, located, write_text
+from dnflearn.formats.notes import comments, read_noted
 from dnflearn.formats.words import padded_names, to_word, whole_number
 from dnflearn.formats.writable import Formulas, as_dnf_circuit
 from dnflearn.functions.covers import MAX_LITERALS, Cover, Work
@@ -20,7 +21,7 @@ _TERM = re.compile(r"([+-]?[0-9]+\s+)+0")
 
 def read_dimacs(path: FilePath) -> DNF:
     """Read a ``p dnf`` file. Its variable 1 becomes variable 0."""
-    return parse_dimacs(read_text(path), path)
+    return read_noted(parse_dimacs, path)
 
 
 def parse_dimacs(text: str, source: FilePath = "<text>") -> DNF:
@@ -109,7 +110,7 @@ def dimacs_text(formula: Formulas) -> str:
     lines.append(f"p dnf {dnf.n} {dnf.size}")
     for term in dnf.terms:
         lines.append("".join(f"{i + 1 if value else -i - 1} " for i, value in term.literals) + "0")
-    return "\n".join([*lines, ""])
+    return "\n".join([*comments(formula, "c"), *lines, ""])
 
 
 def write_dimacs(formula: Formulas, path: FilePath) -> None:

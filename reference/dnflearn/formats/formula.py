@@ -9,7 +9,8 @@ from itertools import pairwise
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.formats.expression import Token, expand, parse, tokenize
-from dnflearn.formats.files import FilePath, fault, located, read_text, write_text
+from dnflearn.formats.files import FilePath, fault, located, write_text
+from dnflearn.formats.notes import comments, read_noted
 from dnflearn.formats.writable import Formulas, as_dnf_circuit
 from dnflearn.functions.circuit import Circuit
 from dnflearn.functions.covers import Work
@@ -44,7 +45,7 @@ def read_formulas(path: FilePath) -> Circuit[DNF]:
 
     A first line ``inputs: a, b, c`` fixes the variables and their order.
     """
-    return parse_formulas(read_text(path), path)
+    return read_noted(parse_formulas, path)
 
 
 def parse_formulas(
@@ -56,7 +57,7 @@ def parse_formulas(
         raise fault(source, None, cause)
     numbered = enumerate(text.removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}").split("\n"), 1)
     lines = [tokens for number, line in numbered if (tokens := tokenize(line, number))]
-    if len(lines) > 1 and _is_title(lines[0], lines[1]):
+    if len(lines) > 1 and _is_title(lines[0], lines[1:]):
         del lines[0]
     if lines and _declares(lines[0]):
         declared = _declared(lines.pop(0)[2:], source)
@@ -86,12 +87,18 @@ def _defines(line: list[Token]) -> bool:
     return [token.kind for token in line[:2]] == ["name", "="]
 
 
-def _is_title(line: list[Token], following: list[Token]) -> bool:
-    """Say whether a first line is prose: no formula, nor the start of one, even with a slip."""
-    if _declares(line) or any(token.text[0] in "&|~^=" for token in line):
+def _is_title(line: list[Token], rest: list[list[Token]]) -> bool:
+    """Say whether a first line is prose: no formula nor list of inputs, even with a slip in it."""
+    if line[0].text.lower() in ("input", "inputs") or any(t.text[0] in "&|~^=<>" for t in line):
         return False
-    if _declares(following) or _defines(following):
-        return True
+    kinds = [token.kind for token in line]
+    line = line[kinds.index(":") + 1 :] if ":" in kinds[:-1] else line  # It may follow a name.
+    words = [token.text for token in line if token.kind == "name"]
+    known = {token.text for tokens in rest for token in tokens}.intersection(words)
+    if words and 2 * sum(word in known for word in words) >= len(words):
+        return False
+    if len(kinds) == 1:
+        return _declares(rest[0]) or _defines(rest[0])
     operators = [token.text for token in line if token.kind in ("and", "or", "xor", "not")]
     gaps = sum(
         (a.kind == "name" and b.kind in ("name", "true", "false")) or b.kind in (":", "unknown")
@@ -118,7 +125,8 @@ def _definitions(lines: list[list[Token]], source: FilePath) -> dict[str, list[T
             if name in outputs:
                 raise fault(source, number, f"{name!r} was already defined on line {starts[name]}")
             if "" in outputs:
-                raise fault(source, starts[""], "this formula has no name; write name = formula")
+                cause = "write 'name = formula' or 'inputs: a, b', or start a title with #"
+                raise fault(source, starts[""], f"this formula has no name; {cause}")
         starts.setdefault(name, line[0].line)
         body = line[2:] if _defines(line) else line
         outputs.setdefault(name, []).extend(body[:-1] if line[-1].kind == ";" else body)
@@ -155,7 +163,7 @@ def formulas_text(formulas: Formulas) -> str:
         head = "  " if lone else f"{quoted(circuit.output_name(j))} = "
         joint = "\n" + "| ".rjust(len(head))
         lines.append(head + (joint.join(formula.term_texts()) or "false"))
-    return "\n".join([*lines, ""])
+    return "\n".join([*comments(formulas, "#"), *lines, ""])
 
 
 def write_formulas(formulas: Formulas, path: FilePath) -> None:

@@ -7,7 +7,8 @@ import re
 from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.validation import MAX_VARIABLES
 from dnflearn.formats.cubes import Cubes
-from dnflearn.formats.files import MAX_FILE_BYTES, FilePath, fault, located, read_text, write_text
+from dnflearn.formats.files import MAX_FILE_BYTES, FilePath, fault, located, write_text
+from dnflearn.formats.notes import comments, read_noted
 from dnflearn.formats.words import padded_names, to_word, whole_number
 from dnflearn.formats.writable import Formulas, as_circuit
 from dnflearn.functions.circuit import Circuit
@@ -36,7 +37,7 @@ def read_pla(path: FilePath) -> Circuit[DNF | PartialFunction]:
     A point that is listed both as a don't-care and with a value has that value. One that is both
     ON and OFF raises `FormatError`.
     """
-    return parse_pla(read_text(path), path)
+    return read_noted(parse_pla, path)
 
 
 def parse_pla(text: str, source: FilePath = "<text>") -> Circuit[DNF | PartialFunction]:
@@ -195,20 +196,25 @@ def pla_text(formulas: Formulas) -> str:
             f"the PLA file would be past the limit of {MAX_FILE_BYTES >> 20} MiB; save it as JSON"
         )
     rows = rows or {Term({}): {}}  # Some readers refuse a file with no cube.
-    lines = [f".i {circuit.n}", f".o {len(circuit)}"]
+    lines = [*comments(formulas, "#"), f".i {circuit.n}", f".o {len(circuit)}"]
     for key, names in ((".ilb", circuit.names), (".ob", circuit.output_names)):
         if names is not None:
             lines.append(" ".join([key, *map(to_word, names)]))
     lines += [".type fr"] * with_off + [f".p {len(rows)}"]
-    blank = b"-" * circuit.n + b" " + (b"~" if with_off else b"0") * len(circuit)
-    for term, outputs in rows.items():
-        cube = bytearray(blank)
-        for i, value in term.literals:
-            cube[i] = b"01"[value]
-        for j, symbol in outputs.items():
-            cube[circuit.n + 1 + j] = ord(symbol)
-        lines.append(cube.decode())
-    return "\n".join([*lines, ".e", ""])
+    cubes = [_cube(term, marks, circuit, "~" if with_off else "0") for term, marks in rows.items()]
+    if with_off:
+        numbered = [(i, cube.replace(" ", "")) for i, cube in enumerate(cubes, len(lines) + 1)]
+        Cubes("<the PLA file>", circuit.n, "fr", numbered).require_no_clash()
+    return "\n".join([*lines, *cubes, ".e", ""])
+
+
+def _cube(term: Term, marks: dict[int, str], circuit: Circuit[BooleanFunction], blank: str) -> str:
+    cube = bytearray(b"-" * circuit.n + b" " + blank.encode() * len(circuit))
+    for i, value in term.literals:
+        cube[i] = b"01"[value]
+    for j, symbol in marks.items():
+        cube[circuit.n + 1 + j] = ord(symbol)
+    return cube.decode()
 
 
 def _sets(f: BooleanFunction, with_off: bool) -> dict[str, Cover]:

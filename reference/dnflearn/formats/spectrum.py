@@ -10,9 +10,11 @@ from typing import TypeAlias
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Frequency, Number
 from dnflearn.formats.files import FilePath, write_text
+from dnflearn.formats.notes import note_of
 from dnflearn.functions.function import quoted
 from dnflearn.functions.polynomial import SparsePolynomial
 from dnflearn.functions.storable import (
+    UNCERTIFIED,
     Storable,
 )
 
@@ -52,9 +54,10 @@ def spectrum_text(spectrum: Spectrum, delimiter: str = ",") -> str:
     """
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
-    writer.writerow(["coefficient", "degree", "indices", "variables"])
+    mark = [UNCERTIFIED] if note_of(spectrum) else []  # A column, since CSV has no comments.
+    writer.writerow(["coefficient", "degree", "indices", "variables", *mark])
     for key, names, value in labelled_coefficients(spectrum):
-        writer.writerow([value, len(key), " ".join(map(str, key)), " ".join(names)])
+        writer.writerow([value, len(key), " ".join(map(str, key)), " ".join(names), *mark])
     return text.getvalue()
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar, overload
 
 from dnflearn.base.errors import LimitError
 from dnflearn.formats.files import FilePath, fault, read_text, write_text
+from dnflearn.formats.notes import note_in, note_of, with_note
 from dnflearn.functions.storable import KINDS, Document, Storable, from_document, to_document
 
 VERSION = 1
@@ -20,7 +21,8 @@ _Item = TypeVar("_Item", bound=Storable)
 
 def stored_document(item: Storable) -> Document:
     """Return an item's JSON data under the format's name and version."""
-    return {"format": "dnflearn", "version": VERSION} | to_document(item)
+    noted = {"note": note} if (note := note_of(item)) and item is item.as_function() else {}
+    return {"format": "dnflearn", "version": VERSION} | noted | to_document(item)
 
 
 def save(item: Storable, path: FilePath) -> None:
@@ -52,6 +54,8 @@ def load(path: FilePath, kind: type[object] = object) -> object:
         raise fault(path, None, f"the field {error} is missing") from None
     except (ArithmeticError, LimitError, RecursionError, TypeError, ValueError) as error:
         raise fault(path, None, f"the contents are damaged: {error}") from None
+    if item is item.as_function():  # A result has its own field for this.
+        with_note(item, note_in(f"# {document.get('note')}"))
     if not isinstance(item, kind):
         raise fault(path, None, f"it holds a {type(item).__name__}, not a {kind.__name__}")
     return item

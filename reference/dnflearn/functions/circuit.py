@@ -17,6 +17,7 @@ from dnflearn.functions.function import (
     boolean_from,
     counted,
 )
+from dnflearn.functions.naming import common_names
 from dnflearn.functions.storable import (
     Document,
     to_document,
@@ -47,11 +48,7 @@ class Circuit(Hypothesis, Sequence[Output_co], kind="circuit"):
                 "many outputs are given as Oracle.multi(fn, n, outputs), "
                 "or as a non-empty list of formulas with the same n"
             )
-        # Outputs mostly share one tuple of names, which is then hashed only once.
-        named = set({id(output.names): output.names for output in self._outputs}.values()) - {None}
-        if len(named) > 1:
-            raise ParameterError("the outputs name their variables differently; use one list")
-        super().__init__(self._outputs[0].n, next(iter(named), None))
+        super().__init__(self._outputs[0].n, common_names(self._outputs))
         self.output_names = validation.variable_names(output_names, len(self._outputs))
 
     def output_name(self, output: int) -> str:
@@ -86,7 +83,7 @@ class Circuit(Hypothesis, Sequence[Output_co], kind="circuit"):
 
     def predict(self, X: ArrayLike) -> Booleans:
         """Return a row of outputs for each row of an ``(m, n)`` array of zeros and ones."""
-        return self.evaluate(validation.batch(X, self.n))
+        return self.evaluate(validation.batch(X, self.n, self.names))
 
     def description(self) -> Hashable:
         return tuple((type(output).__name__, output.description()) for output in self._outputs)

@@ -16,6 +16,7 @@ from dnflearn.functions.function import (
     counted,
 )
 from dnflearn.functions.gates import Wire
+from dnflearn.functions.naming import common_names
 from dnflearn.functions.storable import (
     Document,
     to_document,
@@ -35,7 +36,7 @@ class Majority(BooleanFunction, kind="majority"):
         self.members = tuple(members)
         if len({member.n for member in self.members}) != 1:
             raise ParameterError("a majority needs one or more members over the same variables")
-        super().__init__(self.members[0].n, self.members[0].names)
+        super().__init__(self.members[0].n, common_names(self.members))
 
     @property
     def size(self) -> int:

@@ -47,7 +47,7 @@ class Variables:
 
 
 class Described(Variables, ABC):
-    """An immutable function. Two are equal when their descriptions are, names aside."""
+    """An immutable function. Two are equal when their descriptions are, and any names agree."""
 
     @abstractmethod
     def description(self) -> Hashable:
@@ -56,6 +56,8 @@ class Described(Variables, ABC):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Described) or type(other) is not type(self):
             return NotImplemented
+        if self.names and other.names and self.names != other.names:
+            return False
         return self.n == other.n and self.description() == other.description()
 
     def __hash__(self) -> int:
@@ -146,8 +148,11 @@ class BooleanFunction(Hypothesis):
         """Do the work of `predict` on a batch that is known to be valid."""
 
     def predict(self, X: ArrayLike) -> Booleans:
-        """Return its truth value on each row of an ``(m, n)`` array of zeros and ones."""
-        return self.evaluate(validation.batch(X, self.n))
+        """Return its truth value on each row of an ``(m, n)`` array of zeros and ones.
+
+        The columns of a DataFrame or a mapping are matched to the variables by name.
+        """
+        return self.evaluate(validation.batch(X, self.n, self.names))
 
     def mentioned(self) -> set[int]:
         """Return the variables of the form that `counted_by` gives; no other matters."""

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits, Booleans
-from dnflearn.functions.circuit import Circuit
+from dnflearn.functions.builder import Builder
+from dnflearn.functions.composite import lift
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import BooleanFunction, Counting, Shape, boolean_from
+from dnflearn.functions.gates import Wire
+from dnflearn.functions.naming import common_names
 from dnflearn.functions.storable import Document, to_document
 from dnflearn.functions.term import Term
 
@@ -26,7 +29,8 @@ class PartialFunction(BooleanFunction, kind="partial"):
     on : BooleanFunction
         True where the value must be true.
     off : BooleanFunction, optional
-        True where the value must be false. Every other point is a don't-care.
+        True where the value must be false. Every other point is a don't-care. A PLA file cannot
+        hold one that meets ``on``.
     free : BooleanFunction, optional
         True at the don't-cares. Every other point is false. Give this or ``off``.
 
@@ -55,7 +59,7 @@ class PartialFunction(BooleanFunction, kind="partial"):
             isinstance(p, BooleanFunction) and p.n == on.n for p in parts
         ):
             raise ParameterError("give `on` and one of `off` and `free`: functions with the same n")
-        super().__init__(on.n, Circuit(parts).names)
+        super().__init__(on.n, common_names(parts))
         self.on, self.off, self.free = on, off, free
 
     @property
@@ -101,6 +105,15 @@ class PartialFunction(BooleanFunction, kind="partial"):
 
     def counted_by(self, counting: Counting[Shape]) -> Shape:
         return self.on.counted_by(counting)
+
+    def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
+        return self.on.wired(gates, inputs)
+
+    def renumbered(
+        self, variables: Sequence[int], n: int, names: tuple[str, ...] | None
+    ) -> PartialFunction:
+        off, free = (f and lift(f, variables, n, names) for f in (self.off, self.free))
+        return PartialFunction(lift(self.on, variables, n, names), off=off, free=free)
 
     def description(self) -> Hashable:
         return self.on, self.off, self.free

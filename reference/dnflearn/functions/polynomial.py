@@ -103,7 +103,7 @@ class SparsePolynomial(Hypothesis, Generic[Value], kind="polynomial"):
 
     def predict(self, X: ArrayLike) -> Floats:
         """Return its value on each row of an ``(m, n)`` array of zeros and ones."""
-        return self.evaluate(validation.batch(X, self.n))
+        return self.evaluate(validation.batch(X, self.n, self.names))
 
     def influences(self) -> Floats:
         """Return for each variable the sum of the squared coefficients that involve it.

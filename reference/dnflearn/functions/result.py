@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from dnflearn.base.types import Booleans
 from dnflearn.functions.function import SHOWN_ROWS, BooleanFunction, counted
-from dnflearn.functions.storable import Storable, from_number, to_document
+from dnflearn.functions.storable import UNCERTIFIED, Storable, from_number, to_document
 
 
 class Result(Storable):
@@ -33,6 +33,13 @@ class Result(Storable):
     @abstractmethod
     def text(self, rows: int | None = SHOWN_ROWS) -> str:
         """Return a summary with at most ``rows`` rows of detail; None shows them all."""
+
+    def note(self) -> str | None:
+        if getattr(getattr(self, "inner", self), "certified", True):
+            return None
+        bound = getattr(self, "error_bound", None)
+        known = "" if bound is None else f"; its error may be as large as {float(bound)!r}"
+        return f"{UNCERTIFIED}: the run that gave this ended without a certificate{known}"
 
     def fields(self) -> dict[str, object]:
         return {field.name: _plain(getattr(self, field.name)) for field in dataclasses.fields(self)}

@@ -71,4 +71,16 @@ def table_values(table: Table) -> NDArray[np.generic]:
         raise ParameterError(f"the table has shape {array.shape}; give a flat list of values")
     if array.dtype.kind == "f" and not np.isfinite(array).all():
         raise ParameterError("the table holds NaN or infinity; give finite values")
+    if _could_be_truth_values(array):
+        raise ParameterError(
+            "a table of the integers 0 and 1 may mean two things; for truth values (true is -1) "
+            "give booleans or a TruthTable, and for the numbers themselves give floats or Fractions"
+        )
     return 1 - 2 * array.astype(np.int8) if array.dtype.kind == "b" else array
+
+
+def _could_be_truth_values(array: NDArray[np.generic]) -> bool:
+    """Say whether a table holds only the integers 0 and 1, and is not all ones, as signs may be."""
+    if array.dtype.kind == "O":
+        return all(type(v) is int and v in (0, 1) for v in array.tolist()) and not array.all()
+    return array.dtype.kind in "iu" and bool(array.min() == 0 and array.max() in (0, 1))

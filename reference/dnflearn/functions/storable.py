@@ -24,6 +24,8 @@ Document: TypeAlias = dict[str, Any]
 Values: TypeAlias = NDArray[np.bool_ | np.float64]
 _Expected = TypeVar("_Expected")
 
+UNCERTIFIED = "NOT certified"
+
 KINDS: dict[str, type[Storable]] = {}
 """The class that reads each kind of document, among the classes imported so far."""
 
@@ -33,6 +35,8 @@ class Storable(ABC):
 
     _kind: ClassVar[str | None] = None
     output_names: tuple[str, ...] | None = None
+    inherited_note: str | None = None
+    """The `note` of the file that it was read from."""
 
     def __init_subclass__(cls, kind: str | None = None) -> None:
         super().__init_subclass__()
@@ -54,6 +58,10 @@ class Storable(ABC):
     def by_output(self) -> Sequence[Storable]:
         """Return its part for each output. With one output, that is itself."""
         return (self,)
+
+    def note(self) -> str | None:
+        """Return the line of ASCII that its files must carry if it lacks a certificate."""
+        return self.inherited_note
 
     def fields(self) -> dict[str, object]:
         """Return the JSON data from which `from_fields` rebuilds an equal item."""

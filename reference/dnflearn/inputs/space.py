@@ -33,6 +33,7 @@ class BitSpace:
     """All rows of ``n`` bits."""
 
     n: int
+    names: tuple[str, ...] | None = None
 
     @property
     def words(self) -> int:
@@ -49,5 +50,5 @@ class BitSpace:
         return unpack(points, self.n)
 
     def encode(self, rows: Any) -> Packed:
-        """Return the points of an ``(m, n)`` array of zeros and ones."""
-        return pack(validation.batch(rows, self.n))
+        """Return the points of an ``(m, n)`` array of zeros and ones, or of named columns."""
+        return pack(validation.batch(rows, self.n, self.names))

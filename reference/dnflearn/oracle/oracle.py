@@ -63,7 +63,7 @@ class Oracle(Variables, ABC, Generic[Answer]):
                 "pass its method: Oracle.boolean(model.predict, n)"
             )
         self.fn = fn
-        self.space: Space = BitSpace(self.n)
+        self.space: Space = BitSpace(self.n, self.names)
         self.label = label
         self.queries = 0
         self.batch_size = (
