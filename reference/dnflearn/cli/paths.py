@@ -11,7 +11,9 @@ from typing import TypeAlias, cast
 
 import dnflearn as dl
 from dnflearn.base.errors import ParameterError
+from dnflearn.formats.files import read_text
 from dnflearn.formats.notes import note_of, with_note
+from dnflearn.formats.tabular import is_bar_table, parse_bit_strings
 from dnflearn.formats.writable import as_circuit
 from dnflearn.functions.storable import Storable
 
@@ -25,6 +27,7 @@ ENDINGS = {
     "dimacs": (".dnf", ".dimacs", ".cnf"),
     "formula": (".txt", ".formula"),
     "csv": (".csv", ".tsv"),
+    "truth": (".truth",),
     "json": (".json",),
 }
 DNF_FORMATS = ("pla", "dimacs", "formula")
@@ -57,6 +60,8 @@ def read(path: str, args: argparse.Namespace) -> Storable:
     """Read a file."""
     os.stat(path)
     kind = args.format or format_of(path, tuple(ENDINGS), ", or give --format")
+    if not args.format and kind == "formula" and os.path.isfile(path):
+        kind = "csv" if is_bar_table(read_text(path)) else kind  # Simulators export .txt too.
     if args.outputs is not None and kind != "csv":
         raise ParameterError(f"{path} counts its own outputs; to choose one, give --output")
     match kind:
@@ -67,7 +72,9 @@ def read(path: str, args: argparse.Namespace) -> Storable:
         case "formula":
             return dl.read_formulas(path)
         case "csv":
-            return dl.read_truth_table(path, 1 if args.outputs is None else args.outputs)
+            return dl.read_truth_table(path, args.outputs)
+        case "truth":
+            return parse_bit_strings(read_text(path), path)
     return dl.load(path)
 
 

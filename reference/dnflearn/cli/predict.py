@@ -10,7 +10,7 @@ import numpy as np
 
 from dnflearn.cli import paths
 from dnflearn.formats.files import decoded, read_text
-from dnflearn.formats.tabular import parse_points
+from dnflearn.formats.points import parse_points
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +24,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "(default: standard input)",
     ).required = False  # With nargs="?", it could not follow an option.
     paths.add_file_options(parser)
+    parser.add_argument(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="whether the first row of points names the columns (default: judged from its cells)",
+    )
     parser.add_argument("--json", action="store_true", help="print a JSON list")
 
 
@@ -35,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
         source, text = "<stdin>", decoded(sys.stdin.buffer, "<stdin>")
     else:
         source, text = args.points, read_text(args.points)
-    values = function.predict(parse_points(text, source, function))
+    values = function.predict(parse_points(text, source, function, args.header))
     if args.json:
         print(json.dumps(values.tolist()))
     elif values.dtype != np.bool_:
