@@ -82,6 +82,40 @@ def test_a_certificate_must_be_equal_and_nonnegative():
         symbolic.nonnegative(Run(), p - p**2, "no premise", p * (1 - p))
 
 
+ZERO = (x + 1) ** 2 - x**2 - 2 * x - 1
+LOG_ZERO = sp.log(4) - 2 * sp.log(2) + ZERO
+
+
+@pytest.mark.parametrize(
+    ("certificate", "given"),
+    [
+        (ZERO**-2, []),
+        (LOG_ZERO**-2, []),
+        (1 / ZERO, [ZERO]),
+        ((abs(x) - x) ** -2, [x]),
+        (-1, [sp.Integer(-1)]),
+        (sp.Add(x - 1, -x, evaluate=False), [x - 1, -x]),
+        (sp.Add(-1 - p, p, evaluate=False), [-1 - p]),
+        (sp.Add(x, -x - 1, evaluate=False), [x, -x - 1]),
+    ],
+)
+def test_nothing_proves_that_minus_one_is_nonnegative(certificate, given):
+    with pytest.raises(Counterexample, match=r"may be 0|no point was found"):
+        symbolic.nonnegative(Run(), -1, "absurd", certificate, given)
+
+
+def test_no_identity_divides_by_a_hidden_zero():
+    with pytest.raises(Counterexample, match="no point was found"):
+        symbolic.identity(Run(), 1 / ZERO + 1, 1 / ZERO + 2 * ZERO**-2, "absurd")
+
+
+def test_an_example_must_meet_the_premises_and_the_assumptions():
+    symbolic.nonnegative(Run(), p - 100, "a large p", given=[p - 100], example={p: 100})
+    for premise, value in (p - 100, 99), (-p, 0):
+        with pytest.raises(Counterexample, match="no point was found"):
+            symbolic.nonnegative(Run(), premise, "bad", premise, [premise], {p: value})
+
+
 def test_tables_and_spectra():
     assert len(np.unique(functions.tables(3), axis=0)) == 256
     for table, spectrum in zip(functions.tables(2), functions.spectra(2), strict=True):

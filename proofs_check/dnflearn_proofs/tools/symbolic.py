@@ -2,17 +2,21 @@
 
 A symbol's range is its assumption, ``positive=True`` or ``nonnegative=True``. Write any other
 range through such symbols: ``1 / (1 + u)`` with u positive is every number between 0 and 1.
+
+Anything follows from 0/0 or from premises that contradict each other, so each proof must also
+have a point at which its terms are defined and its premises hold.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
 import sympy as sp
 
 from dnflearn_proofs.ledger import Run
+from dnflearn_proofs.tools.domains import divisors, has_point
 
 Term: TypeAlias = sp.Expr | Fraction | int
 
@@ -69,14 +73,17 @@ def _is_real(term: sp.Expr) -> bool:
 
 
 def identity(run: Run, left: Term, right: Term, what: str) -> None:
-    """State, as one case, that two terms are equal for all values of their symbols.
+    """State, as one case, that two terms are equal wherever both are defined.
 
     >>> x, run = sp.Symbol("x"), Run()
     >>> identity(run, (x + 1) ** 2, x**2 + 2 * x + 1, "the square of a sum")
     >>> run.cases
     1
     """
-    difference = expression(left) - expression(right)
+    sides = expression(left), expression(right)
+    difference = sides[0] - sides[1]
+    if not has_point(sides):
+        run.case(False, f"{what}: no point was found at which both sides are defined")
     run.case(is_zero(difference), lambda: f"{what}: the sides differ by {_brief(difference)}")
 
 
@@ -86,17 +93,25 @@ def nonnegative(
     what: str,
     certificate: Term | None = None,
     given: Collection[sp.Expr] = (),
+    example: Mapping[sp.Symbol, Term] | None = None,
 ) -> None:
     """State, as one case, that a term is at least 0 for all values of its symbols.
 
     The certificate must equal the term and be `is_evidently_nonnegative`; without one, the
-    term's factorisation is used. ``given`` lists premises, each assumed to be non-negative.
+    term's factorisation is used. ``given`` lists premises, each assumed to be non-negative. If a
+    few small values do not satisfy them, give values that do as the ``example``. No divisor may
+    vanish anywhere, since a proof that divides by it says nothing there.
 
     >>> x = sp.Symbol("x", real=True)
     >>> nonnegative(Run(), x**2 - 2 * x + 4, "a parabola", certificate=(x - 1) ** 2 + 3)
     """
     value = expression(term)
     form = sp.factor(value) if certificate is None else expression(certificate)
+    for divisor in divisors([value, form]):
+        if not (divisor.is_nonzero or sp.factor(divisor).is_nonzero):
+            run.case(False, f"{what}: the divisor {_brief(divisor)} may be 0")
+    if not has_point([value, form], given, example):
+        run.case(False, f"{what}: no point was found that satisfies the premises")
     if not is_zero(value - form):
         run.case(False, f"{what}: the certificate is off by {_brief(value - form)}")
     run.case(

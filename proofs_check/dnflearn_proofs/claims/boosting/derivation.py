@@ -19,7 +19,8 @@ _HALF = sp.Rational(1, 2)
 
 @holds(
     "bjt.sieve.recurrence",
-    "A stage changes the potential by E[alpha (gamma - f h / 2)], for the binomial weights alpha.",
+    "One vote changes a point's potential by alpha (gamma - f h / 2), and the binomial weights "
+    "alpha obey the potential's recurrence.",
     source=SOURCE,
     method="symbolic",
     scope="all gamma, all numbers of stages left and of right votes",
@@ -51,7 +52,8 @@ def recurrence(run: Run) -> None:
 
 @holds(
     "bjt.sieve.stage",
-    "With gamma = 1/(2 ratio (2s+1)), every stage has E[w (gamma - f h / 2)] <= theta.",
+    "If E[w] <= (2s+1) M, then gamma E[w] - E[w f h]/2 is at most 0 when E[w f h] >= M/ratio, and "
+    "at most theta when E[w f h] >= -M >= -theta.",
     source=SOURCE,
     method="symbolic",
     scope="all s >= 1, ratio >= 1, theta, and weights of any mean",
@@ -77,14 +79,16 @@ def stage(run: Run) -> None:
 
 @holds(
     "bjt.sieve.peaks",
-    "The largest weights of the k stages add up to at most 2 sqrt(k / (1 - 2 gamma)).",
+    "The five algebraic steps hold that bound the sum of the stages' largest weights.",
     source=SOURCE,
     method="symbolic",
     scope="each step of the proof, for all k and gamma",
     control="the last step holds with 3/2 for 2",
 )
 def peaks(run: Run) -> None:
-    """A vote that is right with probability p is a fair coin with probability 2q, and else right.
+    """The bound is 2 sqrt(k / (1 - 2 gamma)), and bjt.sieve.cost.exact checks it for small k.
+
+    A vote that is right with probability p is a fair coin with probability 2q, and else right.
 
     Among m votes let N be coins. Given N, no count has probability above 1/sqrt(N + 1), because
     (2j + 1) (C(2j, j) / 4^j)^2 falls from 1. The square root lies below its tangent, and
@@ -107,7 +111,8 @@ def peaks(run: Run) -> None:
 
 @holds(
     "bjt.comb",
-    "Each outer stage of B_Comb, a majority or a coin, has E[w (1/4 - f h / 2)] <= theta.",
+    "An error of weight e costs an outer stage of B_Comb at most 0 if e <= E[w]/4, and at most "
+    "theta if e <= E[w]/4 + theta or e <= E[w] <= theta.",
     source=SOURCE,
     method="symbolic",
     scope="all theta and weights of any mean",
@@ -134,7 +139,8 @@ def comb(run: Run) -> None:
 
 @holds(
     "bjt.sieve.cost",
-    "Either Sieve has O~(s^2) stages, whose searches have |g|/theta = O~(s/epsilon).",
+    "The schedule's two bounds give O(s^2 log(1/epsilon)) stages and 1/theta^2 = "
+    "O~(s^2/epsilon^2), for either booster.",
     source="BJT, section 5.2",
     method="symbolic",
     scope="all s, ratio and epsilon",
@@ -143,9 +149,9 @@ def comb(run: Run) -> None:
     "majority. With the schedule derived here, a plain majority of parities meets it too.",
 )
 def cost(run: Run) -> None:
-    """The bounds follow from the schedule's two formulas.
+    """That the shipped schedules obey the two bounds is bjt.sieve.cost.exact.
 
-    They give k <= ln(1/error) / (2 gamma^2) + 2 and 1/theta^2 <= 64 k / ((1 - 2 gamma) slack^2).
+    They are k <= ln(1/error) / (2 gamma^2) + 2 and 1/theta^2 <= 64 k / ((1 - 2 gamma) slack^2).
     Write L for ln(4/epsilon) > 1 and R for ratio (2s+1) >= 3. A plain majority has k <= 3 R^2 L and
     1/theta^2 <= 1536 k / epsilon^2. B_Comb has K <= 10 L outer stages of k <= 4 R^2 inner ones, and
     1/theta^2 <= 96 * 2048 K k / epsilon^2. A search costs O~(n/theta^2), so the time is

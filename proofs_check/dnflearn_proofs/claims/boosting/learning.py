@@ -40,7 +40,7 @@ def _learn_each(run: Run, booster: Booster, n: int, *symmetries: functions.Symme
     functions=_FUNCTIONS,
 )
 def sieve(run: Run) -> None:
-    """The general proof is the chain of claims below this one.
+    """The general argument is the chain of claims below this one.
 
     bjt.correlation gives each stage a parity. bjt.sieve.recurrence and .potential bound the error
     by a binomial tail and the stages' costs; .stage, .weights and .peaks bound those costs; .budget

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from math import comb
 
@@ -31,6 +32,12 @@ def _mass(m: int, j: int, p: Fraction) -> Fraction:
 def _at_most(m: int, most: int, p: Fraction) -> Fraction:
     """Return the probability of at most ``most`` successes in m trials."""
     return tail(m, 1 - p, m - most)
+
+
+@cache
+def _peaks(k: int, p: Fraction) -> Fraction:
+    """Return the sum of the k stages' largest weights, each of which is a binomial's mode."""
+    return Fraction(sum(_mass(m, int((m + 1) * p), p) for m in range(k)))
 
 
 def _alphas(plan: Schedule, i: int) -> list[Fraction]:
@@ -134,13 +141,39 @@ def budget(run: Run) -> None:
             (inner, Fraction(1, 4), outer.theta),
         ):
             k, p = plan.stages, _HALF + plan.gamma
-            peaks = sum(_mass(m, int((m + 1) * p), p) for m in range(k))
             run.case(
                 k % 2 == 1
                 and _at_most(k, k // 2, p) <= error
-                and 2 * run.vary(1, 4) * plan.theta * peaks <= slack,
+                and 2 * run.vary(1, 4) * plan.theta * _peaks(k, p) <= slack,
                 f"s = {s}, epsilon = {epsilon}: {plan}",
             )
+
+
+@holds(
+    "bjt.sieve.cost.exact",
+    "A shipped schedule has k <= ln(1/error)/(2 gamma^2) + 2, largest weights that add up to at "
+    "most 2 sqrt(k/(1 - 2 gamma)), and 1/theta^2 <= 64 k/((1 - 2 gamma) slack^2).",
+    source=SOURCE,
+    method="exhaustive",
+    scope="5 values of gamma, 4 errors, 3 slacks",
+    control="1/theta^2 is at most half of that",
+    functions=(f"{_MODULE}.schedule",),
+)
+def cost_exact(run: Run) -> None:
+    for inverses in product((4, 6, 10, 14, 18), (2, 4, 10, 40), (3, 16, 1000)):
+        gamma, error, slack = (Fraction(1, inverse) for inverse in inverses)
+        plan = schedule.schedule(gamma, error, slack)
+        k, coin = plan.stages, 1 - 2 * gamma
+        run.case(
+            (k - 2) * 2 * gamma**2 <= _least_log(1 / error)
+            and _peaks(k, _HALF + gamma) ** 2 <= 4 * k / coin
+            and coin * slack**2 <= run.vary(64, 32) * k * plan.theta**2,
+            f"error {error}, slack {slack}: {plan}",
+        )
+
+
+def _least_log(value: Fraction) -> Fraction:
+    return rigorous.enclose(lambda: ball(value).log())[0]
 
 
 @holds(

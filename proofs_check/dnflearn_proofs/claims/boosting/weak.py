@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from itertools import product
 
 import numpy as np
 import sympy as sp
@@ -11,12 +10,11 @@ import sympy as sp
 from dnflearn import fast
 from dnflearn.base import rigorous
 from dnflearn.base.points import to_mask
-from dnflearn.base.rigorous import ball
 from dnflearn.base.types import Number
 from dnflearn.learners.schedule import advantage
 from dnflearn.learners.supply import Supply
 from dnflearn.learners.weak_learner import learn_weakly
-from dnflearn.learners.weak_parity import Figure1Parity, Figure3Parity, Figure5Parity, WeakParity
+from dnflearn.learners.weak_parity import WeakParity
 from dnflearn.oracle.targets import ScalarOracle
 from dnflearn_proofs.claims.boosting.covers import smallest
 from dnflearn_proofs.ledger import Erratum, Run, gap, holds
@@ -47,43 +45,6 @@ def correlation(run: Run) -> None:
         best = np.abs(fast.walsh_hadamard(f * D)).max(axis=1)
         certified = (f * p >= 1).all(axis=1) & (np.abs(fast.walsh_hadamard(p)).sum(1) <= norm << n)
         run.each(certified & (best * norm >= D.sum(axis=1)), lambda i: f"function {i + 1}")
-
-
-@holds(
-    "bjt.weak_parity",
-    "Repeating Figure 1, 3 or 5 and testing the union fails with probability at most delta.",
-    source="BJT, sections 4.2.2 and 4.3",
-    method="exhaustive",
-    scope="3 figures, 3 values of n, 3 of theta, 6 of delta",
-    control="one repetition fewer is enough",
-    functions=tuple(f"dnflearn.learners.Figure{i}Parity" for i in (1, 3, 5)),
-)
-def weak_parity(run: Run) -> None:
-    """Runs are independent, so all miss with probability at most delta/2.
-
-    A run lists at most 2^k vectors, or twice that with complements. By Lemma 1 and a union bound,
-    all their estimates are within theta/3 except with probability delta/2.
-    """
-    figures: tuple[tuple[Figure1Parity | Figure3Parity | Figure5Parity, Fraction, int], ...] = (
-        (Figure1Parity(), Fraction(1, 2), 2),
-        (Figure3Parity(), Fraction(1, 4), 1),
-        (Figure5Parity(), Fraction(1, 2), 2),
-    )
-    thetas = Fraction(1), Fraction(1, 3), Fraction(1, 16)
-    deltas = [Fraction(1, d) for d in (2, 3, 8, 10, 1024, 10**9)]
-    for (parity, success, listed), n, theta, delta in product(figures, (2, 12, 40), thetas, deltas):
-        sizes, runs, test = parity.plan(n, theta, delta)
-        candidates = min(1 << n, runs * listed << sizes.k)
-        run.case(
-            (1 - success) ** run.vary(runs, runs - 1) <= delta / 2
-            and _exceeds(test.size * theta**2 / 18, 4 * candidates / delta)
-            and test.cutoff == 2 * theta / 3,
-            f"{sizes.title}, n = {n}, theta = {theta}, delta = {delta}",
-        )
-
-
-def _exceeds(exponent: Fraction, value: Fraction) -> bool:
-    return rigorous.is_positive(lambda: ball(exponent) - ball(value).log())
 
 
 class _Grudging(WeakParity):
@@ -178,7 +139,7 @@ def time_as_printed(run: Run) -> None:
 
 @holds(
     "bjt.lemma3.time.repaired",
-    "If the time is linear in log(1/delta), the j + 1 calls take (j+1)(j+4)/2 times one call.",
+    "For L = log(1/delta) >= 1, the costs L + i of j + 1 calls add up to at most L (j+1)(j+4)/2.",
     source="BJT, Lemma 3",
     method="symbolic",
     scope="all j and all delta <= 1/2",

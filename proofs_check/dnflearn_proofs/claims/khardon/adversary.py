@@ -42,10 +42,11 @@ class _Adversary:
 
 
 class Outcome(NamedTuple):
-    """A learner's result, its polynomial's squared error, and the sum of its estimates' errors."""
+    """A result, its squared error, the weight dropped, and the sum of its estimates' errors."""
 
     result: KhardonResult
     squared_error: Fraction
+    dropped: Fraction
     drift: Fraction
 
 
@@ -56,7 +57,6 @@ def worst(f: BooleanFunction, theta: Fraction, learner: Learner, excess: int = 1
     assert result.theta == theta, "the adversary must know the learner's threshold"
     h = result.polynomial.coefficients
     errors = [c - h.get(to_frequency(a), 0) for a, c in adversary.heavy.items()]
-    missed = 1 - sum(c**2 for c in adversary.heavy.values())
-    return Outcome(
-        result, Fraction(missed + sum(e**2 for e in errors)), Fraction(sum(map(abs, errors)))
-    )
+    dropped = Fraction(1 - sum(c**2 for c in adversary.heavy.values()))
+    squared_error = dropped + Fraction(sum(e**2 for e in errors))
+    return Outcome(result, squared_error, dropped, Fraction(sum(map(abs, errors))))

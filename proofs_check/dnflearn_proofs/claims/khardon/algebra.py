@@ -12,7 +12,8 @@ from dnflearn_proofs.tools import symbolic
 
 @holds(
     "khardon.theorem1.budget",
-    "The approximation, the missed coefficients and the estimates together cost at most epsilon.",
+    "At theta^2 <= 3 epsilon/8t, the shares epsilon/2, t theta^2 and epsilon/8 add up to at most "
+    "epsilon, and Hoeffding's bounds for the L estimates add up to delta/2.",
     source="Khardon, Theorem 1",
     method="symbolic",
     scope="every t, epsilon, delta and number of coefficients found",
@@ -36,7 +37,8 @@ def theorem1_budget(run: Run) -> None:
 
 @holds(
     "khardon.lemma1.margin",
-    "If t coefficients each err by less than 1/t, the sum keeps its sign; by 1/4t, within 1/4.",
+    "One more error of at most e takes a sum from within j e to within (j + 1) e. At j = t that "
+    "is at most 1 for e <= 1/t, and at most 1/4 for e <= 1/4t.",
     source="Khardon, Lemma 1",
     method="symbolic",
     scope="every t and all errors",
@@ -60,11 +62,12 @@ def lemma1_margin(run: Run) -> None:
 
 @holds(
     "khardon.norm",
-    "For a signed sum of N conjunctions, the threshold 7 epsilon / 8(2N + 1) is low enough.",
+    "A magnitude c <= theta has c^2 <= theta c, and at theta = 7 epsilon / 8(2N + 1), theta (2N + "
+    "1) + epsilon/8 is at most epsilon.",
     source="Khardon, the remark after Theorem 3",
     method="symbolic",
-    scope="every N and epsilon, and conjunctions of every length",
-    control="the threshold epsilon / (2N + 1) is",
+    scope="every N, epsilon and c",
+    control="the same at theta = epsilon / (2N + 1)",
 )
 def norm(run: Run) -> None:
     """This is the route of Kushilevitz and Mansour, which the note avoids; it needs no cut.
@@ -73,11 +76,11 @@ def norm(run: Run) -> None:
     up to at most 2N + 1. A coefficient c under theta has c^2 <= theta |c|. The estimates take
     the last eighth of epsilon. The library uses this threshold when it is the higher one.
     """
-    epsilon, count, theta, k = sp.symbols("epsilon N theta k", positive=True)
+    epsilon, count, theta = sp.symbols("epsilon N theta", positive=True)
     u = sp.Symbol("u", nonnegative=True)
     magnitude = theta / (1 + u)
     symbolic.nonnegative(run, theta * magnitude - magnitude**2, "a light coefficient")
-    total = 1 + 2 * count * 2**k * 2**-k
+    total = 2 * count + 1
     threshold = run.vary(7, 8) * epsilon / (8 * (2 * count + 1))
     symbolic.nonnegative(run, epsilon - threshold * total - epsilon / 8, "the squared error")
 

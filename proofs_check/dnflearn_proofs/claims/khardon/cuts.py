@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, combinations_with_replacement, product
 
-import sympy as sp
+import numpy as np
 
-from dnflearn import DNF, exact
+from dnflearn import DNF, TruthTable, exact
 from dnflearn.base.points import to_mask
 from dnflearn.learners.khardon_plans import disjoint_width, signed_sum_width
+from dnflearn_proofs.claims.khardon.formulas import conjunctions
 from dnflearn_proofs.ledger import Erratum, Run, gap, holds
-from dnflearn_proofs.tools import symbolic
+from dnflearn_proofs.tools.functions import Integers
+
+_COMMON = 8  # Enough shared literals to keep every epsilon below 1.
 
 
 @gap(
@@ -41,26 +45,41 @@ def theorem2_scale(run: Run) -> None:
     run.case(error < epsilon, text)
 
 
-def _within_half(run: Run, products: sp.Expr, cut: sp.Expr, epsilon: sp.Expr) -> None:
-    """State that so many conjunctions past the cut, times 4, have a mean of at most epsilon/2."""
-    extra = sp.Symbol("extra", nonnegative=True)
-    length = (sp.log(cut) + sp.log(1 + extra)) / sp.log(2)  # Any length from log2(cut) up.
-    volume = sp.expand(2**-length)
-    symbolic.nonnegative(run, epsilon / 2 - 4 * products * volume, "the squared error")
+def _long_sums(count: int, signs: tuple[int, ...]) -> Iterator[tuple[str, Integers]]:
+    """Yield the table of each sum of so many signed conjunctions on two variables."""
+    parts = [
+        (f"{sign:+} ({DNF(2, [term])})", sign * TruthTable.of(DNF(2, [term])).values.astype(int))
+        for term, sign in product(conjunctions(2), signs)
+    ]
+    for chosen in combinations_with_replacement(parts, count):
+        names, tables = zip(*chosen, strict=True)
+        yield " ".join(names), np.sum(tables, axis=0)
+
+
+def _within_half(run: Run, where: str, table: Integers, cut: int) -> None:
+    """State that a dropped sum costs epsilon/2, if the cut is at ``log(cut / epsilon)``.
+
+    Each conjunction also has `_COMMON` literals on other variables. The hardest epsilon is the
+    one that puts the cut right at that length.
+    """
+    epsilon = Fraction(cut, 2**_COMMON)
+    error = Fraction(int(((2 * table) ** 2).sum()), len(table) << _COMMON)
+    run.case(error <= epsilon / 2, f"{where}, each with {_COMMON} more literals")
 
 
 @holds(
     "khardon.theorem2.scale.repaired",
     "Dropping the terms longer than log(8m/epsilon) leaves a +1/-1 squared error of epsilon/2.",
     source="Khardon, Theorem 2",
-    method="symbolic",
-    scope="every m, epsilon and length past the cut",
+    method="exhaustive",
+    scope="every m <= 4 dropped terms that differ in two variables, at the hardest epsilon",
     control="log(7m/epsilon) will do",
 )
 def theorem2_scale_repaired(run: Run) -> None:
     """The difference is -2 on the dropped terms and 0 elsewhere, and there are at most m."""
-    m, epsilon = sp.symbols("m epsilon", positive=True)
-    _within_half(run, m, run.vary(8, 7) * m / epsilon, epsilon)
+    for m in range(1, 5):
+        for where, table in _long_sums(m, (1,)):
+            _within_half(run, where, np.minimum(table, 1), run.vary(8, 7) * m)
 
 
 @holds(
@@ -143,18 +162,20 @@ def theorem4(run: Run) -> None:
     "khardon.theorem4.repaired",
     "Dropping those of N conjunctions that are longer than log(8 N^2/epsilon) costs epsilon/2.",
     source="Khardon, Theorem 4",
-    method="symbolic",
-    scope="every N, epsilon and length past the cut, in +1/-1 values",
-    control="log(7 N^2/epsilon) will do",
+    method="exhaustive",
+    scope="every N <= 3 signed conjunctions that differ in two variables, at the hardest epsilon",
+    deep_scope="the same for N <= 5",
+    control="log(8 N/epsilon) will do",
 )
 def theorem4_repaired(run: Run) -> None:
     """The square of the dropped sum is a signed sum of at most N^2 products of two conjunctions.
 
-    Each product is zero, or a conjunction at least as long as its factors. The conjunctions that
-    are kept have at most N 8 N^2/epsilon coefficients, by Lemma 2.
+    Each product is zero, or a conjunction at least as long as its factors. Here the squared error
+    is summed over the truth table, in +1/-1 values. N equal conjunctions meet the bound.
     """
-    count, epsilon = sp.symbols("N epsilon", positive=True)
-    _within_half(run, count**2, run.vary(8, 7) * count**2 / epsilon, epsilon)
+    for count in range(1, run.pick(3, 5) + 1):
+        for where, table in _long_sums(count, (1, -1)):
+            _within_half(run, where, table, 8 * count ** run.vary(2, 1))
 
 
 @holds(

@@ -14,11 +14,11 @@ from dnflearn_proofs.tools import functions, symbolic
 
 @holds(
     "khardon.item1",
-    "For f in +1/-1, the error of sign(g) is at most the squared error of g.",
+    "For f in +1/-1, (f - g)^2 is at least 1 where sign(g) is wrong, and at least 0 elsewhere.",
     source="Khardon, item 1",
     method="symbolic",
-    scope="every real g and every distribution, point by point",
-    control="the error is at most 9/10 of the squared error",
+    scope="every real value of g",
+    control="it is at least 10/9 where the sign is wrong",
     remark="It needs +1/-1 values; Lemma 2 and Theorem 2 use 0/1. See khardon.theorem2.scale.",
 )
 def item1(run: Run) -> None:
@@ -139,10 +139,11 @@ def item2_error(run: Run) -> None:
 
 @holds(
     "khardon.item2.error.repaired",
-    "With magnitudes compared to epsilon/t, the squared error is at most epsilon + epsilon^2/t.",
+    "A coefficient c with |c| <= epsilon/t has c^2 <= (c - g)^2 + (epsilon/t)^2, and t such "
+    "extras make epsilon^2/t.",
     source="Khardon, item 2",
     method="symbolic",
-    scope="every real f and g, t and epsilon, frequency by frequency",
+    scope="every real c and g, t and epsilon",
     control="a dropped coefficient in the support of g costs at most (epsilon/t)^2 / 2 more",
 )
 def item2_error_repaired(run: Run) -> None:

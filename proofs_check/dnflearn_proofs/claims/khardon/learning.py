@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from itertools import count, product
 from typing import TYPE_CHECKING
 
-from dnflearn import BooleanFunction, exact
+from dnflearn import BooleanFunction, TruthTable, exact
 from dnflearn.learners import khardon
 from dnflearn.learners import khardon_plans as plans
 from dnflearn_proofs.claims.boosting.covers import smallest
@@ -61,13 +62,27 @@ def _few_terms(f: BooleanFunction, m: int, epsilon: Fraction) -> Outcome:
     return _against(f, plans.few_terms(f.n, m, epsilon), learn)
 
 
+def _lengthened(f: functions.Class, extra: int) -> TruthTable:
+    """Return f AND so many new variables, which has as many terms and smaller coefficients."""
+    true = [value < 0 for value in f.values]
+    return TruthTable([False] * ((len(true) << extra) - len(true)) + true)
+
+
 def _every_formula(
-    run: Run, sizes: functions.Integers, learn: Callable[[BooleanFunction, int, Fraction], Outcome]
+    run: Run,
+    sizes: functions.Integers,
+    plan: Callable[[int, int, Fraction], plans.Plan],
+    learn: Callable[[BooleanFunction, int, Fraction], Outcome],
 ) -> None:
-    for epsilon in run.pick(_EPSILONS[:1], _EPSILONS):
-        for f in functions.classes(4, "permute", "shift"):
-            outcome = learn(f.function, max(1, int(sizes[f.number])), epsilon)
-            _approximates(run, outcome, epsilon, str(f), f.size)
+    """At n = 4 the learners keep every coefficient, so lengthen the terms until they drop some."""
+    classes = functions.classes(4, "permute", "shift")[1:]
+    for epsilon, f in product(run.pick(_EPSILONS[1:2], _EPSILONS), classes):
+        m, values = int(sizes[f.number]), exact.spectrum(f.function, view="zero_one").values()
+        least = 2 * min(map(abs, values))
+        extra = next(j for j in count(1) if least < plan(4 + j, m, epsilon).theta * 2**j)
+        outcome = learn(_lengthened(f, extra), m, epsilon)
+        run.require(outcome.dropped > 0, "the learner drops a coefficient")
+        _approximates(run, outcome, epsilon, f"{f} with {extra} more literals", f.size)
 
 
 @holds(
@@ -84,8 +99,8 @@ def _every_formula(
 def theorem1(run: Run) -> None:
     """The learner is given the least that item 3 promises and the worst estimates allowed.
 
-    Its squared error, and so by item 1 its error, stays below epsilon. The same for all n and t
-    is khardon.theorem1.budget.
+    Its squared error, and so by item 1 its error, stays below epsilon. The arithmetic for all n
+    and t is khardon.theorem1.budget.
     """
     for f in functions.classes(4, "permute", "shift", "negate"):
         squares = sorted((c**2 for c in exact.spectrum(f.function).values()), reverse=True)
@@ -109,7 +124,7 @@ def theorem1(run: Run) -> None:
 def lemma1(run: Run) -> None:
     """The learner is given the least that item 3 promises and the worst estimates allowed.
 
-    The same for all n and t, at the printed constants too, is khardon.lemma1.margin.
+    The arithmetic for all t, at the printed constants too, is khardon.lemma1.margin.
     """
     for f in functions.classes(4, "permute", "shift", "negate"):
         t = len(exact.spectrum(f.function))
@@ -122,17 +137,15 @@ def lemma1(run: Run) -> None:
     "A disjoint DNF is learned from queries to an error below epsilon.",
     source="Khardon, Theorem 2",
     method="exhaustive",
-    scope="all functions, n = 4, each at its fewest disjoint terms; epsilon = 1/2",
+    scope="every smallest disjoint DNF, n = 4, lengthened until a coefficient is dropped; "
+    "epsilon = 9/10",
     deep_scope="the same at epsilon = 9/10, 1/2, 1/4 and 1/10",
     control=_LOOSE,
     functions=(_LEARNERS + "learn_disjoint_dnf",),
 )
 def theorem2(run: Run) -> None:
-    """The learner is given the least that item 3 promises and the worst estimates allowed.
-
-    The steps of the proof, for all n, are khardon.theorem2.scale.repaired and khardon.norm.
-    """
-    _every_formula(run, disjoint_sizes(4, 4), _disjoint)
+    """The learner is given the least that item 3 promises and the worst estimates allowed."""
+    _every_formula(run, disjoint_sizes(4, 4), plans.disjoint, _disjoint)
 
 
 @holds(
@@ -156,20 +169,17 @@ def theorem3(run: Run) -> None:
 
 @holds(
     "khardon.theorem4.learner",
-    "A DNF of m terms is learned to an error below epsilon, at a cost polynomial in 2^m.",
+    "A DNF of m terms is learned from queries to an error below epsilon.",
     source="Khardon, Theorem 4",
     method="exhaustive",
-    scope="all functions, n = 4, each at its fewest terms; epsilon = 1/2",
+    scope="every smallest DNF, n = 4, lengthened until a coefficient is dropped; epsilon = 9/10",
     deep_scope="the same at epsilon = 9/10, 1/2, 1/4 and 1/10",
     control=_LOOSE,
     functions=(_LEARNERS + "learn_few_term_dnf",),
 )
 def theorem4_learner(run: Run) -> None:
-    """The learner is given the least that item 3 promises and the worst estimates allowed.
-
-    The steps of the proof, for all n, are khardon.theorem4.repaired and khardon.norm.
-    """
-    _every_formula(run, smallest(4).sizes, _few_terms)
+    """The learner is given the least that item 3 promises and the worst estimates allowed."""
+    _every_formula(run, smallest(4).sizes, plans.few_terms, _few_terms)
 
 
 @holds(

@@ -11,11 +11,12 @@ from itertools import product
 
 import sympy as sp
 
-from dnflearn import exact
+from dnflearn import exact, fast
 from dnflearn.base import rigorous
 from dnflearn.base.points import to_mask
 from dnflearn.exact.prefix_search import prefix_weights
 from dnflearn.oracle.targets import as_oracle
+from dnflearn.papers.backend import Backend
 from dnflearn.papers.draws import Level, Sample
 from dnflearn.papers.parameters import KushilevitzMansour
 from dnflearn.papers.parameters.prefix import bernstein_rate
@@ -23,6 +24,7 @@ from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools import functions, symbolic
 
 _SOURCE = "Khardon, item 3"
+_BACKENDS: tuple[Backend, ...] = exact, fast
 
 
 def _level(window: range, n: int, suffixes: list[int], prefixes: list[int]) -> Level:
@@ -42,13 +44,14 @@ def _balanced(window: range, n: int, groups: int) -> Level:
 
 @holds(
     "khardon.item3",
-    "Kushilevitz-Mansour lists every coefficient of magnitude theta and none below theta/2.",
+    "On the true weights, Kushilevitz-Mansour lists every coefficient of magnitude theta and none "
+    "below theta/2.",
     source=_SOURCE,
     method="exhaustive",
-    scope="all functions, n = 4, theta = 1/4 and 1, on coins that give the true weights",
+    scope="both backends; all functions, n = 4, theta = 1/4 and 1",
     deep_scope="the same at eight thresholds, in one, two and four levels",
     control="it lists none below theta",
-    functions=("dnflearn.exact.kushilevitz_mansour",),
+    functions=("dnflearn.exact.kushilevitz_mansour", "dnflearn.fast.kushilevitz_mansour"),
 )
 def item3(run: Run) -> None:
     """The search, with its own cutoff and its own cap on the survivors, when no estimate errs.
@@ -63,12 +66,14 @@ def item3(run: Run) -> None:
         search = replace(KushilevitzMansour.at(4, theta, Fraction(1, 10)), step=step, groups=groups)
         coins = tuple(_balanced(window, 4, groups) for window in search.windows)
         for f in functions.classes(4, "shift", "negate", "modulate"):
-            found = exact.kushilevitz_mansour(as_oracle(f.function), search, coins)
+            oracle = as_oracle(f.function)
+            lists = [backend.kushilevitz_mansour(oracle, search, coins) for backend in _BACKENDS]
             required, allowed = (
                 set(map(to_mask, exact.spectrum(f.function, least)))
                 for least in (theta, theta / run.vary(2, 1))
             )
-            run.case(required <= found <= allowed, f"{f}, theta = {theta}", f.size)
+            right = all(required <= found <= allowed for found in lists)
+            run.case(right, f"{f}, theta = {theta}", f.size)
 
 
 def _group_laws(n: int) -> Iterator[tuple[str, int, Fraction, Counter[Fraction]]]:
@@ -134,7 +139,8 @@ def item3_tails(run: Run) -> None:
 
 @holds(
     "khardon.item3.rate",
-    "A group's variance is at most W(1 + 2v) + v^2, and Bernstein's rate is least near the cutoff.",
+    "For g^2 <= 1, (g^2 + v)^2 is at most g^2 (1 + 2v) + v^2, and Bernstein's rate at that "
+    "variance falls as the weight nears the cutoff.",
     source=_SOURCE,
     method="symbolic",
     scope="every weight W, cutoff and variance v of one estimate",
@@ -159,7 +165,7 @@ def item3_rate(run: Run) -> None:
 
 @holds(
     "khardon.item3.size",
-    "The search's groups bring the chance of any misjudged prefix to delta, in polynomial cost.",
+    "The search's Bernstein bounds add up to at most delta, within O~(n/theta^4) queries.",
     source=_SOURCE,
     method="exhaustive",
     scope="n in 1, 4, 40, 1000; theta = 1, 1/2, ..., 1/64; delta in 1/2, 1/100, 1e-9",

@@ -111,4 +111,5 @@ def equation11(run: Run) -> None:
             f"{size} functions and outcomes",
             certificate=sp.Add(*parts, *rows, evaluate=False),
             given=[*rows, *columns],
+            example={most: size},
         )

@@ -29,7 +29,8 @@ def extra_term(run: Run, size: sp.Expr, failure: sp.Expr, bound: sp.Expr | int =
 
 @holds(
     "bjt.figure1.off_by_one",
-    "Adding 1 to Levin's k pays for the term p = 0, which the transform adds to the sum over Y.",
+    "At Figure 1's k, Chebyshev's bound at theta/sqrt(2) is at most 1/(2n), and a sum that is so "
+    "close outweighs the term p = 0.",
     source="BJT, section 4.2.1, after (3)",
     method="symbolic",
     scope="every n, theta <= 1 and k from the formula up",
@@ -42,12 +43,12 @@ def figure1_off_by_one(run: Run) -> None:
     """
     buckets = run.vary(2, 1) * (1 + 2 * n / theta**2) + more
     extra_term(run, buckets - 1, 1 / (2 * n))
-    identity(run, 1 - n / (2 * n), sp.Rational(1, 2), "the union over the n bits")
 
 
 @holds(
     "bjt.figure3.off_by_one",
-    "Figure 3's k pays for the term p = 0, as the paper says is easy to verify.",
+    "At Figure 3's k, Chebyshev's bound at theta/sqrt(2) is at most c, and a sum that is so close "
+    "outweighs the term p = 0.",
     source="BJT, end of section 4.3",
     method="symbolic",
     scope="every c <= 1/8, theta <= 1 and k from the formula up",
@@ -60,7 +61,8 @@ def figure3_off_by_one(run: Run) -> None:
 
 @holds(
     "bjt.lemma5.signs",
-    "For a real g, putting |g|^2/theta^2 for 1/theta^2 in k keeps Figures 1 and 3 correct.",
+    "With |g|^2/theta^2 for 1/theta^2 in k, the two inequalities of bjt.figure1.off_by_one and "
+    "bjt.figure3.off_by_one hold for a variance of |g|^2 and an extra term of |g|.",
     source="BJT, Lemma 5, first two items",
     method="symbolic",
     scope="every |g|, n, c <= 1/8 and theta <= |g|",
@@ -78,7 +80,7 @@ def lemma5_signs(run: Run) -> None:
 
 @holds(
     "bjt.equation7",
-    "A vote over t >= 2 ln(4n)/(1 - 8c)^2 shifts gets a bit wrong with probability at most 1/(2n).",
+    "At t = 2 ln(4n)/(1 - 8c)^2, Lemma 1's bound for votes of mean 1 - 8c equals 1/(2n).",
     source="BJT, (7)",
     method="symbolic",
     scope="every n and c < 1/8",
@@ -93,12 +95,11 @@ def equation7(run: Run) -> None:
     t = 2 * sp.log(run.vary(4, 2) * n) / (1 - 8 * c) ** 2
     wrong_bit = hoeffding(t, mean, 2)
     identity(run, wrong_bit, 1 / (2 * n), "Lemma 1 at t")
-    identity(run, (1 - c / (2 * c)) * (1 - n * wrong_bit), sp.Rational(1, 4), "the success")
 
 
 @holds(
     "bjt.figure2.sample_size.repaired",
-    "18 ln(2|S|/delta)/theta^2 points put all the estimates within theta/3 w.p. 1 - delta.",
+    "At 18 ln(2|S|/delta)/theta^2 points, |S| times Lemma 1's bound at theta/3 equals delta.",
     source="BJT, Figure 2, line 1",
     method="symbolic",
     scope="every |S|, theta and delta",
@@ -116,7 +117,7 @@ def sample_size_repaired(run: Run) -> None:
 
 @holds(
     "bjt.complexity",
-    "The exponents of s and epsilon in the running times follow from those of the weak learners.",
+    "The weak learners' stated costs, times s^2 stages, give the printed powers of s and epsilon.",
     source="BJT, sections 1, 5.2 and 5.3",
     method="symbolic",
     scope="the powers of n, s and epsilon, without logarithms",

@@ -48,7 +48,8 @@ def constants(run: Run) -> None:
 
 @holds(
     "bjt.figure4.shifts",
-    "With m and t shifts, the magnitude vote fails w.p. <= delta1 and the decoding w.p. <= delta2.",
+    "Chebyshev's bound at theta/3 is at most 9c. Lemma 1's bound equals delta1 at line 7's m, and "
+    "delta2/n at line 6's t.",
     source="BJT, Figure 4, lines 6 and 7",
     method="symbolic",
     scope="every n, c, c1, c2, delta1 and delta2",
@@ -69,13 +70,14 @@ def shifts(run: Run) -> None:
 
 @holds(
     "bjt.figure4.list_size",
-    "The list L holds at most 3l/(c theta^2) entries.",
+    "The repaired threshold (10) is at least theta/2, and 2/(theta/2)^2 is at most 3/(c theta^2).",
     source="BJT, section 4.4",
     method="symbolic",
     scope="every c <= 1/18, theta <= 1 and k from the formula up",
     control="the 2^k buckets alone show it",
-    remark="No reason is given, and the evident one fails: line 3's 2^k can exceed 3/(c theta^2), "
-    "as 1,024 exceeds 876 at c = 1/73, theta = 1/2. Parseval's identity gives the bound.",
+    remark="The text bounds the list L by 3l/(c theta^2) without a reason. Line 3's 2^k can "
+    "exceed 3/(c theta^2), as 1,024 exceeds 876 at c = 1/73, theta = 1/2, but Parseval's "
+    "identity gives the bound.",
 )
 def list_size(run: Run) -> None:
     """With (10) repaired, a vote of +1 needs a transform of magnitude theta/2 or more. By
@@ -91,7 +93,8 @@ def list_size(run: Run) -> None:
 
 @holds(
     "bjt.figure4.union",
-    "Line 5's l rounds keep every heavy coefficient and drop every light one w.p. 1 - delta.",
+    "At line 5's l, 1/l is at most lambda^2/2, and (3l/(c theta^2) + 1/theta^2) exp(-2 l "
+    "lambda^2) is at most delta.",
     source="BJT, Figure 4, lines 5, 30 and 31",
     method="symbolic",
     scope="every c <= 1/18, theta <= 1, delta <= 1 and lambda",

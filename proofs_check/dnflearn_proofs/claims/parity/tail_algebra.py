@@ -14,7 +14,8 @@ m, width, accuracy, delta, variance = sp.symbols("m w lambda delta sigma2", posi
 
 @holds(
     "bjt.lemma1.proof",
-    "The calculus behind Hoeffding's bound gives the exponent -2 lambda^2 m/(b - a)^2.",
+    "The chord of exp(hx) lies above it, psi starts flat at 0 with curvature at most 1/4, and the "
+    "best h gives the exponent -2 lambda^2 m/(b - a)^2.",
     source="BJT, Lemma 1",
     method="symbolic",
     scope="every mean, range, lambda and m",
@@ -109,27 +110,38 @@ def claim9(run: Run) -> None:
     "A mean of delta-dependent signs has the wrong sign w.p. <= (sigma^2 + 4 m delta)/(m mu^2).",
     source="BJT, Lemma 10",
     method="symbolic",
-    scope="every joint distribution, m and delta; mu != 0",
-    control="the mean's variance is at most (sigma^2 + 3 m delta)/m",
+    scope="every joint distribution, delta and mu != 0; m <= 4",
+    deep_scope="every joint distribution, delta and mu != 0; m <= 6",
+    control="the same sum of parts serves for sigma^2 + 2 m delta",
     remark="The mean mu must not be 0. Later the text asks for dependence at most 1/(2m), where "
     "its bound 2/(m mu^2) needs 1/(4m).",
 )
 def lemma10(run: Run) -> None:
-    """A wrong sign, or a sum of 0, puts the sample mean at least |mu| from mu. The mean's variance
-    is (m sigma^2 + m(m - 1)C)/m^2, where C is the average covariance, at most 4 delta by Claim 9.
-    With delta = 0 this is also the proof of Lemma 2.
+    """Each of the 2^m outcomes has a symbol for its mass. By Claim 9, no covariance passes 4 delta.
+
+    The bound less the chance, times (m mu)^2, is then a sum of non-negative parts: each pair's
+    room under 4 delta, and each outcome's mass times the squared deviation of its sum. A wrong
+    sign, or a sum of 0, deviates by m |mu| or more, which pays for its share of the chance.
     """
-    mu = sp.Symbol("mu", real=True)
-    beyond, slack, others = sp.symbols("t slack j", nonnegative=True)
-    nonnegative(run, (-beyond * mu - mu) ** 2 - mu**2, "a wrong sign is a large deviation")
-    for size in range(1, 5):
-        deviations = [x - mu for x in sp.symbols(f"x:{size}", real=True)]
-        cross = sp.Add(*(u * v for u, v in permutations(deviations, 2)))
-        squares = sp.Add(*(u**2 for u in deviations))
-        identity(run, sp.Add(*deviations) ** 2, squares + cross, "the square of the sum")
-    count = 1 + others
-    spread = (count * variance + count * others * (4 * delta - slack)) / count**2
-    bound = (variance + run.vary(4, 3) * count * delta) / count
-    nonnegative(run, bound - spread, "the variance", (4 * delta + others * slack) / count)
-    special = bound.subs({delta: 1 / (4 * count), variance: 1 - mu**2})
-    nonnegative(run, 2 / count - special, "the bound at delta = 1/(4m)")
+    size = sp.Symbol("mu", positive=True)
+    for count, side in product(range(1, run.pick(4, 6) + 1), (1, -1)):
+        mu, outcomes = side * size, list(product((1, -1), repeat=count))
+        law = dict(zip(outcomes, sp.symbols(f"p:{len(outcomes)}", nonnegative=True), strict=True))
+        rooms = [4 * delta - _moment(law, mu, i, j) for i, j in permutations(range(count), 2)]
+        paid = {x: (count * mu) ** 2 * int(side * sum(x) <= 0) for x in outcomes}
+        parts = [law[x] * sp.factor((sum(x) - count * mu) ** 2 - paid[x]) for x in outcomes]
+        variances = sp.Add(*(_moment(law, mu, i, i) for i in range(count)))
+        allowance = run.vary(4, 2) * count**2 * delta
+        nonnegative(
+            run,
+            variances + allowance - sp.Add(*(law[x] * paid[x] for x in outcomes)),
+            f"m = {count}",
+            certificate=sp.Add(*parts, *rooms, allowance - 4 * delta * len(rooms), evaluate=False),
+            given=rooms,
+            example={delta: len(outcomes)},
+        )
+
+
+def _moment(law: dict[tuple[int, ...], sp.Symbol], mu: sp.Expr, i: int, j: int) -> sp.Expr:
+    """Return the covariance of two variables whose mean is mu."""
+    return sp.Add(*(mass * (x[i] - mu) * (x[j] - mu) for x, mass in law.items()))

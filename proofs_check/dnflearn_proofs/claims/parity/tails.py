@@ -58,7 +58,7 @@ def _independent_tails(most: int, rate: int) -> Iterator[Chance]:
 )
 def lemma1(run: Run) -> None:
     """Each tail is an exact fraction, and is compared with a rigorous lower enclosure of the bound.
-    For all distributions, see bjt.lemma1.proof.
+    The calculus of the general proof is bjt.lemma1.proof.
     """
     bounded(run, _independent_tails(run.pick(12, 60), run.vary(2, 3)))
     for accuracy, delta, width in product(_ACCURACIES, _DELTAS, (1, 2, 3)):
@@ -90,9 +90,7 @@ def _pairwise_tails(columns: int, extra: int) -> Iterator[Chance]:
     functions=("dnflearn.papers.sample_sizes.chebyshev_size",),
 )
 def lemma2(run: Run) -> None:
-    """The variables are the pairwise independent ones that the paper uses. For all distributions,
-    see bjt.lemma10.
-    """
+    """The variables are the pairwise independent ones that the paper uses."""
     bounded(run, _pairwise_tails(run.pick(6, 14), run.vary(0, 2)))
     for accuracy, delta, variance in product(
         _ACCURACIES, _DELTAS, [Fraction(j, 4) for j in (3, 4, 20)]

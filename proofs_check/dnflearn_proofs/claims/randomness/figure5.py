@@ -22,7 +22,7 @@ from dnflearn_proofs.claims.parity.estimates import Estimates, biased
 from dnflearn_proofs.ledger import Erratum, Run, holds, refuted
 from dnflearn_proofs.tools.chances import Chance, bounded, digits
 from dnflearn_proofs.tools.matrices import by_span
-from dnflearn_proofs.tools.symbolic import identity, nonnegative
+from dnflearn_proofs.tools.symbolic import nonnegative
 
 _AS_PRINTED = "dnflearn.papers.parameters.Figure5.as_printed"
 
@@ -175,11 +175,12 @@ def blind_printed(run: Run) -> None:
 
 @holds(
     "bjt.figure5.blind.repaired",
-    "With a uniform shift and k one larger, too many signs are wrong with probability <= 5/16.",
+    "Column by column, ((1 + lambda)/2)^k stays within 2^-k + lambda. With k one larger, that "
+    "variance over c1 theta^2 is at most 5/16.",
     source="BJT, Figure 5, lines 1 and 2, repaired",
     method="symbolic",
-    scope="every n, theta, c1, k and lambda-biased distribution",
-    control="the same argument gives 1/2 at the printed k",
+    scope="every theta, c1, k and lambda <= 1/2",
+    control="it is at most 1/2 at the printed k",
 )
 def blind_repaired(run: Run) -> None:
     """Another frequency shares a's bucket with probability at most ((1 + lambda)/2)^k, which by
@@ -194,5 +195,5 @@ def blind_repaired(run: Run) -> None:
     nonnegative(run, power / 2 + small - (power + small) * (1 + small) / 2, "one more column")
     buckets = run.vary(4, 2) / (c1 * theta**2) + more
     failure = (1 / buckets + 1 / (4 * buckets)) / theta**2 / c1
-    nonnegative(run, sp.Rational(1, 2) - failure, "the chance of failure")
-    identity(run, failure.subs(more, 0), sp.Rational(5, 16), "the chance at the least k")
+    limit = run.vary(sp.Rational(5, 16), sp.Rational(1, 2))
+    nonnegative(run, limit - failure, "the bound on the chance of failure")

@@ -23,10 +23,11 @@ def _positive(names: str) -> tuple[Any, ...]:
 
 @holds(
     "tuned.spectrum.mean_bound",
-    "The bound from random cosets on a mean in [0, 1] fails with chance at most delta.",
+    "The calculus of the bound on a mean holds: a parabola meets exp(-t w) as Hermite's remainder "
+    "needs, and the wealth is 1/delta at the bound's formula.",
     source=SOURCE,
     method="symbolic",
-    scope="all functions, coset counts and sizes, stakes and delta",
+    scope="all means, coset counts and sizes, stakes and delta",
     control="the bound with half of ln(1/delta)",
 )
 def mean_bound(run: Run) -> None:
@@ -60,7 +61,8 @@ def mean_bound(run: Run) -> None:
 
 @holds(
     "tuned.spectrum.survey",
-    "A heavy coefficient leaves a coset's buckets below a peak with at most Cantelli's chance.",
+    "An estimate below the peak has a shifted square of at least (g + s/g)^2, and Markov's ratio "
+    "there is at most the shipped chance of a miss.",
     source=SOURCE,
     method="symbolic",
     scope="all theta, peaks below it, variances, and coefficients from theta up",
@@ -84,7 +86,8 @@ def survey(run: Run) -> None:
 
 @holds(
     "tuned.spectrum.pinning",
-    "Catoni's bet against a wrong value is fair, given only a bound on the estimates' variance.",
+    "The shipped gain is positive, increasing and at most 1 + y + y^2/2, whose mean at the rate "
+    "w/s and the variance s is 1 + w^2/(2s).",
     source=SOURCE,
     method="symbolic",
     scope="all real estimates, widths and variances",
@@ -112,11 +115,12 @@ def pinning(run: Run) -> None:
 
 @holds(
     "tuned.spectrum.listing",
-    "Listing the values from 3 theta/4 up meets the contract, and all attempts share one delta.",
+    "The shipped threshold lies theta/4 from both theta and theta/2, the shipped errors add up to "
+    "theta/4, and the shipped shares add up to delta.",
     source=SOURCE,
     method="symbolic",
     scope="all theta, delta, errors up to theta/4 and numbers of attempts",
-    control="it does so with errors up to theta/3",
+    control="the threshold lies theta/3 from both",
     functions=(
         f"{BOUNDS}.listing_threshold",
         f"{BOUNDS}.tolerated_error",

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dnflearn.base import rigorous
 from dnflearn.base.types import Packed
 from dnflearn.certificates.spectrum import cosets as fresh
 from dnflearn.certificates.spectrum import inequalities as bounds
@@ -23,6 +24,7 @@ from dnflearn_proofs.tools import functions
 from dnflearn_proofs.tools.chances import Chance, bounded
 
 _DELTAS = (Fraction(1, 2), Fraction(1, 10))
+_STAKES = (Fraction(1, 4), Fraction(2, 3), Fraction(97, 100))
 
 
 def _fractions(integers: NDArray[np.int64]) -> NDArray[Any]:
@@ -118,19 +120,21 @@ def _total_ways(ones: int, k: int, count: int) -> NDArray[Any]:
     "The shipped bound on a mean is too low with exact probability at most delta.",
     source=SOURCE,
     method="exhaustive",
-    scope="the first j of 8 points, heights 1 and 1/3, 8 or 24 cosets of 1, 2 or 4",
+    scope="the first j of 8 points, heights 1 and 1/3; 8 or 24 cosets of up to 4, 1 or 2 of 16",
     control="it is too low with probability at most delta/4",
     functions=(f"{BOUNDS}.mean_bound",),
 )
 def mean_bound_exact(run: Run) -> None:
     """The law of one coset's total comes from every coset, and that of the sample's total by
-    convolution. The chances of the totals whose bound is too low are added.
+    convolution. The chances of the totals whose bound is too low are added. A few large cosets
+    show whether the bound allows for the dependence among a coset's points.
     """
 
     def chances() -> Iterator[Chance]:
-        stakes = (Fraction(1, 4), Fraction(2, 3), Fraction(97, 100))
         heights = (Fraction(1), Fraction(1, 3))
-        for count, k, stake, delta, height in product((8, 24), range(3), stakes, _DELTAS, heights):
+        shapes = [*product((8, 24), range(3)), (1, 4), (2, 4)]
+        deltas = (*_DELTAS, Fraction(1, 30))
+        for (count, k), stake, delta, height in product(shapes, _STAKES, deltas, heights):
             totals = range((count << k) + 1)
             found = [bounds.mean_bound(j * height, count, 2**k, stake, delta) for j in totals]
             for ones in range(1, 8):
@@ -140,6 +144,32 @@ def mean_bound_exact(run: Run) -> None:
                     yield Chance(Fraction(sum(ways[low]), sum(ways)), delta, where)
 
     bounded(run, chances(), tighter=4)
+
+
+@holds(
+    "tuned.spectrum.mean_bound.rounding",
+    "At the shipped bound on a mean, the wealth of tuned.spectrum.mean_bound is at least 1/delta.",
+    source=SOURCE,
+    method="exhaustive",
+    scope="4 totals; 1 to 1,000 cosets of 1 to 1,024 points; 3 stakes, 2 deltas",
+    control="a bound 1% lower would do",
+    functions=(f"{BOUNDS}.mean_bound",),
+)
+def mean_bound_rounding(run: Run) -> None:
+    """The wealth's logarithm is (T q mu - t S/K)/s. Its logarithms are enclosed from above."""
+    sizes = product((1, 10, 1000), (1, 2, 32, 1024))
+    for (count, size), total, stake, delta in product(sizes, (0, 1, 7, 100), _STAKES, _DELTAS):
+        bound = bounds.mean_bound(Fraction(total), count, size, stake, delta)
+        if bound != 1:
+            mu = bound * run.vary(Fraction(1), Fraction(99, 100))
+            winnings = count * stake * mu - _nats(1 - stake) * total / size
+            enough = mu > 0 and winnings >= _nats(delta) * (1 + (size - 1) * mu) / size
+            run.case(enough, f"a total of {total} on {count} cosets of {size}, stake {stake}")
+
+
+def _nats(chance: Fraction) -> Fraction:
+    """Return a rational just above ``ln(1 / chance)``, far closer than the library's."""
+    return rigorous.enclose(lambda: -rigorous.ball(chance).log(), 1024)[1]
 
 
 @holds(
