@@ -26,7 +26,8 @@ MAX_JOBS = 61  # The most that a process pool allows on every system.
 _STORAGE = "HYPOTHESIS_STORAGE_DIRECTORY"
 _EPILOG = """\
 examples:
-  dnflearn-verify                  check every claim
+  dnflearn-verify                  check every claim; a row for each numbered result
+  dnflearn-verify --all            the same, with a row for each claim
   dnflearn-verify fourier khardon  check the claims whose ids start so
   dnflearn-verify bjt.figure2      show one claim with its witness and its repair
 
@@ -58,6 +59,7 @@ def _parser() -> _Parser:
     )
     add = parser.add_argument
     add("ids", nargs="*", metavar="ID", help="a claim's id, or a prefix of ids (default: all)")
+    add("--all", action="store_true", help="print a row for each claim, not for each result")
     add("--deep", action="store_true", help="check wider ranges, which takes minutes")
     add("--json", action="store_true", help="print the results as JSON")
     add("--list", action="store_true", help="list the claims without checking them")
@@ -127,6 +129,16 @@ def _check(claims: Sequence[Claim], deep: bool, jobs: int) -> list[Outcome]:
     return outcomes
 
 
+def _show(options: argparse.Namespace, claims: list[Claim], outcomes: list[Outcome]) -> None:
+    named = {id.lower() for id in options.ids}
+    if not (named or options.all):
+        report.print_results(outcomes)
+    elif not options.all and (len(claims) == 1 or named == {claims[0].id}):
+        report.print_details(claims, outcomes, options.deep)
+    else:
+        report.print_table(claims, outcomes, options.deep)
+
+
 def _run(options: argparse.Namespace) -> int:
     claims, deep = select(options.ids), options.deep
     if options.list:
@@ -140,8 +152,7 @@ def _run(options: argparse.Namespace) -> int:
     if options.json:
         print(json.dumps(report.as_json(claims, outcomes, deep), indent=2))
     else:
-        one = len(claims) == 1 or {id.lower() for id in options.ids} == {claims[0].id}
-        (report.print_details if one else report.print_table)(claims, outcomes, deep)
+        _show(options, claims, outcomes)
         report.print_summary(claims, outcomes, perf_counter() - start)
     return 0 if all(outcome.ok for outcome in outcomes) else 1
 

@@ -1,4 +1,4 @@
-"""Write the claims page and the errata page: ``python -m dnflearn_proofs.pages docs``.
+"""Write the results, claims and errata pages: ``python -m dnflearn_proofs.pages docs``.
 
 No check is run. The figures on the pages are the stored witnesses, which every run recomputes.
 """
@@ -13,6 +13,8 @@ from itertools import groupby
 from pathlib import Path
 
 from dnflearn_proofs.ledger import Claim, Erratum, all_claims
+from dnflearn_proofs.ledger.numbered import RESULTS
+from dnflearn_proofs.ledger.result import KINDS, Result
 
 _GENERATED = "<!-- Written by `python -m dnflearn_proofs.pages docs`. Edit the claims instead. -->"
 _FAMILIES = {
@@ -21,6 +23,16 @@ _FAMILIES = {
     "khardon": "Khardon",
 }
 _GRADES = {"substantive": "Substantive faults", "minor": "Minor faults: constants and misprints"}
+_RESULTS = """\
+For each numbered result of Bshouty, Jackson and Tamon (BJT) and of Khardon: its verdict, and which
+steps are proved, which are checked in a limited scope and which are cited. A numbered equation is a
+step of the result that it serves. [Verification](verification.md) explains the methods.
+
+*Fault* is the grade of the worst [erratum](errata.md) in the statement or its proof. *Evidence*
+is the strongest method that checks the whole statement, in its repaired form and apart from its
+running time. A proved step does not raise it, and "steps only" means that no claim checks the
+whole. *Proved* counts the result's claims that are proved for every n. Unless the evidence is
+`proved`, the reasoning that joins the steps is prose, for a reader to check."""
 _ERRATA = """\
 These are corrections to Bshouty, Jackson and Tamon (BJT), *More Efficient PAC-learning of DNF with
 Membership Queries Under the Uniform Distribution*, and to Khardon, *On Using the Fourier Transform
@@ -134,15 +146,57 @@ def _errata_blocks(claims: Sequence[Claim]) -> Iterator[str]:
     )
 
 
+def _result_link(result: Result) -> str:
+    anchor = result.title.lower().replace(".", "").replace(" ", "-")
+    return f"[{result.title}](#{anchor})"
+
+
+def _result_blocks(result: Result) -> Iterator[str]:
+    yield f"### {result.title}"
+    if needs := [_result_link(other) for other in RESULTS if other.id in result.needs]:
+        yield f"It rests on {', '.join(needs)}."
+    rows = [
+        [
+            kind,
+            _link(claim, "errata.md" if claim.erratum else "claims.md"),
+            "whole" if claim.id in result.whole else "" if claim.erratum else "step",
+            f"{claim.verdict}, {claim.erratum.grade}" if claim.erratum else escaped(claim.scope),
+        ]
+        for method, kind in KINDS.items()
+        for claim in result.claims()
+        if claim.method == method
+    ]
+    rows += [["Cited", escaped(fact), "step", "not checked"] for fact in result.cited()]
+    yield _table(["evidence", "claim or fact", "part", "scope"], rows)
+
+
+def _results_blocks() -> Iterator[str]:
+    yield from ("# Results", _RESULTS)
+    yield _table(
+        ["result", "about", "verdict", "fault", "evidence", "proved"],
+        (
+            [_result_link(r), r.about, r.verdict, r.fault or "", r.evidence, r.proved]
+            for r in RESULTS
+        ),
+    )
+    yield "## What each rests on"
+    for result in RESULTS:
+        yield from _result_blocks(result)
+
+
 def render() -> dict[str, str]:
     """Return the text of each page by its file name."""
     claims = list(all_claims().values())
-    pages = {"claims.md": _claims_blocks(claims), "errata.md": _errata_blocks(claims)}
+    pages = {
+        "results.md": _results_blocks(),
+        "claims.md": _claims_blocks(claims),
+        "errata.md": _errata_blocks(claims),
+    }
     return {name: "\n\n".join([_GENERATED, *blocks]) + "\n" for name, blocks in pages.items()}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    """Write both pages into a folder."""
+    """Write the pages into a folder."""
     parser = argparse.ArgumentParser("python -m dnflearn_proofs.pages", description=main.__doc__)
     parser.add_argument("folder", type=Path, help="an existing folder, usually docs")
     folder = parser.parse_args(argv).folder

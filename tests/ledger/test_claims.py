@@ -9,6 +9,7 @@ import pytest
 
 from dnflearn_proofs import pages
 from dnflearn_proofs.ledger import all_claims, verify
+from dnflearn_proofs.ledger.numbered import RESULTS
 from support import ROOT
 
 CLAIMS = all_claims()
@@ -85,6 +86,22 @@ def test_every_numbered_item_has_an_entry():
     assert not {f"{kind}{i}" for kind, numbers in numbered.items() for i in numbers} - set(CLAIMS)
 
 
+def test_every_numbered_statement_and_every_fault_is_in_a_result():
+    covered = {claim.id for result in RESULTS for claim in result.claims()}
+    numbered = {id for id in CLAIMS if re.fullmatch(r"(bjt|khardon)\.[a-z]+\d+", id)}
+    assert numbered | {id for id, claim in CLAIMS.items() if claim.erratum} <= covered
+    assert {id for id in numbered if "equation" not in id} <= {result.id for result in RESULTS}
+
+
+def test_a_result_rests_on_earlier_ones_and_on_true_claims():
+    for place, result in enumerate(RESULTS):
+        assert set(result.needs) <= {earlier.id for earlier in RESULTS[:place]}, result.id
+        assert {result.id, *result.steps} <= set(CLAIMS), result.id
+        assert all(CLAIMS[id].verdict == "holds" for id in result.whole), result.id
+        if result.evidence == "proved":
+            assert not result.cites and not result.needs, result.id
+
+
 def test_named_functions_exist():
     for claim in CLAIMS.values():
         for name in claim.functions:
@@ -100,7 +117,7 @@ def test_every_id_that_is_cited_exists():
 
 def test_pages_are_up_to_date(tmp_path):
     pages.main([str(tmp_path)])
-    for name in "claims.md", "errata.md":
+    for name in "results.md", "claims.md", "errata.md":
         same = (ROOT / "docs" / name).read_text("utf-8") == (tmp_path / name).read_text("utf-8")
         assert same, f"docs/{name} is stale; run `python -m dnflearn_proofs.pages docs`"
 
@@ -108,9 +125,11 @@ def test_pages_are_up_to_date(tmp_path):
 def test_links_between_the_pages_lead_somewhere():
     rendered = pages.render()
     for name, text in rendered.items():
-        for page, anchor in re.findall(r"\]\(([a-z.]*)#(\w+)\)", text):
+        for page, anchor in re.findall(r"\]\(([a-z.]*)#([\w-]+)\)", text):
             headings = re.findall(r"^### (.*)", rendered[page or name], re.MULTILINE)
-            assert [heading.replace(".", "") for heading in headings].count(anchor) == 1
+            assert [h.lower().replace(".", "").replace(" ", "-") for h in headings].count(
+                anchor
+            ) == 1
 
 
 def test_pages_refuse_a_missing_folder(tmp_path, capsys):

@@ -8,9 +8,39 @@ import pytest
 
 import dnflearn
 from dnflearn_proofs import cli
-from dnflearn_proofs.ledger import all_claims, catalogue, runner, select
+from dnflearn_proofs.ledger import Outcome, all_claims, catalogue, runner, select
 
-COMMAND = [sys.executable, "-c", "import sys, dnflearn_proofs.cli as c; sys.exit(c.main())"]
+COMMAND = [sys.executable, "-m", "dnflearn_proofs"]
+
+
+def pretend(monkeypatch, failing=""):
+    """Give each claim an outcome without running it."""
+
+    def verify_all(ids, deep, pool):
+        return (Outcome(id, 1, 1, 0, (), None, "wrong" if id == failing else None) for id in ids)
+
+    monkeypatch.setattr(cli, "verify_all", verify_all)
+
+
+def test_it_opens_with_one_screen_of_results(monkeypatch, capsys):
+    pretend(monkeypatch)
+    assert cli.main(["-j1"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert len(lines) <= 40 and max(map(len, lines)) <= 80
+    rows = {" ".join(line.split()[:3]): line.split()[3:] for line in lines}
+    assert "holds" in rows["BJT Theorem 6"] and "minor" not in rows["BJT Theorem 6"]
+    assert {"refuted", "substantive", "exhaustive"} <= set(rows["BJT Claim 11"])
+    assert {"gap", "substantive"} <= set(rows["Khardon Theorem 4"])
+    assert cli.main(["-j1", "--all"]) == 0
+    assert set(all_claims()) <= set(capsys.readouterr().out.split())
+
+
+def test_a_result_fails_with_any_step_that_it_rests_on(monkeypatch, capsys):
+    pretend(monkeypatch, "khardon.item3.tails")
+    assert cli.main(["-j1"]) == 1
+    lines = [line.split() for line in capsys.readouterr().out.splitlines()]
+    failed = {" ".join(words[1:3]) for words in lines if "FAILED" in words[1:]}
+    assert failed == {"item 3", "Lemma 1", *(f"Theorem {i}" for i in "1234")}
 
 
 def test_table(capsys):

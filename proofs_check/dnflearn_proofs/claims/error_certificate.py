@@ -12,8 +12,9 @@ from typing import Any
 import sympy as sp
 
 from dnflearn.certificates import betting as certificate
+from dnflearn.certificates import error
 from dnflearn.certificates.account import Account, attempt_share
-from dnflearn.certificates.error import Tally, begin_tallies
+from dnflearn.certificates.error import Tally
 from dnflearn.certificates.protocol import Claim
 from dnflearn.functions.dnf import DNF
 from dnflearn_proofs.ledger import Run, holds
@@ -59,7 +60,7 @@ def fair(run: Run) -> None:
 
 @holds(
     "tuned.error_certificate.monotone",
-    "The wealth is non-negative and rises with p, so a sample that excludes p excludes all above.",
+    "The gain (1 - r p)/(1 - p) of each shipped bet is at least 1, and rises with p.",
     source=SOURCE,
     method="symbolic",
     scope="all p in (0, 1), and every ratio in [0, 1]",
@@ -174,7 +175,7 @@ def retries(run: Run) -> None:
     trials = [
         tally
         for attempt in range(count + 1)
-        for tally in begin_tallies(claims, epsilon, account, last=attempt == count)[0]
+        for tally in error.begin_tallies(claims, epsilon, account, last=attempt == count)[0]
     ]
     if run.control:
         trials = [replace(trial, delta=delta) for trial in trials]
@@ -183,6 +184,31 @@ def retries(run: Run) -> None:
         chance = sum((_too_low(trial, p) for trial in trials), Fraction(0))
         chances.append(Chance(chance, delta, f"a true error of {p}"))
     bounded(run, chances)
+
+
+@holds(
+    "tuned.error_certificate.outputs",
+    "In one attempt, the outputs' chances of a bound that is too low add up to at most its share.",
+    source=SOURCE,
+    method="exhaustive",
+    scope="every sample; 1, 2 or 12 outputs, each with an error of epsilon = 1/2",
+    control="they add up to at most an eighth of its share",
+    functions=("dnflearn.certificates.error.begin_tallies",),
+)
+def outputs(run: Run) -> None:
+    """The outputs are judged on the same points, which a union bound allows."""
+    epsilon = Fraction(1, 2)
+
+    def chance(count: int) -> Chance:
+        account, claims = Account(epsilon, [0]), [Claim(j, DNF(1, [])) for j in range(count)]
+        share, (trials, _) = (
+            account.next_delta,
+            error.begin_tallies(claims, epsilon, account, last=False),
+        )
+        total = sum((_too_low(trial, epsilon) for trial in trials), Fraction(0))
+        return Chance(total, share, f"{count} outputs")
+
+    bounded(run, map(chance, (1, 2, 12)), tighter=8)
 
 
 def _too_low(trial: Tally, p: Fraction) -> Fraction:

@@ -1,4 +1,4 @@
-"""Showing claims and their outcomes: as JSON, as a table, or in detail."""
+"""Showing claims and their outcomes: as JSON, by result, as a table, or in detail."""
 
 from __future__ import annotations
 
@@ -14,11 +14,16 @@ from rich.text import Text
 
 from dnflearn.functions.function import counted
 from dnflearn_proofs.ledger.entry import Claim
+from dnflearn_proofs.ledger.numbered import RESULTS
+from dnflearn_proofs.ledger.result import Result
 from dnflearn_proofs.ledger.runner import Outcome
 
 _COLOURS = {"holds": "green", "refuted": "magenta", "gap": "yellow"}
 _WIDE = 150
 _PIPED = 200
+_LEGEND = """\
+Evidence is for the whole statement, once repaired; only "proved" means every n.
+--all lists every claim. An id, such as bjt.figure5, shows a witness and repair."""
 
 
 def as_json(
@@ -57,7 +62,7 @@ def _print(content: Table | Text, piped_width: int = _PIPED) -> None:
     print("\n".join(line.rstrip() for line in capture.get().splitlines()))
 
 
-def _verdict(claim: Claim, ok: bool = True) -> Text:
+def _verdict(claim: Claim | Result, ok: bool = True) -> Text:
     return Text(claim.verdict, _COLOURS[claim.verdict]) if ok else Text("FAILED", "bold red")
 
 
@@ -79,6 +84,21 @@ def print_list(claims: Sequence[Claim]) -> None:
     for claim in claims:
         table.add_row(claim.id, _verdict(claim), claim.statement)
     _print(table)
+
+
+def print_results(outcomes: Sequence[Outcome]) -> None:
+    """Print a row for each numbered result. It fails with any claim that it rests on."""
+    failed = {outcome.id for outcome in outcomes if not outcome.ok}
+    broken: set[str] = set()
+    table = _table("result", "about", "verdict", "fault", "evidence", "proved")
+    for result in RESULTS:
+        if broken & set(result.needs) or failed & {claim.id for claim in result.claims()}:
+            broken.add(result.id)
+        verdict = _verdict(result, result.id not in broken)
+        row = result.title, result.about, verdict, result.fault, result.evidence, result.proved
+        table.add_row(*row)
+    _print(table)
+    _print(Text(_LEGEND, "dim"))
 
 
 def print_table(claims: Sequence[Claim], outcomes: Sequence[Outcome], deep: bool) -> None:
@@ -161,4 +181,4 @@ def print_summary(claims: Sequence[Claim], outcomes: Sequence[Outcome], seconds:
     )
     cases = counted(sum(outcome.cases for outcome in outcomes), "case")
     totals = f" ({', '.join(tally)})" if tally else ""
-    _print(Text(f"{counted(len(claims), 'claim')}{totals}, {cases}, {seconds:.1f}s. {ending}"))
+    _print(Text(f"{counted(len(claims), 'claim')}{totals}, {cases}, {seconds:.1f}s.\n{ending}"))

@@ -21,7 +21,7 @@ from dnflearn_proofs.tools import functions
 _SOURCE = "BJT, sections 4.2.2 and 4.3"
 _FUNCTIONS = tuple(f"dnflearn.learners.Figure{i}Parity" for i in (1, 3, 5))
 # Each algorithm, the chance that its figure misses, and what the figure lists for each bucket.
-_FIGURES = (
+_FIGURES: tuple[tuple[type[shipped.WeakParity], Fraction, int], ...] = (
     (shipped.Figure1Parity, Fraction(1, 2), 2),
     (shipped.Figure3Parity, Fraction(3, 4), 1),
     (shipped.Figure5Parity, Fraction(1, 2), 2),

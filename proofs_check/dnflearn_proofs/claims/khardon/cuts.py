@@ -166,16 +166,25 @@ def theorem4(run: Run) -> None:
     scope="every N <= 3 signed conjunctions that differ in two variables, at the hardest epsilon",
     deep_scope="the same for N <= 5",
     control="log(8 N/epsilon) will do",
+    functions=("dnflearn.learners.khardon_plans.signed_sum_width",),
 )
 def theorem4_repaired(run: Run) -> None:
     """The square of the dropped sum is a signed sum of at most N^2 products of two conjunctions.
 
     Each product is zero, or a conjunction at least as long as its factors. Here the squared error
-    is summed over the truth table, in +1/-1 values. N equal conjunctions meet the bound.
+    is summed over the truth table, in +1/-1 values. N equal conjunctions meet the bound. The cut is
+    read from the library, and must be the stated one.
     """
+    width = run.vary(signed_sum_width, disjoint_width)
     for count in range(1, run.pick(3, 5) + 1):
+        cut = next(
+            j for j in range(1, 2**_COMMON) if width(count, Fraction(j, 2**_COMMON)) < _COMMON
+        )
         for where, table in _long_sums(count, (1, -1)):
-            _within_half(run, where, table, 8 * count ** run.vary(2, 1))
+            _within_half(run, where, table, cut)
+        run.case(
+            cut == 8 * count**2, f"the library cuts {count} conjunctions at log({cut}/epsilon)"
+        )
 
 
 @holds(
