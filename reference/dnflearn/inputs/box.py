@@ -50,7 +50,8 @@ def allows(side: Side, codes: Packed) -> Booleans:
         return inside
     table = np.zeros(max(side, default=0) + 2, np.bool_)
     table[list(side)] = True
-    return table.take(codes.view(np.int64), mode="clip")
+    inside = table.take(codes.view(np.int64), mode="clip")
+    return inside
 
 
 def inside(box: Box, points: Packed) -> Booleans:
