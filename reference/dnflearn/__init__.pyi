@@ -18,6 +18,8 @@ from .engine.results import LearnResult as LearnResult
 from .engine.results import OutOfReachError as OutOfReachError
 from .engine.results import OutputsResult as OutputsResult
 from .engine.spectrum_result import SpectrumResult as SpectrumResult
+from .formats.code import to_python as to_python
+from .formats.code import to_sql as to_sql
 from .formats.dimacs import read_dimacs as read_dimacs
 from .formats.dimacs import write_dimacs as write_dimacs
 from .formats.formula import parse_formula as parse_formula

@@ -5,28 +5,40 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import overload
 
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
+from dnflearn.formats.comparisons import has_comparison
 from dnflearn.formats.expression import Token, expand, parse, tokenize
 from dnflearn.formats.files import FilePath, fault, located, write_text
 from dnflearn.formats.notes import comments, read_noted
+from dnflearn.formats.rules import parse_rules
 from dnflearn.formats.writable import Formulas, as_dnf_circuit
 from dnflearn.functions.circuit import Circuit
 from dnflearn.functions.covers import Work
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import quoted
+from dnflearn.functions.rules import Rules
+from dnflearn.inputs.features import Features
 
 MAX_CHARACTERS = 1 << 24  # Less than other files, since every token is held as an object.
 
 _NUMBERED = re.compile(r"x(0|[1-9][0-9]{0,17})")
 
 
-def parse_formula(text: str, names: Sequence[str] | None = None) -> DNF:
+@overload
+def parse_formula(text: str, names: Features) -> Rules: ...
+@overload
+def parse_formula(text: str, names: Sequence[str] | None = None) -> DNF: ...
+def parse_formula(text: str, names: Sequence[str] | Features | None = None) -> DNF | Rules:
     """Read a typed formula as a DNF.
 
     ``names`` gives the variables in order. Without it they count in order of first appearance,
     unless all are of the form ``x0``, ``x1``, ..., when ``x7`` is variable 7.
+
+    With `Features` for names, or with conditions such as ``role in {admin, owner}`` and
+    ``amount <= 5000``, the result is `Rules`.
 
     >>> d = parse_formula("req[3] and not (busy or !ready)")
     >>> d, d.names
@@ -34,6 +46,9 @@ def parse_formula(text: str, names: Sequence[str] | None = None) -> DNF:
     """
     if not isinstance(text, str):
         raise ParameterError("a formula is a string; for a file, call read_formulas")
+    if isinstance(names, Features) or (names is None and has_comparison(text)):
+        _require_short(text, "<formula>")
+        return parse_rules(text, names)
     formula, *others = parse_formulas(text, "<formula>", names)
     if others:
         raise ParameterError("the text defines several outputs; read it with read_formulas")
@@ -52,9 +67,7 @@ def parse_formulas(
     text: str, source: FilePath = "<text>", names: Sequence[str] | None = None
 ) -> Circuit[DNF]:
     """Read the text of a file of formulas."""
-    if len(text) > MAX_CHARACTERS:
-        cause = f"typed formulas may take {MAX_CHARACTERS >> 20} MiB at most; use a PLA file"
-        raise fault(source, None, cause)
+    _require_short(text, source)
     numbered = enumerate(text.removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}").split("\n"), 1)
     lines = [tokens for number, line in numbered if (tokens := tokenize(line, number))]
     if len(lines) > 1 and _is_title(lines[0], lines[1:]):
@@ -77,6 +90,12 @@ def parse_formulas(
             for body in outputs.values()
         ]
         return Circuit(formulas, None if "" in outputs else outputs)
+
+
+def _require_short(text: str, source: FilePath) -> None:
+    if len(text) > MAX_CHARACTERS:
+        cause = f"typed formulas may take {MAX_CHARACTERS >> 20} MiB at most; use a PLA file"
+        raise fault(source, None, cause)
 
 
 def _declares(line: list[Token]) -> bool:

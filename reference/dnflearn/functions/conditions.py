@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 from dnflearn.base.errors import ParameterError
 from dnflearn.functions.function import quoted
 from dnflearn.inputs.box import NO_NUMBER, Side, Span
-from dnflearn.inputs.categories import Category, is_missing
+from dnflearn.inputs.categories import OTHER, Category, is_missing
 from dnflearn.inputs.features import Feature
 from dnflearn.inputs.numbers import Numeric
 
@@ -117,6 +117,8 @@ def side_text(feature: Feature, side: Side) -> str:
     if feature.is_flag and len(side) == 1:
         return name if feature.values[min(side)] else f"~{name}"
     negated = len(side) > _MOST_LISTED and len(others) < len(side)
+    if OTHER in feature.values:
+        negated = feature.code(OTHER) in side
     listed = [value_text(feature.values[code]) for code in sorted(others if negated else side)]
     if listed == ["missing"]:
         return f"{name} is {'not ' * negated}missing"

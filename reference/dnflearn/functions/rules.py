@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import reprlib
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from dnflearn.functions.conditions import Condition, Interval, side_text, to_con
 from dnflearn.functions.function import BooleanFunction, Counting, Shape, counted
 from dnflearn.functions.storable import Document, real, typed
 from dnflearn.inputs.box import Box, covered, inside, whole
+from dnflearn.inputs.categories import hashable
 from dnflearn.inputs.features import Columns, Features
 from dnflearn.inputs.rows import require_known
 
@@ -127,6 +128,15 @@ class Rules(BooleanFunction, kind="rules"):
     def counted_by(self, counting: Counting[Shape]) -> Shape:
         raise ParameterError("exact answers are for functions of bits, not rules over features")
 
+    def to_dnf(self) -> NoReturn:
+        raise ParameterError(
+            "rules over features are not a DNF over bits; save them as JSON, or use str, "
+            "to_python or to_sql"
+        )
+
+    def wired(self, gates: object, inputs: object) -> NoReturn:
+        self.to_dnf()
+
     def fields(self) -> dict[str, object]:
         terms = [{name: _stored(c) for name, c in term.items()} for term in self.terms]
         return {"features": self.features.fields(), "terms": terms, "scores": self.scores}
@@ -134,7 +144,7 @@ class Rules(BooleanFunction, kind="rules"):
     @classmethod
     def from_fields(cls, fields: Document) -> Rules:
         terms = [{k: _loaded(c) for k, c in typed(t, dict).items()} for t in fields["terms"]]
-        rules = Rules(Features.from_fields([typed(f, dict) for f in fields["features"]]), terms)
+        rules = Rules(Features.from_fields(typed(fields["features"], dict)), terms)
         if fields["scores"] is not None:
             rules.scores = tuple(
                 Score(real(coverage), None if precision is None else real(precision))
@@ -185,9 +195,5 @@ def _stored(condition: Condition) -> object:
 
 def _loaded(data: Any) -> object:
     if isinstance(data, list):
-        return [_hashable(value) for value in data]
+        return [hashable(value) for value in data]
     return Interval(**data) if isinstance(data, dict) else data
-
-
-def _hashable(value: Any) -> Hashable:
-    return tuple(map(_hashable, value)) if isinstance(value, list) else value

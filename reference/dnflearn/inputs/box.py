@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -50,8 +50,7 @@ def allows(side: Side, codes: Packed) -> Booleans:
         return inside
     table = np.zeros(max(side, default=0) + 2, np.bool_)
     table[list(side)] = True
-    inside = table.take(codes.view(np.int64), mode="clip")
-    return inside
+    return np.asarray(table.take(codes.view(np.int64), mode="clip"))
 
 
 def inside(box: Box, points: Packed) -> Booleans:
@@ -68,3 +67,47 @@ def covered(boxes: Iterable[Box], points: Packed) -> Booleans:
     for box in boxes:
         result |= inside(box, points)
     return result
+
+
+def holds(boxes: Iterable[Box], point: Packed) -> bool:
+    """Say whether one point is in any of some boxes, much faster than `covered` would."""
+    codes = point.tolist()
+    return any(all(_has(side, codes[j]) for j, side in box.items()) for box in boxes)
+
+
+def _has(side: Side, code: int) -> bool:
+    if isinstance(side, Span):
+        return side.low <= code <= side.high or (side.missing and code == MISSING)
+    return code in side
+
+
+def is_empty(side: Side) -> bool:
+    """Say whether a side allows nothing."""
+    return side.low > side.high and not side.missing if isinstance(side, Span) else not side
+
+
+def common(first: Side, second: Side) -> Side:
+    """Return what two sides of one feature both allow."""
+    if isinstance(first, Span) and isinstance(second, Span):
+        span = Span(max(first.low, second.low), min(first.high, second.high))
+        span = span if span.low <= span.high else NO_NUMBER
+        return span._replace(missing=first.missing and second.missing)
+    return frozenset(first) & frozenset(second)
+
+
+def complement(feature: Feature, sides: Sequence[Side]) -> list[Side]:
+    """Return disjoint sides, none empty, that allow what some sides of a feature do not."""
+    spans = sorted(side for side in sides if isinstance(side, Span))
+    rest: list[Side]
+    if isinstance(feature, Category):
+        rest = [frozenset(range(feature.count)).difference(*sides)]
+    else:
+        start, gaps = 0, []
+        for low, high, _ in [*spans, Span(feature.count, feature.count)]:
+            if low <= high:
+                gaps += [Span(start, low - 1)] * (start < low)
+                start = max(start, high + 1)
+        first, *others = gaps or [NO_NUMBER]
+        missing = feature.missing and not any(span.missing for span in spans)
+        rest = [first._replace(missing=missing), *others]
+    return [side for side in rest if not is_empty(side)]

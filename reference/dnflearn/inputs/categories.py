@@ -13,6 +13,14 @@ from numpy.typing import NDArray
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Packed
 
+OTHER = ()
+"""Listed among the categories, this stands for every value that is not."""
+
+
+def hashable(value: Any) -> Hashable:
+    """Return a category that was read from JSON, where a tuple is a list."""
+    return tuple(map(hashable, value)) if isinstance(value, list) else value
+
 
 def is_missing(value: object) -> bool:
     """Say whether a value is None, NaN, or the NA or NaT of pandas."""
@@ -56,6 +64,8 @@ class Category:
         try:
             return self._codes[None if is_missing(value) else value]
         except (KeyError, TypeError):
+            if OTHER in self._codes and not is_missing(value):
+                return self._codes[OTHER]
             known = ", ".join(map(repr, self.values[:10])) + ", ..." * (self.count > 10)
             raise ParameterError(
                 f"the feature {self.name!r} has no value {reprlib.repr(value)}; it takes {known}"

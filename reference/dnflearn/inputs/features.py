@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import reprlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, TypeAlias
@@ -39,6 +39,8 @@ class Features:
     missing : list of str, optional
         The features whose value may be missing. A function sees NaN for a missing number, and
         None for anything else. A list of categories may also just hold None.
+    other_columns : bool
+        Whether named rows may have further columns, which are then ignored.
 
     Raises
     ------
@@ -52,13 +54,16 @@ class Features:
     (<Features role, amount, mfa>, 400)
     """
 
-    def __init__(self, spec: Mapping[str, Any], missing: Iterable[str] = ()) -> None:
+    def __init__(
+        self, spec: Mapping[str, Any], missing: Iterable[str] = (), *, other_columns: bool = False
+    ) -> None:
         if not isinstance(spec, Mapping) or not spec:
             raise ParameterError('features are a dict such as {"mfa": bool, "amount": range(100)}')
         self.names = validation.variable_names(spec, len(spec)) or ()
         optional = {missing} if isinstance(missing, str) else set(missing)
         require_known(optional, self.names)
         self._features = tuple(_feature(name, spec[name], name in optional) for name in self.names)
+        self.other_columns = other_columns
         self.index = {name: j for j, name in enumerate(self.names)}
 
     def __len__(self) -> int:
@@ -95,19 +100,21 @@ class Features:
         Raises `ParameterError` for a value that its feature does not take, and for a column that
         is absent or unknown.
         """
-        columns = columns_of(rows, self.names)
+        columns = columns_of(rows, self.names, self.other_columns)
         return np.stack([f.encode(column) for f, column in zip(self, columns, strict=True)], axis=1)
 
-    def fields(self) -> list[dict[str, object]]:
+    def fields(self) -> dict[str, object]:
         """Return the JSON data from which `from_fields` rebuilds them."""
-        return [feature.fields() for feature in self]
+        return {"each": [f.fields() for f in self], "other_columns": self.other_columns}
 
     @staticmethod
-    def from_fields(fields: Sequence[Mapping[str, Any]]) -> Features:
+    def from_fields(fields: Mapping[str, Any]) -> Features:
         """Rebuild features. Malformed data raises a built-in error or a `ParameterError`."""
-        validation.variable_names([f["name"] for f in fields], len(fields))
-        spec = {f["name"]: _stored_values(f) for f in fields}
-        return Features(spec, [f["name"] for f in fields if f.get("missing")])
+        each = [dict(feature) for feature in fields["each"]]
+        validation.variable_names([f["name"] for f in each], len(each))
+        spec = {f["name"]: _stored_values(f) for f in each}
+        missing = [f["name"] for f in each if f.get("missing")]
+        return Features(spec, missing, other_columns=bool(fields["other_columns"]))
 
     def __eq__(self, other: object) -> bool:
         return other is self or (isinstance(other, Features) and self.fields() == other.fields())

@@ -25,15 +25,18 @@ def require_known(given: Iterable[object], names: Sequence[str]) -> None:
             raise ParameterError(f"{reprlib.repr(name)} is not one of the features; {hint}")
 
 
-def columns_of(rows: Any, names: Sequence[str]) -> list[NDArray[Any]]:
-    """Return a column for each name. Rows without names must list their values in that order."""
+def columns_of(rows: Any, names: Sequence[str], others: bool = False) -> list[NDArray[Any]]:
+    """Return a column for each name. Rows without names must list their values in that order.
+
+    Columns with other names are refused, unless ``others`` are allowed.
+    """
     if isinstance(rows, Mapping) or hasattr(rows, "columns"):
-        keys = _keys(rows, names)
+        keys = _keys(rows, names, others)
         columns = [_column(rows[keys[name]], name) for name in names]
     elif isinstance(rows, np.ndarray) and rows.ndim == 2 and rows.shape[1] == len(names):
         columns = list(np.asarray(rows).T)
     elif isinstance(rows, Iterable) and not isinstance(rows, str):
-        listed = [_row(row, names) for row in rows]
+        listed = [_row(row, names, others) for row in rows]
         columns = [_column([row[j] for row in listed], name) for j, name in enumerate(names)]
     else:
         raise ParameterError(f"the rows are {reprlib.repr(rows)}; {_FORMS}")
@@ -42,9 +45,10 @@ def columns_of(rows: Any, names: Sequence[str]) -> list[NDArray[Any]]:
     return columns
 
 
-def _keys(named: Any, names: Sequence[str]) -> dict[str, Any]:
+def _keys(named: Any, names: Sequence[str], others: bool) -> dict[str, Any]:
     """Return the key under which each feature is found. A DataFrame's keys may be numbers."""
     labels = list(named.columns if hasattr(named, "columns") else named.keys())
+    labels = [label for label in labels if str(label) in names] if others else labels
     keys = {str(label): label for label in labels}
     if len(labels) != len(names) or not all(name in keys for name in names):
         require_known(keys, names)
@@ -54,9 +58,9 @@ def _keys(named: Any, names: Sequence[str]) -> dict[str, Any]:
     return keys
 
 
-def _row(row: Any, names: Sequence[str]) -> Sequence[Any]:
+def _row(row: Any, names: Sequence[str], others: bool) -> Sequence[Any]:
     if hasattr(row, "keys"):  # A dict, or a row of a DataFrame.
-        keys = _keys(row, names)
+        keys = _keys(row, names, others)
         return [row[keys[name]] for name in names]
     if isinstance(row, list | tuple) or getattr(row, "ndim", 0) == 1:
         if len(row) == len(names):
