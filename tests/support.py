@@ -14,6 +14,10 @@ from dnflearn.searches.protocol import Ask, Task
 
 ROOT = Path(__file__).resolve().parents[1]
 PLA = ROOT.parent / "shared" / "data" / "pla"
+NETLISTS = PLA.parent / "netlists"
+needs_netlists = pytest.mark.skipif(
+    not NETLISTS.is_dir(), reason="the ISCAS and EPFL circuits are not in ../shared/data/netlists"
+)
 needs_circuits = pytest.mark.skipif(
     not PLA.is_dir(), reason="the Espresso benchmark circuits are not in ../shared/data/pla"
 )

@@ -26,6 +26,7 @@ from .formats.formula import parse_formula as parse_formula
 from .formats.formula import read_formulas as read_formulas
 from .formats.formula import write_formulas as write_formulas
 from .formats.netlist import read_netlist as read_netlist
+from .formats.netlist import write_netlist as write_netlist
 from .formats.pla import read_pla as read_pla
 from .formats.pla import write_pla as write_pla
 from .formats.spectrum import write_spectrum as write_spectrum

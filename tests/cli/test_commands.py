@@ -238,3 +238,12 @@ def test_the_sieve_certifies_a_real_circuit(run):
     result, X = dl.load("r.json", dl.LearnResult), random_bits(100_000, 45, 1)
     assert result.certified and result.queries <= 2_000_000
     assert np.mean(result.hypothesis.predict(X) != dl.read_pla(path)[37].predict(X)) <= 0.012
+
+
+@pytest.mark.parametrize("ending", ["aig", "aag", "blif", "v"])
+def test_netlists_are_converted_learned_and_applied(run, ending):
+    assert run(f"convert two.pla two.{ending}")[0] == 0
+    assert run(f"learn two.{ending} --method sieve --seed 1 --save learned.{ending}")[0] == 0
+    assert run(f"predict learned.{ending}", "100\n011\n000\n")[1] == "10\n01\n00\n"
+    assert run(f"convert two.{ending} back.txt --output f")[0] == 0
+    assert str(dl.read_formulas("back.txt")["f"]) == "a & ~c"

@@ -12,9 +12,11 @@ from dnflearn.formats.writable import as_circuit
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the subcommand's arguments."""
-    parser.add_argument("source", metavar="FROM", help="a .pla, .dnf, .txt, .csv or .json file")
+    parser.add_argument("source", metavar="FROM", help="a file of formulas, gates, rows or JSON")
     parser.add_argument(
-        "destination", metavar="TO", help="a .pla, .dnf, .txt or .json file, or .csv for a spectrum"
+        "destination",
+        metavar="TO",
+        help="a .pla, .dnf, .txt, .aig, .aag, .blif, .v or .json file, or .csv for a spectrum",
     )
     paths.add_file_options(parser)
     parser.add_argument(

@@ -26,16 +26,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="terms gives a DNF, sieve a vote of parities, and auto (the default) the cheaper",
     )
     add_target_options(parser)
-    saved_as = ".json, or as a DNF (.pla, .dnf, .txt), which implies --method terms"
+    saved_as = ".json, gates (.aig, .blif, .v), or a DNF (.pla, .dnf, .txt) by --method terms"
     add_run_options(parser, saved_as, "the error against the queries")
 
 
 def run(args: argparse.Namespace) -> int:
     """Learn the target and report."""
-    saved_as = paths.format_of(args.save or "_.json", ("json", *paths.DNF_FORMATS))
-    if saved_as != "json" and args.method == "sieve":
+    saved_as = paths.format_of(
+        args.save or "_.json", ("json", *paths.DNF_FORMATS, *paths.NETLIST_FORMATS)
+    )
+    if saved_as in paths.DNF_FORMATS and args.method == "sieve":
         raise ParameterError("the Sieve's hypothesis is not a DNF; save it as .json")
-    method: dl.Method = args.method if saved_as == "json" else "terms"
+    method: dl.Method = "terms" if saved_as in paths.DNF_FORMATS else args.method
     settings = args.epsilon, args.delta, method, args.seed, args.max_queries
 
     def learn(oracle: AnyOracle, options: RunOptions) -> Result:

@@ -11,6 +11,7 @@ from typing import TypeAlias, cast
 
 import dnflearn as dl
 from dnflearn.base.errors import ParameterError
+from dnflearn.formats import netlist
 from dnflearn.formats.files import read_text
 from dnflearn.formats.notes import note_of, with_note
 from dnflearn.formats.tabular import is_bar_table, parse_bit_strings
@@ -29,8 +30,12 @@ ENDINGS = {
     "csv": (".csv", ".tsv"),
     "truth": (".truth",),
     "json": (".json",),
+    "aiger": (".aig", ".aag"),
+    "blif": (".blif",),
+    "verilog": (".v",),
 }
 DNF_FORMATS = ("pla", "dimacs", "formula")
+NETLIST_FORMATS = ("aiger", "blif", "verilog")
 
 
 def add_file_options(parser: argparse._ActionsContainer) -> None:
@@ -75,7 +80,7 @@ def read(path: str, args: argparse.Namespace) -> Storable:
             return dl.read_truth_table(path, args.outputs)
         case "truth":
             return parse_bit_strings(read_text(path), path)
-    return dl.load(path)
+    return netlist.read_as(kind, path) if kind in NETLIST_FORMATS else dl.load(path)
 
 
 def chosen_output(item: Storable, choice: str | None) -> tuple[Storable, str | None]:
@@ -115,9 +120,11 @@ def write(item: Storable, path: str, output_name: str | None) -> None:
     elif function.real_valued:
         format_of(path, ("json", "csv"))
         dl.write_spectrum(item, path)
+    elif kind in NETLIST_FORMATS:
+        dl.write_netlist(item, path)
     else:
         writers = {"pla": dl.write_pla, "dimacs": dl.write_dimacs, "formula": dl.write_formulas}
-        writer = writers[format_of(path, ("json", *DNF_FORMATS))]
+        writer = writers[format_of(path, ("json", *DNF_FORMATS, *NETLIST_FORMATS))]
         writer(item, path)
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from dnflearn.base import validation
@@ -40,10 +40,15 @@ def parse_aiger(data: bytes) -> Netlist:
     symbols = _symbols(stream, {"i": n, "l": latches, "o": output_count})
     if latches:
         raise sequential(symbols["l"].get(0, "l0"))
-    if not n or not outputs:
-        raise ParameterError("a netlist needs at least one input and one output")
+    require_ports(n, output_count)
     graph = _in_order(list(inputs), gates, outputs)
     return Netlist(graph, _names(symbols["i"], n, "x"), _names(symbols["o"], output_count, "y"))
+
+
+def require_ports(inputs: int, outputs: int) -> None:
+    """Refuse a netlist that is no function."""
+    if not inputs or not outputs:
+        raise ParameterError("a netlist needs at least one input and one output")
 
 
 def sequential(latch: str) -> ParameterError:
@@ -132,3 +137,30 @@ def _in_order(inputs: list[Wire], gates: list[list[Wire]], outputs: list[Wire]) 
         return Graph(len(inputs), pairs, tuple(new[wire] for wire in outputs))
     except KeyError as error:
         raise ParameterError(f"the literal {error} is neither an input nor a gate") from None
+
+
+def aiger_bytes(netlist: Netlist, comments: Sequence[str], *, binary: bool) -> bytes:
+    """Return the contents of an AIGER file."""
+    n, graph = netlist.n, netlist.graph
+    form, inputs = ("aig", ()) if binary else ("aag", range(2, 2 * n + 2, 2))
+    head = [
+        f"{form} {n + netlist.size} {n} 0 {len(netlist)} {netlist.size}",
+        *inputs,
+        *graph.outputs,
+    ]
+    gates = bytearray()
+    for node, pair in enumerate(graph.gates, n + 1):
+        a, b = max(pair), min(pair)
+        gates += (
+            _octets(2 * node - a) + _octets(a - b) if binary else b"%d %d %d\n" % (2 * node, a, b)
+        )
+    tail = [f"i{i} {name}" for i, name in enumerate(netlist.names or ())]
+    tail += [f"o{j} {name}" for j, name in enumerate(netlist.output_names or ())]
+    tail += ["c", *comments] if comments else []
+    before, after = ("".join(f"{line}\n" for line in lines).encode() for lines in (head, tail))
+    return before + gates + after
+
+
+def _octets(number: int) -> bytes:
+    """Undo `_number`."""
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + _octets(number >> 7)

@@ -31,14 +31,20 @@ def as_circuit(formulas: Formulas) -> Circuit[BooleanFunction]:
     return Circuit(map(_boolean, outputs), names)
 
 
-def as_dnf_circuit(formulas: Formulas) -> Circuit[DNF]:
-    """Do as `as_circuit`, for a format that holds DNFs and has no place for don't-cares."""
+def as_total_circuit(formulas: Formulas) -> Circuit[BooleanFunction]:
+    """Do as `as_circuit`, for a format that has no place for don't-cares."""
     circuit = as_circuit(formulas)
     if any(isinstance(output, PartialFunction) for output in circuit):
         raise ParameterError(
             "only PLA and JSON files keep don't-cares; to make them false, "
             "write the function's `.on`, or give `dnflearn convert` --drop-dont-cares"
         )
+    return circuit
+
+
+def as_dnf_circuit(formulas: Formulas) -> Circuit[DNF]:
+    """Do as `as_total_circuit`, for a format that holds DNFs."""
+    circuit = as_total_circuit(formulas)
     n, inputs, dnfs = circuit.n, circuit.names, (output.to_dnf() for output in circuit)
     named = [d if d.names or not inputs else DNF(n, d.terms, inputs) for d in dnfs]
     return Circuit(named, circuit.output_names)

@@ -9,6 +9,8 @@ from dnflearn.base import validation
 from dnflearn.base.types import Bits, Booleans
 from dnflearn.functions.builder import Builder
 from dnflearn.functions.circuit import Circuit
+from dnflearn.functions.covers import multiplied_out
+from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import BooleanFunction, counted
 from dnflearn.functions.gates import Graph, Wire
 from dnflearn.functions.storable import Document
@@ -46,6 +48,17 @@ class NetlistOutput(BooleanFunction, kind="netlist_output"):
 
     def mentioned(self) -> set[int]:
         return set(self.graph.variables)
+
+    def renumbered(
+        self, variables: Sequence[int], n: int, names: tuple[str, ...] | None
+    ) -> NetlistOutput:
+        gates = Builder(n)
+        wire = self.wired(gates, [gates.inputs[i] for i in variables])
+        return NetlistOutput(gates.graph([wire]), 0, names)
+
+    def to_dnf(self) -> DNF:
+        """Multiply the gates out, or raise `LimitError` if that takes too many literals."""
+        return DNF(self.n, multiplied_out(self.graph), self.names)
 
     def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
         return gates.copy(self.graph, inputs)[0]
@@ -90,9 +103,7 @@ class Netlist(Circuit[NetlistOutput], kind="netlist"):
 
     @staticmethod
     def of(circuit: Circuit[BooleanFunction]) -> Netlist:
-        """Build the gates of a circuit's outputs. A netlist is returned as it is."""
-        if isinstance(circuit, Netlist):
-            return circuit
+        """Build the gates of a circuit's outputs."""
         gates = Builder(circuit.n)
         graph = gates.graph([output.wired(gates, gates.inputs) for output in circuit])
         return Netlist(graph, circuit.names, circuit.output_names)
