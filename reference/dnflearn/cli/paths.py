@@ -113,7 +113,7 @@ def function_of(item: Storable) -> Known:
 def write(item: Storable, path: str, output_name: str | None) -> None:
     """Write a result or a function in the format of the path's ending."""
     kind, function = format_of(path, tuple(ENDINGS)), item.as_function()
-    if output_name and kind != "json":
+    if output_name and kind != "json" and not function.real_valued:
         item = with_note(dl.Circuit(as_circuit(function), [output_name]), note_of(item))
     if kind == "json":
         dl.save(item, path)
