@@ -10,6 +10,7 @@ import numpy as np
 from dnflearn.base.design import Design
 from dnflearn.base.points import distinct, from_integers, to_frequency, to_integers, word_count
 from dnflearn.base.types import Booleans, Frequency, Packed
+from dnflearn.searches.portable import dot
 from dnflearn.searches.sieve.characters import Characters
 from dnflearn.searches.sieve.margins import Margins
 from dnflearn.searches.sieve.training import TrainingSet
@@ -73,11 +74,11 @@ class Booster:
     def crowding(self, design: Design) -> float:
         """Return how much the vote's parities collide in a design over the relevant variables."""
         loads = np.bincount(design.buckets(self._frequencies), np.abs(self._weights))
-        return float(loads @ loads)
+        return float(np.square(loads).sum())
 
     def vote(self, variables: Sequence[int]) -> dict[Frequency, int]:
         """Return the vote over the target's variables, in integers too fine to move it much."""
-        noise = _ROUNDING_NOISE * min(1.0, float(np.linalg.norm(self._weights))) or 1.0
+        noise = _ROUNDING_NOISE * min(1.0, math.sqrt(dot(self._weights, self._weights))) or 1.0
         scale = math.sqrt(len(self._weights) / 12) / noise
         weights = np.rint(self._weights * scale).astype(np.int64)
         kept = np.flatnonzero(weights)
@@ -102,7 +103,7 @@ class Booster:
 
     def _candidates(self, residual: Residual, independent: int, n: int) -> tuple[Packed, Booleans]:
         """Return the new frequencies that either weak learner finds, best first, and the roots."""
-        order = np.argsort(-np.abs(self._weights[1:])) + 1
+        order = np.argsort(-np.abs(self._weights[1:]), stable=True) + 1
         roots = self._frequencies[order[self._is_root[order]][:_MOST_ROOTS]]
         steps = np.vstack([from_integers((1 << i for i in range(n)), n), roots])
         parents = np.append(0, order[: (_LOOKUPS_PER_POINT << residual.design.k) // len(steps)])
@@ -116,5 +117,5 @@ class Booster:
         scores[place[:known]] = 0
         is_root = np.ones(len(rows), np.bool_)
         is_root[place[: known + len(near)]] = False
-        best = np.argsort(-scores)[: np.count_nonzero(scores)]
+        best = np.argsort(-scores, stable=True)[: np.count_nonzero(scores)]
         return found[rows[best]], is_root[best]

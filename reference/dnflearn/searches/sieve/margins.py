@@ -7,11 +7,14 @@ A penalty on the weights' length keeps the fit from memorising a sample that it 
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
 from dnflearn.base.points import blocks
 from dnflearn.fast.transform import walsh_hadamard
+from dnflearn.searches.portable import dot, round_for_sums
 from dnflearn.searches.sieve.characters import Characters, Singles
 
 _MOST_STEPS = 6  # The next round changes the parities, so a closer fit would be wasted.
@@ -27,7 +30,7 @@ class Margins:
 
     def __init__(self, characters: Characters, labels: NDArray[np.int8], weights: Singles) -> None:
         self.characters = characters
-        self.weights = weights
+        self.weights = weights = _rounded(weights)
         self._labels = labels
         self._ridge = _RIDGE * len(weights)
         self._slack = np.empty(labels.shape, np.float32)  # Negative past a margin of 1.
@@ -50,8 +53,9 @@ class Margins:
         direction = self._gradient
         for _ in range(_MOST_STEPS):
             loss, previous = self._objective(), self._gradient
+            direction = _rounded(direction)
             step = self._newton_step(direction, change)
-            if step * float(previous @ direction) <= _SMALL_GAIN * loss * len(previous) ** -0.5:
+            if step * dot(previous, direction) <= _SMALL_GAIN * loss * len(previous) ** -0.5:
                 return
             self._move(step, direction, change)
             # The step ignored the points with no slack, and they may have gained some.
@@ -60,27 +64,34 @@ class Margins:
                 if not step * np.abs(direction).max() > 1e-6:
                     return
                 self._move(-step, direction, change)
-            turn = self._gradient @ (self._gradient - previous) / (previous @ previous)
-            direction = self._gradient + max(float(turn), 0) * direction
+            turn = dot(self._gradient, self._gradient - previous) / dot(previous, previous)
+            direction = self._gradient + max(turn, 0) * direction
 
     def residual_spectrum(self) -> Singles:
         """Return the transform of label times slack, a row per bucket and a column per shift."""
         spectrum = np.empty(self._slack.shape[::-1], np.float32)
         for block in blocks(len(self._slack), 16):
-            residual = np.maximum(self._slack[block], 0) * self._labels[block]
-            spectrum[:, block] = walsh_hadamard(residual).T
+            spectrum[:, block] = walsh_hadamard(self._residual(block)[0]).T
         return spectrum
 
+    def _residual(self, block: slice) -> tuple[Singles, float]:
+        """Return label times slack, rounded for an exact transform, and its sum of squares."""
+        slack: Singles = np.maximum(self._slack[block], 0)
+        loss = dot(slack, slack)
+        round_for_sums(slack, math.sqrt(loss * slack.shape[1]))  # By Cauchy and Schwarz.
+        slack *= self._labels[block]
+        return slack, loss
+
     def _objective(self) -> float:
-        return self.loss + self._ridge * float(self.weights @ self.weights)
+        return self.loss + self._ridge * dot(self.weights, self.weights)
 
     def _newton_step(self, direction: Singles, change: Singles) -> float:
         """Return the step size, and leave in ``change`` what a unit step adds to the margins."""
-        curvature = self._ridge * float(direction @ direction)
+        curvature = self._ridge * dot(direction, direction)
         for block in self.characters.blocks:
             change[block] = self._labels[block] * self.characters.combine(direction, block)
-            curvature += float(np.vdot(change[block] * (self._slack[block] > 0), change[block]))
-        return float(self._gradient @ direction) / curvature if curvature else 0.0
+            curvature += dot(change[block] * (self._slack[block] > 0), change[block])
+        return dot(self._gradient, direction) / curvature if curvature else 0.0
 
     def _move(self, step: float, direction: Singles, change: Singles) -> None:
         self.weights = self.weights + step * direction
@@ -92,8 +103,12 @@ class Margins:
         self.loss, self._active = 0.0, 0
         self._gradient = -self._ridge * self.weights
         for block in self.characters.blocks:
-            slack: Singles = np.maximum(self._slack[block], 0)
-            self.loss += float(np.vdot(slack, slack))
-            self._active += int(np.count_nonzero(slack > 0))
-            slack *= self._labels[block]
-            self._gradient += self.characters.correlate(slack, block)
+            residual, loss = self._residual(block)
+            self.loss += loss
+            self._active += int(np.count_nonzero(self._slack[block] > 0))
+            self._gradient += self.characters.correlate(residual, block)
+
+
+def _rounded(weights: Singles) -> Singles:
+    """Return nearly the same weights, whose vote is summed exactly."""
+    return round_for_sums(weights.copy(), float(np.abs(weights).sum()))

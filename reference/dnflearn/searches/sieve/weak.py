@@ -10,6 +10,7 @@ import numpy as np
 from dnflearn.base.design import Design
 from dnflearn.base.points import blocks, pack, unpack, word_count
 from dnflearn.base.types import Bits, Booleans, Packed
+from dnflearn.searches.portable import round_for_sums
 from dnflearn.searches.sieve.characters import Singles
 
 _FALSE_PER_PARENT = 0.03  # False neighbours are cheap, since the next fit drops them.
@@ -26,8 +27,10 @@ class Residual:
 
     def __init__(self, design: Design, spectrum: Singles) -> None:
         self.design = design
-        self._spectrum = spectrum
-        self._energies: Singles = np.einsum("bs,bs->b", spectrum, spectrum)
+        parts = blocks(len(spectrum), (1 << 16) // len(design.shifts))
+        self._energies: Singles = np.concatenate([(spectrum[b] ** 2).sum(axis=1) for b in parts])
+        row_sum = math.sqrt(float(self._energies.max()) * len(design.shifts))
+        self._spectrum = round_for_sums(spectrum, row_sum)
         self._noise = float(self._energies.mean())
 
     def neighbours(self, parents: Packed, steps: Packed) -> tuple[Packed, Singles]:
@@ -68,7 +71,7 @@ class Residual:
         # Noise alone gives the best of 2 ** v frequencies a score of about 2 ln(2 ** v).
         threshold = 2 * math.log(2) * min(variables, independent)
         loud = np.flatnonzero(self._energies * independent > threshold * self._noise)
-        loud = loud[np.argsort(-self._energies[loud])[:_MOST_DECODED]]
+        loud = loud[np.argsort(-self._energies[loud], stable=True)[:_MOST_DECODED]]
         if not len(loud):
             return design.shifts[:0], self._energies[:0]
         values = self._spectrum[loud, :independent].T

@@ -10,6 +10,7 @@ from dnflearn.base.types import Booleans, Floats, Indices
 from dnflearn.fast import walsh_hadamard
 from dnflearn.functions.model import Model, Scale
 from dnflearn.searches.cells import Cells
+from dnflearn.searches.portable import round_for_sums
 from dnflearn.searches.protocol import Steps, Task, ask_design
 from dnflearn.searches.spectral import code
 from dnflearn.searches.spectral.spelling import Spelling
@@ -36,7 +37,8 @@ def shift_count(bits: int) -> int:
 
 def ask_buckets(design: Design, scale: Scale) -> Steps[Floats]:
     """Get the answers on a design, and return its buckets with a row for each shift."""
-    cells = walsh_hadamard(scale.values((yield from ask_design(design))))
+    values = scale.values((yield from ask_design(design)))
+    cells = walsh_hadamard(round_for_sums(values, float(np.abs(values).max()) * values.shape[1]))
     cells /= cells.shape[1]
     return cells
 

@@ -19,6 +19,7 @@ _CHECK_SIZE = 9
 _CHECKS_PER_SYMBOL = 6
 _SCRAMBLES = 3  # Enough for every symbol to depend on about half of the bits.
 _ROUNDS = 12  # Belief propagation has then converged, or will not.
+_SURE = 10  # Half the log odds at most: times six messages of 22,000, they fit in a float32.
 
 
 def symbol_count(bits: int) -> int:
@@ -56,16 +57,20 @@ class Code:
 
     def corrected(self, odds: NDArray[np.float32]) -> Booleans:
         """Return the likely symbols by belief propagation, given half of each row's log odds."""
+        # Odds are multiplied, not their logarithms added: tanh's digits vary with the processor.
         count = odds.shape[1]
-        beliefs = own = odds[: self.symbols]
-        checks = 0.9999 * np.tanh(odds[self.symbols :]).reshape(_CHECKS_PER_SYMBOL, 1, -1, count)
-        messages = np.zeros((*self._members.shape, count), np.float32)
+        ratios = np.exp(2 * odds.clip(-_SURE, _SURE), dtype=np.float64).astype(np.float32)
+        beliefs, own, rest = ratios[: self.symbols], ratios[: self.symbols], ratios[self.symbols :]
+        checks = (0.9999 * (rest - 1) / (rest + 1)).reshape(_CHECKS_PER_SYMBOL, 1, -1, count)
+        messages = np.ones((*self._members.shape, count), np.float32)
         for _ in range(_ROUNDS):
-            signs = np.tanh(beliefs[self._members] - messages)
+            members = beliefs[self._members]
+            signs = (members - messages) / (members + messages)
             signs += np.copysign(np.float32(1e-6), signs)
-            messages = np.arctanh(checks * signs.prod(axis=1, keepdims=True) / signs)
-            beliefs = own + messages.reshape(-1, count)[self._edges].sum(axis=0)
-        return beliefs < 0
+            others = checks * signs.prod(axis=1, keepdims=True) / signs
+            messages = (1 + others) / (1 - others)
+            beliefs = own * messages.reshape(-1, count)[self._edges].prod(axis=0)
+        return np.asarray(beliefs < 1)
 
     def message(self, symbols: Booleans) -> Booleans:
         """Return the bits that each column of symbols carries."""

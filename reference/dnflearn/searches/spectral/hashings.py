@@ -152,8 +152,10 @@ class Hashings:
         values = (yield from ask_buckets(design, self._scale))[0]
         sizes = np.abs(values)
         count = max(int(np.count_nonzero(sizes > self._theta / 4)), _CUBE_COEFFICIENTS)
-        kept = np.argsort(-sizes)[: min(count, self.model.capacity)]
-        kept = kept[sizes[kept] > self._theta * _NEGLIGIBLE]
+        count = min(count, self.model.capacity, len(sizes))
+        least = np.partition(sizes, -count)[-count]
+        kept = np.flatnonzero((sizes >= least) & (sizes > self._theta * _NEGLIGIBLE))
+        kept = kept[np.argsort(-sizes[kept], stable=True)[:count]]
         bits = (kept >> np.arange(spelling.bits)[:, None] & 1).astype(np.bool_)
         self.model = Model(spelling.frequencies(bits), values[kept])
         values[kept] = 0

@@ -35,7 +35,7 @@ def peel(hashings: list[Buckets], model: Model, least: float) -> Model:
         before = len(model)
         for source in reversed(hashings):
             new = model.unseen(source.read(least))
-            room = np.argsort(-np.abs(new.values))[: model.capacity - len(model)]
+            room = np.argsort(-np.abs(new.values), stable=True)[: model.capacity - len(model)]
             frequencies, values = new.frequencies[room], new.values[room]
             for one in hashings if len(room) else ():
                 Cells(one.design, frequencies).add(one.cells, -values)

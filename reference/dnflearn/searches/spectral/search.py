@@ -7,6 +7,7 @@ from functools import partial
 
 from dnflearn.certificates.spectrum.certificate import Failure
 from dnflearn.functions.model import Fit, Scale
+from dnflearn.searches.portable import dot
 from dnflearn.searches.protocol import Proposal, Search, Steps, Task
 from dnflearn.searches.spectral.hashings import Hashings
 from dnflearn.searches.spectral.pilot import pilot
@@ -90,5 +91,5 @@ class _Spectral:
         """Forget a failure once the new coefficients carry a quarter of the weight that it saw."""
         if self._failure:
             new = before.model.unseen(self._hashings.model).values
-            if new @ new >= min(self._failure.residual.energy, self._scale.theta**2) / 4:
+            if dot(new, new) >= min(self._failure.residual.energy, self._scale.theta**2) / 4:
                 self._failure, self._retry_at = None, 0
