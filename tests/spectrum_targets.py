@@ -118,7 +118,7 @@ def bent(n, pairs, seed):
 def as_real(case):
     """The same Boolean target as a real oracle, for which no formula is tried."""
     f, truth = case
-    return dl.Oracle.real(lambda X: 1.0 - 2 * f.fn(X), f.n), truth
+    return dl.Oracle.real(lambda X: 1.0 - 2 * f.fn(X), f.n, 1), truth
 
 
 def subspace(n, seed):
@@ -133,7 +133,7 @@ def spike(n, width, seed):
     """A real function that is 1 on one small cube and 0 elsewhere."""
     chosen = random_frequency(np.random.default_rng([seed, 6]), n, width)
     keys = [key for size in range(width + 1) for key in combinations(chosen, size)]
-    f = dl.Oracle.real(lambda X: ~X[:, chosen].any(axis=1) * 1.0, n)
+    f = dl.Oracle.real(lambda X: ~X[:, chosen].any(axis=1) * 1.0, n, 1)
     return f, dict.fromkeys(keys, Fraction(1, 2**width))
 
 

@@ -9,11 +9,13 @@ from .base.errors import FormatError as FormatError
 from .base.errors import LimitError as LimitError
 from .base.errors import OracleError as OracleError
 from .base.errors import ParameterError as ParameterError
+from .base.errors import StorageError as StorageError
 from .base.types import Frequency as Frequency
 from .engine.heavy import heavy_coefficients as heavy_coefficients
 from .engine.learn import Method as Method
 from .engine.learn import learn as learn
 from .engine.learn import learn_outputs as learn_outputs
+from .engine.results import Interrupted as Interrupted
 from .engine.results import LearnResult as LearnResult
 from .engine.results import OutOfReachError as OutOfReachError
 from .engine.results import OutputsResult as OutputsResult
@@ -41,6 +43,7 @@ from .functions.function import BooleanFunction as BooleanFunction
 from .functions.function import Hypothesis as Hypothesis
 from .functions.netlist import Netlist as Netlist
 from .functions.partial import PartialFunction as PartialFunction
+from .functions.patched import Patched as Patched
 from .functions.polynomial import SparsePolynomial as SparsePolynomial
 from .functions.result import Result as Result
 from .functions.rules import Rules as Rules

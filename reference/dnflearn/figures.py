@@ -88,7 +88,7 @@ def figure1(
     (True, 2048)
     """
     f = as_oracle(target)
-    p = Figure1.at(f.n, theta, f.bound)
+    p = Figure1.at(f.n, theta, f.required_bound)
     coins = _draw(p, seed, backend, max_queries)
     return _found(p, backend.figure1(f, p, coins))
 
@@ -116,7 +116,7 @@ def figure2(
         S = sorted(candidates.masks)
     else:
         S = [to_mask(a) for a in _frequencies(candidates, f.n)]
-    p = Figure2.at(f.n, theta, delta, len(S), f.bound)
+    p = Figure2.at(f.n, theta, delta, len(S), f.required_bound)
     coins = _draw(p, seed, backend, max_queries)
     a = backend.figure2(f, p, coins, S)
     return _found(p, frozenset(() if a is None else [a]))
@@ -139,7 +139,7 @@ def figure3(
     (True, 29952)
     """
     f = as_oracle(target)
-    p = Figure3.at(f.n, theta, f.bound, c)
+    p = Figure3.at(f.n, theta, f.required_bound, c)
     coins = _draw(p, seed, backend, max_queries)
     return _found(p, backend.figure3(f, p, coins))
 
@@ -161,7 +161,7 @@ def figure4(
     {(1,)}
     """
     f = as_oracle(target)
-    p = Figure4.at(f.n, theta, delta, f.bound, constants)
+    p = Figure4.at(f.n, theta, delta, f.required_bound, constants)
     coins = _draw(p, seed, backend, max_queries)
     return _found(p, backend.figure4(f, p, coins))
 
@@ -183,7 +183,7 @@ def figure5(
     (True, 372)
     """
     f = as_oracle(target)
-    p = Figure5.at(f.n, theta, f.bound, code)
+    p = Figure5.at(f.n, theta, f.required_bound, code)
     coins = _draw(p, seed, backend, max_queries)
     return _found(p, backend.figure5(f, p, coins))
 
@@ -204,7 +204,7 @@ def kushilevitz_mansour(
     [(), (0,), (39,), (0, 39)]
     """
     f = as_oracle(target)
-    p = KushilevitzMansour.at(f.n, theta, delta, f.bound)
+    p = KushilevitzMansour.at(f.n, theta, delta, f.required_bound)
     coins = _draw(p, seed, backend, max_queries)
     return _found(p, backend.kushilevitz_mansour(f, p, coins))
 
@@ -228,7 +228,7 @@ def estimate(
     f = as_oracle(target)
     keys = _frequencies(frequencies, f.n)
     share = validation.probability("delta", delta) / max(1, len(keys))
-    size = hoeffding_size(validation.positive("accuracy", accuracy), share, 2 * f.bound)
+    size = hoeffding_size(validation.positive("accuracy", accuracy), share, 2 * f.required_bound)
     require_affordable(size, allowed_queries(max_queries, backend_limit(backend)), "the estimate")
     T = Sample.draw(as_coins(seed), size, f.n)
     return dict(zip(keys, backend.estimate(f, T, [to_mask(a) for a in keys]), strict=True))

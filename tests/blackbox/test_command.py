@@ -1,7 +1,9 @@
 import multiprocessing
+import sqlite3
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ import dnflearn as dl
 from support import random_bits
 
 AND = "for line in sys.stdin: print(int(line[0] == line[2] == '1'), flush=True)"
+SLOW = "for line in sys.stdin: time.sleep(0.1); print(line[0], flush=True)"
 
 
 def program(code, **options):
@@ -62,8 +65,10 @@ def test_answers_as_programs_print_them(reply, outputs, expected):
         ),
         ("for _ in sys.stdin: print('maybe', flush=True)", "printed 'maybe'"),
         ("for _ in sys.stdin: print('01', flush=True)", "printed '01'"),
-        ("print(1, flush=True)\n" + AND, "more lines than it was asked for"),
-        ("while True: print(1)", "more lines than it was asked for"),
+        ("print(1, flush=True)\n" + AND, "printed '1' before it was asked"),
+        ("while True: print(1)", "before it was asked"),
+        ("time.sleep(0.3); print(1, flush=True)\n" + SLOW, "before it was asked"),
+        ("print(1)\n" + SLOW, "more lines than it was asked for|before it was asked"),
         ("while True: print('1' * 999, end='')", "endless line"),
     ],
 )
@@ -99,13 +104,33 @@ def test_closing_stops_a_program_at_work(tmp_path):
             answer.result()
 
 
-@pytest.mark.parametrize("line", ["python -m rules", "run --use=rules.py", "sh -c 'cat rules.py'"])
-def test_a_label_follows_the_files_that_a_command_names(line, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "rules.py").write_text("old")
-    before = dl.Command(line).journal_label
-    (tmp_path / "rules.py").write_text("new")
-    assert dl.Command(line).journal_label != before
+def test_shifted_answers_are_not_left_in_a_journal(tmp_path):
+    code = (
+        "for i, x in enumerate(sys.stdin): print(*[x[0]] * (1 + (i == 40)), sep='\\n', flush=True)"
+    )
+    with pytest.raises(dl.OracleError, match="more lines"), program(code) as command:
+        dl.learn(dl.Oracle.boolean(command, 30), 0.01, journal=tmp_path / "j")
+    with closing(sqlite3.connect(tmp_path / "j")) as database:
+        assert database.execute("SELECT * FROM batches").fetchall() == []
+
+
+def test_a_program_may_finish_its_log_after_its_input_ends(tmp_path, monkeypatch):
+    monkeypatch.setattr("dnflearn.oracle.process._GRACE_SECONDS", 0.01)
+    with program(AND + f"\ntime.sleep(0.3); open({str(tmp_path / 'log')!r}, 'w')") as command:
+        command(random_bits(1, 4, 0))
+    assert (tmp_path / "log").exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        (r"C:\tools\box.exe --rules=D:\new\a.cfg", [r"C:\tools\box.exe", r"--rules=D:\new\a.cfg"]),
+        (r'"C:\Program Files\box.exe" -v', [r"C:\Program Files\box.exe", "-v"]),
+        (r"\\server\share\box 'a\b' my\ file", [r"\\server\share\box", r"a\b", "my file"]),
+    ],
+)
+def test_a_windows_path_keeps_its_backslashes(line, words):
+    assert list(dl.Command(line).argv) == words
 
 
 def test_a_closed_command_answers_no_more():

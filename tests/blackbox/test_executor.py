@@ -3,6 +3,7 @@ import os
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import dnflearn as dl
@@ -62,7 +63,38 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_serial_result(tmp_path):
     ):
         result = dl.learn(dl.Oracle.boolean(fn, 40), 0.1, executor=client.get_executor())
     assert death.exists()
-    assert result == dl.learn(TARGET, 0.1)
+    assert result == dl.learn(dl.Oracle.boolean(TARGET.predict, 40), 0.1)
+
+
+class Die:
+    """Ends the process that unpickles it."""
+
+    def __call__(self, X): ...
+
+    def __reduce__(self):
+        return os._exit, (1,)
+
+
+def test_a_dead_worker_is_named():
+    pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+    with pool, pytest.raises(dl.OracleError, match="worker may have crashed"):
+        dl.learn(dl.Oracle.boolean(Die(), 40), 0.1, executor=pool)
+
+
+def test_cancelling_the_futures_ends_the_run():
+    queued = threading.Event()
+
+    class Pool(ThreadPoolExecutor):
+        def submit(self, *task):
+            future = super().submit(*task)
+            if not queued.is_set() and self._work_queue.qsize() > 1:
+                self.shutdown(wait=False, cancel_futures=True)
+                queued.set()
+            return future
+
+    f = dl.Oracle.boolean(lambda X: queued.wait(60) & X[:, 0], 40)
+    with Pool(1) as pool, pytest.raises(dl.OracleError, match="did not finish"):
+        dl.learn(f, 0.1, executor=pool, workers=8, examples=np.eye(40))
 
 
 @pytest.mark.parametrize(

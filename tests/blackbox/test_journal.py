@@ -4,14 +4,16 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 import pytest
 
 import dnflearn as dl
-from support import ROOT, random_dnf
+from support import ROOT, random_bits, random_dnf
 
 TARGET = random_dnf(6, 4, 70, 0)
+CHECKED = 64  # Recorded points that are asked again.
 
 
 def recording(asked, fail_after=None, failure=RuntimeError):
@@ -38,21 +40,102 @@ RUNS = {
 }
 
 
-def found(result):
-    return result.coefficients if isinstance(result, dl.SpectrumResult) else result.hypothesis
-
-
 @pytest.mark.parametrize("failure", [RuntimeError, KeyboardInterrupt])
 @pytest.mark.parametrize("run", RUNS.values(), ids=RUNS)
-def test_an_interrupted_run_resumes_to_the_same_result(run, failure, tmp_path):
-    whole, first, second = run(recording([])), [], []
+def test_an_interrupted_run_does_not_repeat_its_search(run, failure, tmp_path, fresh_seeds):
+    first, second = [], []
     with pytest.raises(failure):
-        run(recording(first, whole.queries // 4, failure), journal=tmp_path / "j")
+        run(recording(first, 100, failure), journal=tmp_path / "j")
     resumed = run(recording(second), journal=tmp_path / "j")
-    assert first and not set(first) & set(second)
-    assert resumed.queries == len(second) == whole.queries - len(first)
-    assert found(resumed) == found(whole) and resumed.certified
-    assert run(recording([], 0), journal=tmp_path / "j").queries == 0
+    assert resumed.certified and resumed.queries == len(second)
+    assert 0 < len(set(first) & set(second)) <= CHECKED
+    assert resumed.seed == 1000
+
+
+@pytest.mark.parametrize("run", RUNS.values(), ids=RUNS)
+def test_a_finished_run_buys_only_a_new_certificate(run, tmp_path):
+    """Even under the same seed, its points are ones that the function has never been given."""
+    first, second = [], []
+    run(recording(first), journal=tmp_path / "j", seed=3)
+    again = run(recording(second), journal=tmp_path / "j", seed=3)
+    assert again.certified and len(set(first) & set(second)) <= CHECKED + 4
+    assert CHECKED < len(second) < len(first)
+
+
+def test_failed_attempts_are_retraced_and_never_reported(tmp_path, monkeypatch, fresh_seeds):
+    monkeypatch.setattr("dnflearn.searches.sieve.holdout.READY", 30)  # It proposes too early.
+    first, second = [], []
+    whole = RUNS["sieve"](recording(first), journal=tmp_path / "j")
+    with closing(sqlite3.connect(tmp_path / "j")) as database:
+        assert database.execute("SELECT * FROM attempts").fetchall()
+    again = RUNS["sieve"](recording(second), journal=tmp_path / "j")
+    assert again.certified and again.hypothesis == whole.hypothesis
+    assert len(second) < len(first) / 3
+
+
+def test_a_deterministic_function_is_asked_nothing_twice(tmp_path, fresh_seeds):
+    f = dl.Oracle.boolean(recording([]), 70, label="t", deterministic=True)
+    first, again = (dl.learn(f, 0.02, journal=tmp_path / "j") for _ in range(2))
+    assert again == dataclasses.replace(first, queries=0) and again.seed == first.seed
+
+
+def rule(variable):
+    return dl.Oracle.boolean(lambda X: X[:, 0] & X[:, variable], 70, label="policy")
+
+
+@pytest.mark.parametrize("run", [dl.learn, dl.heavy_coefficients])
+def test_a_changed_function_is_refused_and_its_journal_kept(run, tmp_path):
+    run(rule(1), 0.1, journal=tmp_path / "j")
+    before = (tmp_path / "j").read_bytes()
+    with pytest.raises(dl.FormatError, match="function has changed"):
+        run(rule(2), 0.1, journal=tmp_path / "j")
+    assert (tmp_path / "j").read_bytes() == before
+
+
+@pytest.mark.parametrize("n", [11, 70])
+def test_a_change_that_the_sample_misses_is_not_certified(n, tmp_path, monkeypatch):
+    monkeypatch.setattr("dnflearn.oracle.staleness._SAMPLE", 0)
+    old = dl.TruthTable(random_bits(1, 1 << 11, 0)[0]) if n == 11 else TARGET
+
+    def new(X):
+        return old.evaluate(X) ^ X[:, :5].all(axis=1)
+
+    dl.learn(dl.Oracle.boolean(lambda X: old.evaluate(X), n), 0.01, journal=tmp_path / "j")
+    result = dl.learn(dl.Oracle.boolean(new, n), 0.01, journal=tmp_path / "j", max_queries=20_000)
+    X = random_bits(50_000, n, 1)
+    assert np.mean(result.predict(X) != new(X)) <= result.error_bound + 0.003
+
+
+def test_a_flaky_function_may_resume(tmp_path):
+    rng = np.random.default_rng(0)
+    f = dl.Oracle.boolean(lambda X: X[:, 0] ^ (rng.random(len(X)) < 0.05), 70)
+    for _ in range(2):
+        result = dl.learn(f, 0.15, journal=tmp_path / "j")
+        assert result.certified and result.flaky
+
+
+def test_a_locked_journal_is_called_locked(tmp_path, monkeypatch):
+    dl.learn(TARGET, 0.1, journal=tmp_path / "j")
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, timeout=0))
+    with closing(sqlite3.connect(tmp_path / "j")) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        with pytest.raises(dl.StorageError, match=r"locked; wait.*are safe"):
+            dl.learn(TARGET, 0.1, journal=tmp_path / "j")
+    assert dl.learn(TARGET, 0.1, journal=tmp_path / "j").queries == 0
+
+
+def test_a_full_disk_is_named_and_loses_no_answer(tmp_path, monkeypatch):
+    connect = sqlite3.connect
+
+    def small(*arguments, **keywords):
+        database = connect(*arguments, **keywords)
+        database.execute("PRAGMA max_page_count = 7")
+        return database
+
+    with monkeypatch.context() as patch, pytest.raises(dl.StorageError, match="disk is full"):
+        patch.setattr(sqlite3, "connect", small)
+        dl.learn(TARGET, 0.001, journal=tmp_path / "j")
+    assert dl.learn(TARGET, 0.001, journal=tmp_path / "j").queries < dl.learn(TARGET, 0.001).queries
 
 
 VICTIM = """
@@ -64,7 +147,7 @@ def fn(X):
         print(sum(calls[:-1]), flush=True)
         time.sleep(600)
     return target.predict(X)
-dl.learn(dl.Oracle.boolean(fn, 70, label="t"), 0.02, journal="j")
+dl.learn(dl.Oracle.boolean(fn, 70, label="t"), 0.02, seed=0, journal="j")
 """
 
 
@@ -78,7 +161,8 @@ def test_a_run_resumes_after_kill_9(tmp_path):
     assert victim.returncode == -9 and answered > 0
     whole = RUNS["auto"](recording([]))
     resumed = RUNS["auto"](recording([]), journal=tmp_path / "j")
-    assert resumed == dataclasses.replace(whole, queries=whole.queries - answered)
+    assert resumed.certified and resumed.hypothesis == whole.hypothesis
+    assert resumed.queries <= whole.queries - answered + CHECKED + 4
 
 
 @pytest.mark.parametrize(
@@ -96,9 +180,13 @@ def test_a_journal_of_another_target_is_refused_and_kept(other, tmp_path):
     assert (tmp_path / "j").read_bytes() == before
 
 
-def test_a_function_needs_a_label(tmp_path):
+def test_a_deterministic_function_needs_a_label(tmp_path):
     with pytest.raises(dl.ParameterError, match="label="):
-        dl.learn(dl.Oracle.boolean(lambda X: X[:, 0], 70), 0.1, journal=tmp_path / "j")
+        dl.learn(
+            dl.Oracle.boolean(lambda X: X[:, 0], 70, deterministic=True),
+            0.1,
+            journal=tmp_path / "j",
+        )
     assert not (tmp_path / "j").exists()
 
 
@@ -146,4 +234,4 @@ def test_a_slow_function_of_one_point_loses_no_answer(tmp_path, monkeypatch):
         dl.learn(f, 0.01, journal=tmp_path / "j")
     broken = False
     assert dl.learn(f, 0.01, journal=tmp_path / "j").certified
-    assert len(set(asked)) == len(asked)
+    assert len(asked) - len(set(asked)) <= CHECKED

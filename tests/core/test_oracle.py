@@ -100,7 +100,7 @@ def test_the_query_layer_keeps_to_its_limit_and_completes_a_table():
     queries.ask(point_range(0, 8))
     with pytest.raises(BudgetSpent):
         queries.ask(point_range(0, 11))
-    assert f.queries == 8 and queries.table_cost() is None
+    assert f.queries == 8 and queries.table_cost() == 24
     queries = Queries(f)
     queries.ask(point_range(3, 20))
     assert queries.table()[:, 0].tolist() == [0, 0, 1, 1] * 8 and queries.spent == 32

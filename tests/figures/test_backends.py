@@ -62,7 +62,7 @@ class Table:
             return values if self.real else values < 0
 
         self.asked = Counter()
-        return dl.Oracle.real(answer, self.n) if self.real else dl.Oracle.boolean(answer, self.n)
+        return dl.Oracle.real(answer, self.n, 1) if self.real else dl.Oracle.boolean(answer, self.n)
 
     def __repr__(self):
         return f"Table({self.values}, {self.n})"

@@ -67,7 +67,7 @@ def test_a_weak_parity_algorithm_counts_its_runs_and_its_test():
 
 
 def test_kushilevitz_mansour_keeps_the_heaviest_when_too_many_pass():
-    f = dl.Oracle.real(lambda X: 0.25 + 0.5 * (1 - 2.0 * X[:, 0]), 1)
+    f = dl.Oracle.real(lambda X: 0.25 + 0.5 * (1 - 2.0 * X[:, 0]), 1, 1)
     for most, found in [(2, {0, 1}), (1, {1})]:
         parameters = KushilevitzMansour(1, 1, 1, F(1, 100), most)
         assert exact.kushilevitz_mansour(f, parameters, parameters.draw(dl.Coins(0))) == found

@@ -17,7 +17,9 @@ METHODS = ["terms", "sieve", "auto"]
 def recorded(f):
     """An oracle of a formula, and the list of the batches that it is given."""
     batches = []
-    return dl.Oracle.boolean(lambda X: batches.append(X) or f.evaluate(X), f.n), batches
+    return dl.Oracle.boolean(
+        lambda X: batches.append(X) or f.evaluate(X), f.n, deterministic=True
+    ), batches
 
 
 def within_bound(result, f):

@@ -29,7 +29,7 @@ def test_each_point_is_asked_once_for_all_outputs(method):
         batches.append(X)
         return np.stack([f.evaluate(X) for f in FORMULAS], axis=1)
 
-    oracle = dl.Oracle.multi(fn, 50, 5, output_names=list("abcde"))
+    oracle = dl.Oracle.multi(fn, 50, 5, output_names=list("abcde"), deterministic=True)
     results = dl.learn_outputs(oracle, 0.01, method=method)
     assert results.certified and within_bounds(results, FORMULAS)
     assert results.output_names == tuple("abcde")

@@ -31,7 +31,7 @@ def model_of(coefficients):
 def attempt(f, coefficients, theta, residual):
     """Return the certified list, or what the failed attempt saw."""
     theta = Fraction(theta)
-    certificate = SpectrumCertificate(Queries(f), Account(DELTA, [0]), theta, theta / 4)
+    certificate = SpectrumCertificate(Queries(f), Account(DELTA, [0]), theta, theta / 4, f.bound)
     (verdict,) = certificate.attempt([Claim(0, Fit(model_of(coefficients), residual))], last=False)
     return verdict.answer if verdict.certified else verdict.evidence
 

@@ -35,7 +35,9 @@ def check(case, theta, **keywords):
 
 def table_oracle(values, bound):
     values = np.asarray(values, float)
-    return dl.Oracle.real(lambda X: values[pack(X)[:, 0]], len(values).bit_length() - 1, bound)
+    return dl.Oracle.real(
+        lambda X: values[pack(X)[:, 0]], len(values).bit_length() - 1, bound, deterministic=True
+    )
 
 
 @pytest.mark.parametrize("case", TABLE, ids=lambda case: case.name)
@@ -209,7 +211,10 @@ def test_a_table_is_exact_below_the_rounding_of_its_values():
 def test_no_more_than_the_table_is_asked(n):
     f = dl.TruthTable(np.random.default_rng(n).integers(2, size=2**n))
     theta = 3 / 2 ** (n / 2)
-    case = dl.Oracle.boolean(f.evaluate, n), dl.fast.table_spectrum(f, theta / 2)
+    case = (
+        dl.Oracle.boolean(f.evaluate, n, deterministic=True),
+        dl.fast.table_spectrum(f, theta / 2),
+    )
     assert check(case, theta).queries == 2**n
 
 
@@ -219,7 +224,7 @@ def test_less_than_the_table_is_asked_when_that_will_do():
 
 @pytest.mark.parametrize("value", [0.0, -0.75])
 def test_constants(value):
-    f = dl.Oracle.real(lambda X: np.full(len(X), value), 200)
+    f = dl.Oracle.real(lambda X: np.full(len(X), value), 200, 1)
     assert check((f, {(): value}), 0.1).queries < 1000
 
 

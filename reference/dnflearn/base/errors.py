@@ -17,5 +17,13 @@ class FormatError(DnflearnError, ValueError):
     """A file or a typed formula cannot be read."""
 
 
+class ShiftedAnswersError(OracleError):
+    """A program printed more answers than it was asked for, so they may be out of step."""
+
+
+class StorageError(DnflearnError, OSError):
+    """A sound file cannot be used now, because it is locked or its disk is full."""
+
+
 class LimitError(DnflearnError, RuntimeError):
     """A job needs more queries, memory or work than a stated limit allows."""

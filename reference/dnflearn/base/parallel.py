@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from queue import SimpleQueue
 from typing import TYPE_CHECKING, TypeVar
+
+from dnflearn.base.errors import OracleError
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -34,26 +37,39 @@ def as_finished(
     if executor is None:
         yield from enumerate(map(fn, items))
         return
-    from concurrent.futures import FIRST_COMPLETED, wait
+    from concurrent.futures import BrokenExecutor, CancelledError
 
     waiting = enumerate(items)
     running: dict[Future[_Result], int] = {}
+    finished: SimpleQueue[Future[_Result]] = SimpleQueue()  # Unlike `wait`, it hears of cancelling.
     failure: BaseException | None = None
     try:
         while True:
-            room = 0 if failure else 2 * workers - len(running)
-            for position, item in islice(waiting, room):
-                running[executor.submit(fn, item)] = position
+            for position, item in islice(waiting, 0 if failure else 2 * workers - len(running)):
+                try:
+                    future = executor.submit(fn, item)
+                except RuntimeError as error:  # The executor is broken, or was shut down.
+                    failure = BrokenExecutor(error)
+                    break
+                running[future] = position
+                future.add_done_callback(finished.put)
             if not running:
                 break
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                position = running.pop(future)
-                if future.exception() is None:
-                    yield position, future.result()
-                failure = failure or future.exception()
+            position = running.pop(future := finished.get())
+            fault = (
+                CancelledError("they were cancelled") if future.cancelled() else future.exception()
+            )
+            if fault is None:
+                yield position, future.result()
+            failure = failure or fault
     finally:
         for future in running:
             future.cancel()
+    if isinstance(failure, BrokenExecutor | CancelledError):
+        raise OracleError(
+            f"the executor's workers did not finish their tasks ({failure}); a worker may have "
+            "crashed or run out of memory. With a journal, running again loses no answer"
+        ) from failure
     if failure:
         raise failure
 

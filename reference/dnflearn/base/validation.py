@@ -61,6 +61,13 @@ def integer(name: str, value: object, least: int = 0, most: int | None = None) -
     return number
 
 
+def flag(name: str, value: object) -> bool:
+    """Return True or False, refusing anything that merely counts as one, such as "no"."""
+    if not isinstance(value, bool | np.bool_):
+        raise ParameterError(f"{name} must be True or False, not {reprlib.repr(value)}")
+    return bool(value)
+
+
 def variable_count(n: object) -> int:
     """Return a valid number of variables."""
     return integer("n, the number of variables,", n, 1, MAX_VARIABLES)

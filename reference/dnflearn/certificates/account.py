@@ -20,6 +20,7 @@ class Share:
 
     purpose: str
     delta: Fraction
+    seed: int
     rng: np.random.Generator
 
 
@@ -28,12 +29,15 @@ class Account:
 
     An attempt errs with probability at most its share, whatever came before it, and the shares
     add up to less than delta. So all the verdicts of a run hold together, and any may be reported.
+
+    A resumed run first retraces the attempts whose seeds are ``earlier``, so that its searches see
+    the same points as before. While it is `rehearsing`, no verdict may be reported.
     """
 
-    def __init__(self, delta: Fraction, seed: Sequence[int]) -> None:
-        # Spawned streams are independent of each other, and of any that a search derives by
-        # appending a number to the same seed.
-        self.delta, self._seeds = delta, np.random.SeedSequence(seed, spawn_key=(0,))
+    def __init__(self, delta: Fraction, seed: Sequence[int], earlier: Sequence[int] = ()) -> None:
+        self.delta, self._earlier = delta, list(earlier)
+        # The key sets this stream apart from any that a search derives from the same seed.
+        self._seeds = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(0, 0)))
         self.shares: list[Share] = []
 
     @property
@@ -41,8 +45,17 @@ class Account:
         """The part that the next attempt will get."""
         return attempt_share(self.delta, len(self.shares) + 1)
 
+    @property
+    def rehearsing(self) -> bool:
+        """Whether the next attempt retraces an earlier run's."""
+        return bool(self._earlier)
+
+    def end_rehearsal(self) -> None:
+        """Give every further attempt a new stream."""
+        self._earlier.clear()
+
     def withdraw(self, purpose: str) -> Share:
         """Begin an attempt, on a hypothesis that is already fixed."""
-        share = Share(purpose, self.next_delta, np.random.default_rng(self._seeds.spawn(1)[0]))
-        self.shares.append(share)
-        return share
+        seed = self._earlier.pop(0) if self._earlier else int.from_bytes(self._seeds.bytes(16))
+        self.shares.append(Share(purpose, self.next_delta, seed, np.random.default_rng(seed)))
+        return self.shares[-1]

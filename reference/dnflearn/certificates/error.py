@@ -24,6 +24,7 @@ _SMALLEST_PLANNED = Fraction(1, 1 << 48)  # No budget reaches a smaller error.
 _EFFORT_SHARE = 4  # A close call is sampled for a quarter of what the search cost, at most.
 _NOISY_DOUBLINGS = 6  # Enough patience for noise of up to about 0.9 epsilon.
 _STEP_SHARE = 8  # Looking at the tally every eighth of a sample wastes little and takes few calls.
+_DOUBTS = 4  # Mistakes asked again. If the function is flaky, nearly each one shows it.
 _LAST_POINTS = 1 << 12  # A last bound is then within about 0.03 of the error.
 
 
@@ -105,9 +106,10 @@ class ErrorCertificate:
 
     @property
     def least_cost(self) -> int:
-        """The points of the next attempt, if it meets no mistake."""
+        """The queries that the next attempt needs room for."""
         delta = self.account.next_delta / self.queries.oracle.outputs
-        return planned_points(0, self.epsilon, delta)
+        doubts = 0 if self.queries.oracle.deterministic else _DOUBTS
+        return planned_points(0, self.epsilon, delta) + doubts
 
     reserve = least_cost
 
@@ -118,6 +120,7 @@ class ErrorCertificate:
     def attempt(self, claims: Sequence[Claim], *, last: bool) -> list[Verdict]:
         """Sample until each claim has passed or looks hopeless, or the budget ends."""
         tallies, rng = begin_tallies(claims, self.epsilon, self.account, last=last)
+        self._doubts = 0 if self.queries.oracle.deterministic else _DOUBTS
         points, answers = self._sample(tallies, rng)
         return [
             Verdict(
@@ -130,23 +133,36 @@ class ErrorCertificate:
             for tally in tallies
         ]
 
+    @property
+    def _room(self) -> int:
+        return max(self.queries.remaining - self._doubts, 0)
+
+    def _doubt(self, mistakes: Packed, labels: Booleans) -> None:
+        """Ask the first few mistakes again. That is for the news of flakiness, not the bound."""
+        count = min(self._doubts, len(mistakes), self.queries.remaining)
+        if count and not self.queries.flaky:
+            self._doubts -= count
+            again = self.queries.ask_again(mistakes[:count])
+            self.queries.flaky = bool((again != labels[:count]).any())
+
     def _sample(self, tallies: list[Tally], rng: np.random.Generator) -> tuple[Packed, Booleans]:
         """Fill in the tallies. Return the latest points and answers, in bounded memory."""
         oracle = self.queries.oracle
         most = max(1, _BATCH_WORDS // oracle.space.words)
         points, answers = self.distribution.draw(rng, 0), np.zeros((0, oracle.outputs), np.bool_)
         while wanted := [(tally, count) for tally in tallies if (count := tally.wanted())]:
-            if not (size := min(max(count for _, count in wanted), most, self.queries.remaining)):
+            if not (size := min(max(count for _, count in wanted), most, self._room)):
                 break
             tallies = [tally for tally, _ in wanted]
             fresh = self.distribution.draw(rng, size)
-            labels = self.queries.ask(fresh)
+            labels = self.queries.fresh(fresh)
             for block in blocks(size, oracle.batch_size):
                 batch = oracle.space.decode(fresh[block])
                 for tally in tallies:
                     wrong = (
                         tally.claim.hypothesis.evaluate(batch) != labels[block, tally.claim.output]
                     )
+                    self._doubt(fresh[block][wrong], labels[block][wrong])
                     tally.mistakes += int(np.count_nonzero(wrong))
                     tally.points += len(wrong)
             points = np.concatenate([points, fresh])[-most:]

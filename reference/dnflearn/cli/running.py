@@ -37,6 +37,7 @@ class RunOptions(TypedDict):
     progress: Callable[[dl.Progress], object] | None
     executor: Executor | None
     workers: int | None
+    max_seconds: Fraction | None
 
 
 def number(text: str) -> Fraction:
@@ -56,12 +57,13 @@ def add_run_options(parser: argparse.ArgumentParser, saved_as: str, plotted: str
     parser.epilog = "The exit status is 0 with a certificate, 3 without one, and 1 on an error."
     add = parser.add_argument_group("the run").add_argument
     add("--delta", type=number, default="0.01", help="the chance of a false claim (default: 0.01)")
-    add("--seed", type=int, default=0, help="the random seed (default: 0)")
+    add("--seed", type=int, help="the random seed (default: a fresh one, which is printed)")
     add("--max-queries", type=count, metavar="Q", help="stop there, with the best result so far")
+    add("--max-seconds", type=number, metavar="S", help="stop then, with the best result so far")
     add("--journal", metavar="FILE", help="record every answer there, and resume from it")
     add(
         "--label",
-        help="a journal's name for a function or program (default: a digest of its files)",
+        help="a journal's name for a function or program (default: how it is called)",
     )
     add("--jobs", type=int, default=1, metavar="J", help="ask on J workers at once (default: 1)")
     add = parser.add_argument_group("the report").add_argument
@@ -85,23 +87,37 @@ def carry_out(
         stack.enter_context(redirect_stdout(sys.stderr))  # The user's function may print.
         oracle, output_name = open_target(args, stack, bound)
         options = RunOptions(
-            journal=args.journal, progress=_progress(stack), executor=None, workers=None
+            journal=args.journal,
+            progress=_progress(stack),
+            executor=None,
+            workers=None,
+            max_seconds=args.max_seconds,
         )
         if validation.integer("--jobs", args.jobs, 1, 1024) > 1:
             from dnflearn.cli.workers import start_workers
 
             options["executor"] = start_workers(args.jobs, args.command is not None, stack)
             options["workers"] = args.jobs
-        start, reason = time.perf_counter(), "--max-queries was reached before a certificate"
+        start, reason = time.perf_counter(), f"{_limit(args)} was reached before a certificate"
+        interruption = None
         try:
             result = algorithm(oracle, options)
         except dl.OutOfReachError as error:
             result, reason = error.best, str(error)
+        except dl.Interrupted as error:
+            result, interruption = error.best, error
         seconds = time.perf_counter() - start
     _report(args, result, output_name, seconds)
+    if interruption:
+        raise interruption
     if not result.certified:
         print(f"dnflearn: {reason}", file=sys.stderr)
     return 0 if result.certified else UNCERTIFIED
+
+
+def _limit(args: argparse.Namespace) -> str:
+    limits = {"--max-queries": args.max_queries, "--max-seconds": args.max_seconds}
+    return " or ".join(name for name, value in limits.items() if value is not None) or "a limit"
 
 
 def _progress(stack: ExitStack) -> Callable[[dl.Progress], None] | None:

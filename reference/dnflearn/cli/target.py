@@ -48,6 +48,11 @@ def add_target_options(parser: argparse.ArgumentParser) -> None:
     add("-n", "--inputs", type=int, metavar="N", help="how many inputs a function or program has")
     add("--names", metavar="A,B,...", help="the inputs' names, in order")
     add("--pointwise", action="store_true", help="the function takes one point, not a batch")
+    add(
+        "--deterministic",
+        action="store_true",
+        help="your word that a point always gets one answer, so that none is asked twice",
+    )
     add("--batch-size", type=int, metavar="ROWS", help="the most points to ask for at once")
     add(
         "--timeout",
@@ -108,20 +113,27 @@ def _external(
         fn = stack.enter_context(
             dl.Command(args.command, outputs=args.outputs, timeout=args.timeout)
         )
-    label = (args.label or fn.journal_label) if args.journal else ""
+    if args.deterministic and args.journal and not args.label:
+        raise ParameterError(
+            "--deterministic makes a journal's answers count as the function's, so give a --label, "
+            "and change it whenever the function changes"
+        )
+    label, sure = args.label or str(fn), args.deterministic
     if args.outputs is None:
         paths.output_index(args.output or "0", 1, None)
         if bound is not None:
-            return dl.Oracle.real(fn, n, bound, names=names, label=label)
-        return dl.Oracle.boolean(fn, n, names=names, label=label)
+            return dl.Oracle.real(fn, n, bound, names=names, label=label, deterministic=sure)
+        return dl.Oracle.boolean(fn, n, names=names, label=label, deterministic=sure)
     if bound is not None:
         raise ParameterError("--bound is for one real value, so it cannot go with --outputs")
-    oracle = dl.Oracle.multi(fn, n, args.outputs, names=names, label=label)
+    oracle = dl.Oracle.multi(fn, n, args.outputs, names=names, label=label, deterministic=sure)
     if args.output is None:
         return oracle
     column = paths.output_index(args.output, oracle.outputs, None)
     label = label.removesuffix(f", output {column}") + f", output {column}"
-    return dl.Oracle.boolean(_Column(fn, oracle.outputs, column), n, names=names, label=label)
+    return dl.Oracle.boolean(
+        _Column(fn, oracle.outputs, column), n, names=names, label=label, deterministic=sure
+    )
 
 
 class _Column:

@@ -14,10 +14,9 @@ from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Number, Seed
 from dnflearn.certificates.spectrum.certificate import SpectrumCertificate
 from dnflearn.certificates.spectrum.formula import Coefficients, FormulaCertificate
-from dnflearn.certificates.spectrum.table import heavy_in_table
-from dnflearn.certificates.table import TableCertificate
+from dnflearn.certificates.spectrum.table import TableSpectrumCertificate
 from dnflearn.engine.loop import Route
-from dnflearn.engine.results import OutOfReachError
+from dnflearn.engine.results import Interrupted, OutOfReachError
 from dnflearn.engine.run import Run, open_run
 from dnflearn.engine.spectrum_result import SpectrumResult
 from dnflearn.functions.function import BooleanFunction
@@ -28,7 +27,7 @@ from dnflearn.oracle.queries import Progress, Queries
 from dnflearn.oracle.targets import Target, as_boolean_oracle, as_oracle
 from dnflearn.searches.spectral.formula import formula_search
 from dnflearn.searches.spectral.search import spectral_search
-from dnflearn.searches.table import TABLE
+from dnflearn.searches.table import TABLE_OF_VALUES
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -36,14 +35,21 @@ if TYPE_CHECKING:
 _DECADES = 300
 """Nearer to the ends of the floats' range, a transform's rounding is no longer relative."""
 
+_GUESSING_POINTS = 32  # Twice their largest value bounds nearly all the others.
+_NO_BOUND = (
+    "There is no certificate without a bound on the values, since a rare one could be of any "
+    "size; give one in Oracle.real(fn, n, bound)."
+)
+
 
 def heavy_coefficients(
     f: Target,
     theta: Number,
     delta: Number = 0.01,
-    seed: Seed = 0,
+    seed: Seed = None,
     max_queries: float | None = None,
     *,
+    max_seconds: Number | None = None,
     progress: Callable[[Progress], object] | None = None,
     executor: Executor | None = None,
     workers: int | None = None,
@@ -56,8 +62,11 @@ def heavy_coefficients(
     ``tuned.spectrum.*``). ``f`` is a Boolean target, with false as +1 and true as -1, or a real
     one, and then ``theta`` is in the units of its values.
 
-    It makes at most ``2 ** n`` queries. It never passes ``max_queries``: the best result until
-    then comes back, certified or not. Without ``max_queries``, a target that 2 ** 26 queries
+    Of a flaky function, the coefficients are those of its mean. A real oracle with no bound is
+    certified only if its whole table is read.
+
+    It never passes ``max_queries``: the best result until then comes back, certified or not. The
+    other keywords are those of `learn`. With no limit given, a target that 2 ** 26 queries
     cannot certify raises `OutOfReachError`, whose ``best`` is that result.
 
     >>> import dnflearn as dl
@@ -68,12 +77,20 @@ def heavy_coefficients(
     """
     oracle: Oracle[Any] = as_oracle(f)
     threshold = _threshold(theta)
-    with open_run(oracle, delta, seed, max_queries, progress, executor, workers, journal) as run:
-        found, certified = ({}, True) if threshold > oracle.bound else _find(run, threshold)
+    with open_run(
+        oracle, delta, seed, max_queries, progress, executor, workers, journal, max_seconds
+    ) as run:
+        too_small = oracle.bound is not None and oracle.bound < threshold
+        found, certified = ({}, True) if too_small else _find(run, threshold)
     polynomial = SparsePolynomial(oracle.n, found, oracle.names)
     figures = run.queries.bought, float(threshold), float(run.account.delta)
-    result = SpectrumResult(polynomial, certified, *figures)
-    if not certified and max_queries is None:
+    notes = (_NO_BOUND,) if oracle.bound is None and not certified else ()
+    result = SpectrumResult(
+        polynomial, certified, *figures, seed=run.seed, flaky=run.queries.flaky, notes=notes
+    )
+    if run.interrupted:
+        raise Interrupted(result)
+    if run.must_certify and not certified and oracle.bound is not None:
         remedy = "" if isinstance(oracle, BooleanOracle) else " give the oracle a tighter bound,"
         raise OutOfReachError(
             f"no certificate at theta = {result.theta:g} after {result.queries:,} queries: it "
@@ -97,25 +114,35 @@ def _threshold(theta: Number) -> Fraction:
 
 def _find(run: Run, theta: Fraction, width: Fraction | None = None) -> tuple[Coefficients, bool]:
     """Return the list and whether it is certified. With a ``width``, no formula is tried."""
-    queries = run.queries
-    certificate = SpectrumCertificate(queries, run.account, theta, width or theta / 4)
+    queries, oracle = run.queries, run.queries.oracle
+    bound = oracle.bound or _guessed_bound(run, theta)
+    certificate = SpectrumCertificate(queries, run.account, theta, width or theta / 4, bound)
     routes: list[Route] = [(spectral_search(certificate.scale), certificate)]
-    if width is None and isinstance(queries.oracle, BooleanOracle):
+    if width is None and isinstance(oracle, BooleanOracle):
         by_formula = FormulaCertificate(queries, run.account, theta, partial(_estimate, run))
         routes.append((formula_search(certificate.scale), by_formula))
-    (output,) = run.solve(Uniform(queries.oracle.n), [*routes, (TABLE, TableCertificate())])
+    routes.append((TABLE_OF_VALUES, TableSpectrumCertificate(queries, run.account, theta)))
+    (output,) = run.solve(Uniform(oracle.n), routes)
     if (best := output.best()) is None:
         return {}, False
     found_by, verdict = best
-    found = heavy_in_table(verdict.answer, theta) if found_by == TABLE.name else verdict.answer
-    return found, verdict.certified
+    # With a guessed bound, passing the tests only says that the search has found enough.
+    rests_on_guess = oracle.bound is None and found_by != TABLE_OF_VALUES.name
+    return verdict.answer, verdict.certified and not rests_on_guess
+
+
+def _guessed_bound(run: Run, theta: Fraction) -> Fraction:
+    """Return a scale for the values of an oracle with no bound. No certificate may rest on it."""
+    count = min(_GUESSING_POINTS, run.queries.remaining)
+    values = run.queries.ask(Uniform(run.queries.oracle.n).draw(run.stream(0), count))
+    return max(2 * Fraction(float(abs(values).max(initial=0))), theta)
 
 
 def _estimate(
     run: Run, formula: BooleanFunction, theta: Fraction, width: Fraction
 ) -> Coefficients | None:
     """Search a formula as a black box. That costs the user no query, but draws on the account."""
-    found, certified = _find(
-        replace(run, queries=Queries(as_boolean_oracle(formula))), theta, width
-    )
+    inner = replace(run, queries=Queries(as_boolean_oracle(formula)), journal=None)
+    found, certified = _find(inner, theta, width)
+    run.interrupted |= inner.interrupted
     return found if certified else None

@@ -5,26 +5,32 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import numpy as np
 
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
-from dnflearn.base.types import Number, Seed
+from dnflearn.base.types import Number, Packed, Seed
 from dnflearn.certificates.error import ErrorCertificate
 from dnflearn.certificates.protocol import Verdict
 from dnflearn.certificates.table import TableCertificate
+from dnflearn.engine.examples import Examples
+from dnflearn.engine.flakiness import FlakinessWatch
 from dnflearn.engine.loop import Route
-from dnflearn.engine.results import LearnResult, OutOfReachError, OutputsResult
+from dnflearn.engine.results import Interrupted, LearnResult, OutOfReachError, OutputsResult
 from dnflearn.engine.run import Run, open_run
 from dnflearn.engine.turns import Output
 from dnflearn.functions.dnf import DNF
+from dnflearn.functions.function import BooleanFunction, counted
 from dnflearn.functions.table import TruthTable
-from dnflearn.inputs.distribution import Uniform
+from dnflearn.functions.threshold import ParityThreshold
+from dnflearn.inputs.distribution import Distribution, as_distribution
 from dnflearn.oracle.queries import Progress
 from dnflearn.oracle.targets import BooleanTarget, MultiTarget, as_boolean_oracle, as_multi_oracle
 from dnflearn.searches.protocol import Search
 from dnflearn.searches.sieve.search import SIEVE
-from dnflearn.searches.table import TABLE
+from dnflearn.searches.table import TRUTH_TABLE
 from dnflearn.searches.terms.search import TERMS
 from dnflearn.searches.terms.table import table_formula, vote_formula
 
@@ -34,32 +40,82 @@ if TYPE_CHECKING:
 Method: TypeAlias = Literal["auto", "terms", "sieve"]
 METHODS: dict[str, list[Search]] = {"auto": [TERMS, SIEVE], "terms": [TERMS], "sieve": [SIEVE]}
 
+_REPEATED = (
+    "An error of 0 assumes that the function always repeats itself, as it did when re-asked."
+)
+
 
 def learn(
     f: BooleanTarget,
     epsilon: Number,
     delta: Number = 0.01,
     method: Method = "auto",
-    seed: Seed = 0,
+    seed: Seed = None,
     max_queries: float | None = None,
     *,
+    distribution: object = None,
+    examples: object = None,
+    max_seconds: Number | None = None,
     progress: Callable[[Progress], object] | None = None,
     executor: Executor | None = None,
     workers: int | None = None,
     journal: str | os.PathLike[str] | None = None,
 ) -> LearnResult:
-    """Find a hypothesis that differs from ``f`` on at most ``epsilon`` of all inputs.
+    """Find a hypothesis that differs from ``f`` on at most ``epsilon`` of the inputs.
 
     Except with probability ``delta``, the error is at most the result's ``error_bound``, whatever
     ``f`` is; the result is ``certified`` when that bound is at most ``epsilon``. The claims
     ``tuned.error_certificate.*`` check the argument.
 
-    ``method`` is "terms" for a DNF, "sieve" for a vote of parities, or "auto" for a DNF unless the
-    Sieve gets there in far fewer queries. The truth table is read when that is cheaper.
+    Parameters
+    ----------
+    f : Oracle or BooleanFunction
+        The target, with one Boolean output.
+    epsilon : float
+        The share of the inputs on which the result may be wrong.
+    delta : float, default 0.01
+        The chance that the reported bound is false.
+    method : str, default "auto"
+        "terms" gives a DNF and "sieve" a vote of parities. "auto" gives a DNF unless another
+        search gets there in far fewer queries. The truth table is read when that is cheaper.
+    seed : int or numpy.random.Generator, optional
+        Fixes the run. By default it is fresh, and the result records it.
+    max_queries : int, optional
+        The most rows to give the function. The best result within them comes back.
+    distribution : float, array, table or callable, optional
+        The inputs that matter: the chance that a bit is 1 (one number, or one for each variable),
+        a table of rows, or a sampler ``draw(rng, m)`` of m independent rows. By default, uniform.
+    examples : list of points, optional
+        Points that the result must get right, however rare they are.
+    max_seconds : float, optional
+        The time after which the best result comes back. A call under way is not cut short.
+    progress : callable, optional
+        Is given a `Progress` after each batch.
+    executor : concurrent.futures.Executor, optional
+        Workers that answer the batches.
+    workers : int, optional
+        How many workers the executor has. By default, a standard pool's size, or else 8.
+    journal : path, optional
+        A file that records the run, and from which an interrupted one resumes.
 
-    ``max_queries`` is never passed, and the best result within it comes back, certified or not.
-    Without it, a target out of reach raises `OutOfReachError`, which carries the best result.
+    Returns
+    -------
+    LearnResult
+        The hypothesis, the bound on its error, and what it cost.
 
+    Raises
+    ------
+    OutOfReachError
+        If no limit was given and no certificate is in reach. Its ``best`` is the best result.
+    Interrupted
+        On Ctrl-C. It is a `KeyboardInterrupt` whose ``best`` is the best result.
+    OracleError
+        If the function's answers are not Boolean, or of the wrong shape.
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> import dnflearn as dl
     >>> f = dl.Oracle.boolean(lambda X: X[:, 3] & X[:, 70] | X[:, 5], n=100)
     >>> result = learn(f, epsilon=0.01)
@@ -67,8 +123,10 @@ def learn(
     x5 | x3 & x70 True
     """
     oracle, error = as_boolean_oracle(f), _checked(epsilon, method)
-    with open_run(oracle, delta, seed, max_queries, progress, executor, workers, journal) as run:
-        return _learn_each(run, error, method, must_certify=max_queries is None)[0]
+    with open_run(
+        oracle, delta, seed, max_queries, progress, executor, workers, journal, max_seconds
+    ) as run:
+        return _learn_each(run, error, method, distribution, examples)[0]
 
 
 def learn_outputs(
@@ -76,9 +134,12 @@ def learn_outputs(
     epsilon: Number,
     delta: Number = 0.01,
     method: Method = "auto",
-    seed: Seed = 0,
+    seed: Seed = None,
     max_queries: float | None = None,
     *,
+    distribution: object = None,
+    examples: object = None,
+    max_seconds: Number | None = None,
     progress: Callable[[Progress], object] | None = None,
     executor: Executor | None = None,
     workers: int | None = None,
@@ -95,8 +156,10 @@ def learn_outputs(
     ['x0 & x2', 'x1 & x3']
     """
     oracle, error = as_multi_oracle(f), _checked(epsilon, method)
-    with open_run(oracle, delta, seed, max_queries, progress, executor, workers, journal) as run:
-        return _learn_each(run, error, method, must_certify=max_queries is None)
+    with open_run(
+        oracle, delta, seed, max_queries, progress, executor, workers, journal, max_seconds
+    ) as run:
+        return _learn_each(run, error, method, distribution, examples)
 
 
 def _checked(epsilon: Number, method: Method) -> Fraction:
@@ -106,56 +169,108 @@ def _checked(epsilon: Number, method: Method) -> Fraction:
     return validation.probability("epsilon", epsilon)
 
 
-def _learn_each(run: Run, epsilon: Fraction, method: str, *, must_certify: bool) -> OutputsResult:
+def _learn_each(
+    run: Run, epsilon: Fraction, method: str, inputs: object, examples: object
+) -> OutputsResult:
     queries, oracle = run.queries, run.queries.oracle
-    uniform = Uniform(oracle.n)
-    certificate = ErrorCertificate(queries, uniform, run.account, epsilon)
+    distribution = as_distribution(inputs, oracle.space, oracle.distribution)
+    given = _example_points(run, examples, distribution)
+    certificate = ErrorCertificate(queries, distribution, run.account, epsilon)
     routes: list[Route] = [(search, certificate) for search in METHODS[method]]
-    if must_certify and certificate.least_cost > queries.limit and queries.table_cost() is None:
+    if run.must_certify and certificate.least_cost > queries.limit and queries.table_cost() is None:
         outputs = [Output([]) for _ in range(oracle.outputs)]
         cause = (
             f"a certificate for epsilon = {float(epsilon):g} takes more than the default limit of "
             f"{queries.limit:,} queries; raise epsilon or max_queries"
         )
     else:
-        outputs, cause = run.solve(uniform, [*routes, (TABLE, TableCertificate())]), ""
-    each = tuple(_result(run, output, epsilon, method) for output in outputs)
-    results = OutputsResult(each, queries.bought, oracle.output_names)
-    if results.certified or not must_certify:
-        return results
+        routes.append((TRUTH_TABLE, TableCertificate(certificate)))
+        required = Examples(queries, distribution, given, run.stream(1))
+        watch = FlakinessWatch(queries, distribution, float(epsilon), run.stream(2))
+        outputs, cause = run.solve(distribution, routes, required, watch.look), ""
+    facts: dict[str, Any] = {
+        "seed": run.seed,
+        "distribution": distribution.name,
+        "flaky": queries.flaky,
+    }
+    each = tuple(_result(run, j, out, epsilon, method, facts) for j, out in enumerate(outputs))
+    shared = tuple(note for note in each[0].notes if note == _REPEATED)
+    results = OutputsResult(each, queries.bought, oracle.output_names, notes=shared, **facts)
     best = results if oracle.row_shape else results[0]
-    raise OutOfReachError(cause or _shortfall(results, method), best)
+    if run.interrupted:
+        raise Interrupted(best)
+    if run.must_certify and not results.certified:
+        raise OutOfReachError(cause or _shortfall(results, method), best)
+    return results
 
 
-def _result(run: Run, output: Output, epsilon: Fraction, method: str) -> LearnResult:
+def _example_points(run: Run, examples: object, distribution: Distribution) -> Packed:
+    if examples is None or (isinstance(examples, list | tuple) and not examples):
+        return distribution.draw(run.stream(0), 0)
+    try:
+        points = run.queries.oracle.space.encode(examples)
+    except ParameterError as error:
+        raise ParameterError(f"examples must be a list of points, such as [x]: {error}") from None
+    if len(points) > run.queries.limit:
+        raise ParameterError(f"{len(points):,} examples take more queries than max_queries allows")
+    return points
+
+
+def _result(
+    run: Run, number: int, output: Output, epsilon: Fraction, method: str, facts: dict[str, Any]
+) -> LearnResult:
     """Return an output's best hypothesis, as an equal DNF where that is short and was wanted."""
-    oracle = run.queries.oracle
+    queries, oracle = run.queries, run.queries.oracle
     nothing = Verdict(DNF(oracle.n, [], oracle.names), certified=False)
     found_by, verdict = output.best() or (METHODS[method][0].name, nothing)
     hypothesis, bound = verdict.answer, verdict.bound
-    if found_by == TABLE.name:
-        table = TruthTable(hypothesis, oracle.names)
-        hypothesis = (method != "sieve" and table_formula(table)) or table
-    elif found_by == SIEVE.name and method == "auto" and output.certified:
+    if method != "sieve" and isinstance(hypothesis, TruthTable):
+        hypothesis = table_formula(hypothesis) or hypothesis
+    elif method == "auto" and isinstance(hypothesis, ParityThreshold) and output.certified:
         hypothesis = vote_formula(hypothesis) or hypothesis
+    notes = [_REPEATED] if bound == 0 and not oracle.deterministic else []
+    if bound and not hypothesis.mentioned():
+        notes.append(_constant_note(hypothesis, int(queries.trues[number]), queries.spent))
     return LearnResult(
         hypothesis,
         float(bound),
         bound <= epsilon,
-        run.queries.bought,
+        queries.bought,
         float(epsilon),
         float(run.account.delta),
         found_by,
         tuple(output.history),
+        notes=tuple(notes),
+        **facts,
+    )
+
+
+def _constant_note(constant: BooleanFunction, trues: int, asked: int) -> str:
+    """Say what a constant hypothesis rests on, since it may only mean that the rest is rare."""
+    value = bool(constant.evaluate(np.zeros((1, constant.n), np.uint8))[0])
+    seen, other = (asked - trues, "false") if value else (trues, "true")
+    count = (
+        f"{counted(seen, f'{other} point was', f'{other} points were')}"
+        if seen
+        else f"no {other} point was"
+    )
+    return (
+        f"The hypothesis is the constant {str(value).lower()}: {count} seen among {asked:,}. "
+        f"To learn a rare case, give a {other} point in examples, or another distribution."
     )
 
 
 def _shortfall(results: OutputsResult, method: str) -> str:
     output, worst = max(enumerate(results), key=lambda pair: pair[1].error_bound)
     subject = "the target" if len(results) == 1 else f"output {output}"
-    other = "" if method == "auto" else "try method='auto', "
+    cause = (
+        "the function is flaky, and the search ended"
+        if results.flaky
+        else "the search met its default limit"
+    )
+    other = "" if method == "auto" or results.flaky else "try method='auto', "
     return (
-        f"{subject} is out of reach: the search met its default limit after {worst.queries:,} "
+        f"{subject} is out of reach: {cause} after {worst.queries:,} "
         f"queries, with an error of at most {worst.error_bound:g} where {worst.epsilon:g} was "
         f"asked for; {other}raise epsilon, or set max_queries to accept the best result "
         "(it is also in this error's `best`)"

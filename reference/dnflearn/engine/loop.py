@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from dnflearn.base.errors import ParameterError
-from dnflearn.certificates.protocol import Certificate, Claim, Sample
+from dnflearn.certificates.protocol import Certificate, Sample
+from dnflearn.engine.judge import Judge
 from dnflearn.engine.turns import Output, Runner
 from dnflearn.functions.function import Variables
 from dnflearn.inputs.distribution import Distribution, Uniform
-from dnflearn.oracle.queries import BudgetSpent, Queries
+from dnflearn.oracle.queries import Queries
 from dnflearn.searches.protocol import Ask, AskBulk, AskTable, Proposal, Search, Task
 
 Route: TypeAlias = tuple[Search, Certificate]
 """A search, and the certificate that judges its proposals."""
 
 _MOST_RESERVED = 3  # At most a third of a small budget is held back for the last attempt.
+_FEW_VARIABLES = 12  # A known formula's table then takes milliseconds, and makes it exact.
 _TABLE_PATIENCE = 1 << 23  # The memory holds this many answers, so none is bought twice.
 
 
@@ -31,8 +35,10 @@ class Loop:
         distribution: Distribution,
         routes: Sequence[Route],
         seed: Sequence[int],
+        judge: Judge,
     ) -> None:
         self._queries, self._distribution, self._seed = queries, distribution, seed
+        self._judge = judge
         self._variables = Variables(queries.oracle.n, queries.oracle.names)
         usable = [r for r in routes if isinstance(distribution, Uniform) or not r[0].needs_uniform]
         if routes[0] not in usable:
@@ -44,20 +50,17 @@ class Loop:
 
     def _start(self, route: Route, output: int) -> Runner:
         search, certificate = route
-        rng = np.random.default_rng([*self._seed, search.stream])
-        task = Task(self._variables, self._distribution, rng, certificate, self._queries)
+        rng, queries = np.random.default_rng([*self._seed, search.stream]), self._queries
+        task = Task(self._variables, self._distribution, rng, certificate, queries)
+        task = replace(task, width=queries.workers.count)
+        if examples := self._judge.examples:
+            required = partial(examples.required, output)
+            task = replace(task, required=required, hints=examples.hints(output))
         runner = Runner(search.name, output, search.steps(task), certificate, rng)
         runner.resume(None)
         return runner
 
-    def run(self) -> None:
-        """Go on to the end, and there get a verdict on the best hypothesis of each open output."""
-        while self._step():
-            pass
-        leaders = [output.leader() for output in self.outputs if not output.certified]
-        self._judge([runner for runner in leaders if runner], last=True)
-
-    def _step(self) -> bool:
+    def step(self) -> bool:
         """Advance each output by one request, and say whether to go on.
 
         Proposals wait until no output is still asking, so that one sample can judge them all.
@@ -65,31 +68,49 @@ class Loop:
         turns = [runner for output in self.outputs if (runner := output.turn())]
         asking = [runner for runner in turns if not isinstance(runner.request, Proposal)]
         if readers := self._table_readers(asking or turns):
-            self._queries.report("reading the table")
-            table = self._queries.table()
-            for runner in readers:
-                runner.resume(table[:, runner.output])
-            self._judge(readers)
+            self._read_table(readers)
         elif asking:
             self._answer(asking)
         else:
-            self._judge(turns)
+            turns = turns or [
+                r for o in self.outputs for r in o.runners if r.request and r.rehearsed
+            ]
+            self._judge.attempt(self.outputs, turns)
         return bool(turns or readers)
 
+    def finish(self) -> None:
+        """Get a last verdict on the best hypothesis of each output that is not certified."""
+        leaders = [output.leader() for output in self.outputs if not output.certified]
+        self._judge.attempt(self.outputs, [runner for runner in leaders if runner], last=True)
+
     def _table_readers(self, turns: list[Runner]) -> list[Runner]:
-        """Return who waits for the table, if it costs less than going on or half is soon spent."""
-        cost = self._queries.table_cost()
-        if cost is None or all(output.certified for output in self.outputs):
+        """Return who waits for the table, if it is affordable and now is the time for it."""
+        queries = self._queries
+        if queries.table_cost() is None or all(output.certified for output in self.outputs):
             return []
-        if turns:
-            price = max(runner.price for runner in turns)
-            half = min(1 << (self._variables.n - 1), _TABLE_PATIENCE)
-            if (
-                cost > price + turns[0].certificate.least_cost
-                and self._queries.spent + price < half
-            ):
-                return []
-        return [r for o in self.outputs for r in o.runners if isinstance(r.request, AskTable)]
+        readers = [r for o in self.outputs for r in o.runners if isinstance(r.request, AskTable)]
+        if not readers:
+            return []
+        again = readers[0].request == AskTable(again=True)
+        cost = (queries.table_cost(again=again) or 0) + readers[0].certificate.least_cost
+        if cost > queries.remaining:
+            return []
+        if again or not turns or (queries.oracle.known and self._variables.n <= _FEW_VARIABLES):
+            return readers
+        price = max(runner.price for runner in turns)
+        half = min(1 << (self._variables.n - 1), _TABLE_PATIENCE)
+        cheaper = cost <= price + turns[0].certificate.least_cost
+        return readers if cheaper or queries.spent + price >= half else []
+
+    def _read_table(self, readers: list[Runner]) -> None:
+        """Read the table, after which no other search has anything left to ask."""
+        self._queries.report("reading the table")
+        table = self._queries.table(again=readers[0].request == AskTable(again=True))
+        for reader in readers:
+            for other in self.outputs[reader.output].runners:
+                if other is not reader:
+                    other.stop()
+            reader.resume(table[:, reader.output])
 
     def _answer(self, asking: list[Runner]) -> None:
         """Grant the requests that fit, the small ones in one batch. One that never will, ends."""
@@ -97,9 +118,9 @@ class Loop:
         open_outputs = [output for output in self.outputs if not output.certified]
         queries.report(asking[0].name, max(output.estimate for output in open_outputs))
         for runner in asking:
-            request, price = runner.request, runner.price
-            reserve = min(runner.certificate.reserve, queries.limit // _MOST_RESERVED)
-            if promised + price > queries.remaining - reserve:
+            request, price, remaining = runner.request, runner.price, queries.remaining
+            reserve = min(runner.certificate.reserve, (queries.spent + remaining) // _MOST_RESERVED)
+            if promised + price > remaining - reserve:
                 if not batch:
                     runner.stop()
                 continue
@@ -123,28 +144,3 @@ class Loop:
         for (runner, _), points in zip(batch, parts, strict=True):
             runner.resume(Sample(points, answers[start : start + len(points), runner.output]))
             start += len(points)
-
-    def _judge(self, runners: list[Runner], *, last: bool = False) -> None:
-        """Send proposals to their certificates. A search whose attempt cannot be paid for ends."""
-        for certificate in {id(r.certificate): r.certificate for r in runners}.values():
-            group = [
-                (r, r.proposal) for r in runners if r.certificate is certificate and r.proposal
-            ]
-            claims = [self._claim(runner, proposal) for runner, proposal in group]
-            try:
-                if not last and certificate.cost(claims[0].hypothesis) > self._queries.remaining:
-                    raise BudgetSpent
-                self._queries.report("certifying")
-                verdicts = certificate.attempt(claims, last=last)
-            except BudgetSpent:
-                for runner, _ in group:
-                    runner.stop()
-                continue
-            for (runner, _), verdict in zip(group, verdicts, strict=True):
-                self.outputs[runner.output].record(runner, verdict, self._queries.spent)
-                if runner.request is not None:
-                    runner.resume(verdict.evidence)
-
-    def _claim(self, runner: Runner, proposal: Proposal) -> Claim:
-        effort = sum(other.spent for other in self.outputs[runner.output].runners)
-        return Claim(runner.output, proposal.hypothesis, effort, proposal.noisy)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import ROUND_CEILING, Context, Decimal
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
@@ -28,6 +28,7 @@ from dnflearn.functions.storable import (
     real,
     typed,
 )
+from dnflearn.inputs.distribution import Uniform
 
 if TYPE_CHECKING:
     from dnflearn.engine.spectrum_result import SpectrumResult
@@ -42,8 +43,39 @@ def rounded_up(bound: float) -> str:
     return f"{float(Context(3, ROUND_CEILING).plus(Decimal(str(bound)))):g}"
 
 
+@dataclass(frozen=True, repr=False, kw_only=True)
+class RunFacts:
+    """What every result of the engine records of its run.
+
+    ``seed`` repeats the search; it is None if a generator was given. ``distribution`` names the
+    inputs that the guarantee is about. ``flaky`` says that the function answered a point in two
+    ways. ``notes`` are sentences that a reader of the result should not miss.
+    """
+
+    seed: int | None = field(default=None, compare=False)
+    distribution: str = Uniform.name
+    flaky: bool = False
+    notes: tuple[str, ...] = ()
+
+    def closing_lines(self) -> list[str]:
+        """Return the notes and the seed, to print below the result."""
+        flaky = ["The function is flaky: it answered a point in two ways."] if self.flaky else []
+        return [*flaky, *self.notes, *([] if self.seed is None else [f"seed: {self.seed}"])]
+
+    @staticmethod
+    def facts_from(fields: Document) -> dict[str, Any]:
+        """Return the keywords for these fields from a document, which may lack them."""
+        seed = fields.get("seed")
+        return {
+            "seed": None if seed is None else validation.integer("seed", seed),
+            "distribution": typed(fields.get("distribution", Uniform.name), str),
+            "flaky": typed(fields.get("flaky", False), bool),
+            "notes": tuple(typed(note, str) for note in typed(fields.get("notes", []), list)),
+        }
+
+
 @dataclass(frozen=True, repr=False)
-class LearnResult(BooleanResult, kind="learned"):
+class LearnResult(RunFacts, BooleanResult, kind="learned"):
     """A hypothesis that, except with probability ``delta``, errs on at most ``error_bound``.
 
     It is ``certified`` when that bound is at most ``epsilon``. ``method`` says what found it:
@@ -69,7 +101,11 @@ class LearnResult(BooleanResult, kind="learned"):
         return self.hypothesis.lines()
 
     def headline(self) -> str:
-        return f"{self.verdict()}, except with probability {self.delta:g}"
+        return f"{self.verdict()} on {self.distribution}, except with probability {self.delta:g}"
+
+    def text(self, rows: int | None = SHOWN_ROWS) -> str:
+        """Return a summary with at most ``rows`` terms; None shows them all."""
+        return "\n".join([super().text(rows), *self.closing_lines()])
 
     def by_output(self) -> Sequence[LearnResult]:
         return (self,)
@@ -85,11 +121,12 @@ class LearnResult(BooleanResult, kind="learned"):
             real(fields["delta"]),
             typed(fields["method"], str),
             tuple((typed(spent, int), real(error)) for spent, error in fields["history"]),
+            **cls.facts_from(fields),
         )
 
 
 @dataclass(frozen=True, repr=False)
-class OutputsResult(Result, kind="outputs"):
+class OutputsResult(RunFacts, Result, kind="outputs"):
     """A result for each output. Their bounds hold together, except with the probability given."""
 
     results: tuple[LearnResult, ...]
@@ -126,7 +163,7 @@ class OutputsResult(Result, kind="outputs"):
         results = tuple(typed(from_document(part), LearnResult) for part in fields["results"])
         circuit = Circuit([result.hypothesis for result in results], fields["output_names"])
         queries = validation.integer("queries", fields["queries"])
-        return OutputsResult(results, queries, circuit.output_names)
+        return OutputsResult(results, queries, circuit.output_names, **cls.facts_from(fields))
 
     def __len__(self) -> int:
         return len(self.results)
@@ -146,12 +183,13 @@ class OutputsResult(Result, kind="outputs"):
             name = quoted(circuit.output_name(j))
             lines.append(f"{name}: {result.verdict()}; {result.hypothesis.summary()}")
             lines += result.term_lines() if rows is None else []
+            lines += [f"  {note}" for note in result.notes if note not in self.notes]
         total = (
             f"{sum(result.certified for result in self):,} of {counted(len(self), 'output')} "
-            f"certified, each with error <= {rounded_up(self.error_bound)}; "
-            f"{counted(self.queries, 'query', 'queries')} in all"
+            f"certified, each with error <= {rounded_up(self.error_bound)} "
+            f"on {self.distribution}; {counted(self.queries, 'query', 'queries')} in all"
         )
-        return "\n".join([*clipped(lines, rows), total])
+        return "\n".join([*clipped(lines, rows), total, *self.closing_lines()])
 
 
 class OutOfReachError(LimitError):
@@ -163,3 +201,14 @@ class OutOfReachError(LimitError):
 
     def __str__(self) -> str:
         return str(self.args[0])
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C ended a run; ``best`` is the best result until then, with an honest bound."""
+
+    def __init__(self, best: LearnResult | OutputsResult | SpectrumResult) -> None:
+        super().__init__(best)
+        self.best = best
+
+    def __str__(self) -> str:
+        return f"the best result so far is this exception's `best`:\n{self.best}"

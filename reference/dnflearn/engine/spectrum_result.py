@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from dnflearn.base import validation
 from dnflearn.base.types import Floats, Frequency
+from dnflearn.engine.results import RunFacts
 from dnflearn.functions.function import (
     SHOWN_ROWS,
     counted,
@@ -27,7 +28,7 @@ _LEFT = 'style="text-align: left"'
 
 
 @dataclass(frozen=True, repr=False)
-class SpectrumResult(Result, kind="spectrum"):
+class SpectrumResult(RunFacts, Result, kind="spectrum"):
     """The heavy Fourier coefficients of a target, as a sparse polynomial.
 
     If it is ``certified`` then, except with probability ``delta``, it lists every coefficient of
@@ -87,7 +88,7 @@ class SpectrumResult(Result, kind="spectrum"):
     def text(self, rows: int | None = SHOWN_ROWS) -> str:
         """Return the summary and the largest ``rows`` coefficients; None shows everything."""
         lines = [f"{value:>11}  {label}" for value, label in self._table(rows)]
-        return "\n".join([self.summary(), *lines])
+        return "\n".join([self.summary(), *lines, *self.closing_lines()])
 
     def as_function(self) -> SparsePolynomial[float]:
         return self.polynomial
@@ -100,6 +101,7 @@ class SpectrumResult(Result, kind="spectrum"):
             validation.integer("queries", fields["queries"]),
             real(fields["theta"]),
             real(fields["delta"]),
+            **cls.facts_from(fields),
         )
 
     def _repr_html_(self) -> str:
@@ -109,4 +111,5 @@ class SpectrumResult(Result, kind="spectrum"):
             for value, label in self._table(SHOWN_ROWS)[1:]
         )
         head = f"<tr><th>coefficient</th><th {_LEFT}>frequency</th></tr>"
-        return f"<p>{self.summary()}</p>" + (f"<table>{head}{rows}</table>" if rows else "")
+        closing = "".join(f"<p>{escape(line)}</p>" for line in self.closing_lines())
+        return f"<p>{self.summary()}</p>{f'<table>{head}{rows}</table>' if rows else ''}{closing}"

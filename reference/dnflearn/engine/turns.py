@@ -25,6 +25,10 @@ class Runner:
     request: Request | None = None
     proposal: Proposal | None = None
     spent: int = 0
+    refusals: int = 0
+    """How often its proposal was sent back for erring on an example."""
+    rehearsed: bool = False
+    """Whether its proposal has passed on a journal's answers, and waits for fresh ones."""
 
     def resume(self, reply: object) -> None:
         """Run it until it wants answers or a certificate."""
@@ -77,6 +81,8 @@ class Output:
     def turn(self) -> Runner | None:
         """Return the search that goes next, leaving out any that waits for the whole table."""
         live = [r for r in self.runners if r.request and not isinstance(r.request, AskTable)]
+        if any(runner.rehearsed for runner in live):
+            return None
         return min(live, key=Runner.rank) if len(live) > 1 else next(iter(live), None)
 
     def leader(self) -> Runner | None:

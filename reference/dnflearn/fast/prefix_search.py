@@ -62,7 +62,7 @@ def _in_units(f: ScalarOracle, points: Packed, unit: Fraction) -> NDArray[np.flo
     if values.dtype == np.int8:
         return values.astype(np.float32)
     # This bounds the total of the products in `_products`; past it, use Python's integers.
-    if len(points) * (f.bound / unit) ** 2 * (1 << MAX_STEP) < 1 << 62:
+    if len(points) * (f.required_bound / unit) ** 2 * (1 << MAX_STEP) < 1 << 62:
         return np.ldexp(values, -ceil_log2(unit)).astype(np.int64)
     return np.array([math.trunc(Fraction(value) / unit) for value in values.tolist()], object)
 

@@ -13,6 +13,7 @@ from dnflearn.base.points import distinct, to_frequency, to_integers, word_count
 from dnflearn.base.types import Floats, Frequency, Packed
 
 _MOST_COEFFICIENTS = 1 << 16  # A bent function of 16 variables has this many.
+_FARTHEST = 1e60  # Only a guessed or hopeless unit is exceeded; squares must not overflow.
 _MOST_WORDS = 1 << 23  # 64 MiB of frequencies.
 
 
@@ -30,7 +31,7 @@ class Scale:
         """Return a target's answers as such numbers."""
         if answers.dtype == np.bool_:
             return np.where(answers, -1.0, 1.0)
-        values: Floats = answers.clip(-float(self.unit), float(self.unit))
+        values: Floats = answers.clip(-_FARTHEST * float(self.unit), _FARTHEST * float(self.unit))
         values /= float(self.unit)
         return values
 

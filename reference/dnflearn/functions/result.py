@@ -42,7 +42,10 @@ class Result(Storable):
         return f"{UNCERTIFIED}: the run that gave this ended without a certificate{known}"
 
     def fields(self) -> dict[str, object]:
-        return {field.name: _plain(getattr(self, field.name)) for field in dataclasses.fields(self)}
+        values = {field: getattr(self, field.name) for field in dataclasses.fields(self)}
+        # A keyword field at its default is left out, and reads back as that.
+        kept = {f: value for f, value in values.items() if not f.kw_only or value != f.default}
+        return {field.name: _plain(value) for field, value in kept.items()}
 
     def __repr__(self) -> str:
         return self.text()

@@ -58,14 +58,17 @@ class WeakParity(OnBackend, ABC):
     ) -> Frequency | None:
         """Return a heavy frequency or None. A cost past the limit is refused before any query."""
         oracle = as_oracle(f)
-        theta, delta = relative(theta, oracle.bound), validation.probability("delta", delta)
+        theta, delta = (
+            relative(theta, oracle.required_bound),
+            validation.probability("delta", delta),
+        )
         supply = Supply(oracle, seed, max_queries, self.backend.QUERY_LIMIT)
-        mask = self.find(oracle, theta * oracle.bound, delta, supply)
+        mask = self.find(oracle, theta * oracle.required_bound, delta, supply)
         return None if mask is None else to_frequency(mask)
 
     def find(self, f: ScalarOracle, theta: Fraction, delta: Fraction, supply: Supply) -> int | None:
         """Do the same inside a larger run, and give the frequency as a mask."""
-        cost = self.queries(f.n, theta, delta, f.bound)
+        cost = self.queries(f.n, theta, delta, f.required_bound)
         supply.require(cost, f"{type(self).__name__} at theta = {theta}")
         return self._search(f, theta, delta, supply)
 
@@ -128,7 +131,7 @@ class _ListAndTest(WeakParity, Generic[_Lister]):
     def _search(
         self, f: ScalarOracle, theta: Fraction, delta: Fraction, supply: Supply
     ) -> int | None:
-        sizes, runs, test = self._plan(f.n, theta, delta, f.bound)
+        sizes, runs, test = self._plan(f.n, theta, delta, f.required_bound)
         listed = Counter(a for _ in range(runs) for a in self._list(f, sizes, supply))
         S = sorted(listed, key=lambda a: (-listed[a], a))
         return self.backend.figure2(f, test, supply.draw(test), S)
@@ -203,7 +206,9 @@ class _ListOnly(WeakParity, Generic[_Filter]):
     def _search(
         self, f: ScalarOracle, theta: Fraction, delta: Fraction, supply: Supply
     ) -> int | None:
-        return min(self._list(f, self._plan(f.n, theta, delta, f.bound), supply), default=None)
+        return min(
+            self._list(f, self._plan(f.n, theta, delta, f.required_bound), supply), default=None
+        )
 
 
 class Figure4Parity(_ListOnly[Figure4]):

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import reprlib
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dnflearn.base.errors import OracleError
 from dnflearn.base.types import Booleans, Floats
+
+_ROUNDING = 1e-5  # Sums in single precision vary this much with the order of their terms.
 
 
 def _numbers(answer: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float64]:
@@ -62,11 +65,16 @@ def booleans(answer: ArrayLike, shape: tuple[int, ...]) -> Booleans:
     return array.astype(np.bool_)
 
 
-def reals(answer: ArrayLike, shape: tuple[int, ...], bound: float) -> Floats:
+def reals(answer: ArrayLike, shape: tuple[int, ...], bound: float | None) -> Floats:
     """Check the answer of a real black box."""
     given = _numbers(answer, shape)
     array = given.astype(np.float64)
-    if (largest := max(array.max(initial=0), -array.min(initial=0))) > bound:
+    if bound is None:
+        if not np.isfinite(array).all():
+            raise OracleError("a real oracle returned infinity; give every point a finite value")
+        if remedy := _wrapped(given):
+            raise OracleError(f"a real oracle returned {given.max()}; {remedy}")
+    elif (largest := max(array.max(initial=0), -array.min(initial=0))) > bound:
         if given.dtype == np.float32 and largest <= bound * (1 + 2**-24):  # The bound, rounded.
             return array.clip(-bound, bound)
         remedy = _wrapped(given) or "pass a `bound` that covers every value, or clip the function"
@@ -75,3 +83,10 @@ def reals(answer: ArrayLike, shape: tuple[int, ...], bound: float) -> Floats:
             + remedy
         )
     return array
+
+
+def differences(before: NDArray[Any], now: NDArray[Any]) -> Booleans:
+    """Say where two sets of answers differ, reals by more than single precision's rounding."""
+    before, now = before / 2, now / 2  # Booleans become numbers, and no difference overflows.
+    differ: Booleans = np.abs(before - now) > _ROUNDING * np.abs(before).max(initial=0)
+    return differ

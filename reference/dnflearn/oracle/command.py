@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import threading
 import weakref
@@ -16,7 +17,6 @@ import numpy as np
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits, Floats
-from dnflearn.oracle.labels import files_named, with_file_digests
 from dnflearn.oracle.process import SURPLUS, Process
 
 _WORDS = {b"true": 1.0, b"false": 0.0}
@@ -28,7 +28,7 @@ class Command:
     Variable 0 comes first on a line. An answer is a number, ``true`` or ``false``; with
     ``outputs``, it is that many bits. The program starts on first use, without a shell, and runs
     until `close` or the end of a ``with`` block; each parallel worker has its own copy. It is
-    stopped if ``timeout`` seconds pass without an answer.
+    stopped if ``timeout`` seconds pass without an answer, or after its input has ended.
     """
 
     point_by_point = True
@@ -41,7 +41,7 @@ class Command:
         timeout: float = 60,
     ) -> None:
         try:
-            words = shlex.split(argv) if isinstance(argv, str) else argv
+            words = _split(argv) if isinstance(argv, str) else argv
         except ValueError as error:
             raise ParameterError(f"cannot split the command into words: {error}") from None
         self.argv = tuple(map(str, [words] if isinstance(words, os.PathLike) else words))
@@ -53,12 +53,10 @@ class Command:
         self._closed = False
         self._idle: list[Process] = []
         self._busy: set[Process] = set()
-        weakref.finalize(self, _kill_all, self._idle, os.getpid())
+        weakref.finalize(self, _end_all, self._idle, os.getpid())
 
-    @property
-    def journal_label(self) -> str:
-        """The command line, with a digest of the program and of each file that it names."""
-        return with_file_digests(shlex.join(self.argv), files_named(self.argv))
+    def __str__(self) -> str:
+        return shlex.join(self.argv)
 
     def __call__(self, bits: Bits) -> Floats:
         lines = np.full((len(bits), bits.shape[1] + 1), ord("\n"), np.uint8)
@@ -128,6 +126,13 @@ class Command:
         return _copy_in_worker, (self._identity, self.argv, self.outputs, self.timeout)
 
 
+def _split(command: str) -> list[str]:
+    """Split a command as a shell would, but keep the backslashes of a Windows path."""
+    # A backslash escapes only a space or a quote. Inside quotes, shlex already keeps the others.
+    pieces = r"""'[^']*'|"(?:\\.|[^"\\])*"|\\[\s"']|\\"""
+    return shlex.split(re.sub(pieces, lambda m: m[0] * 2 if m[0] == "\\" else m[0], command))
+
+
 @cache
 def _copy_in_worker(
     identity: bytes, argv: tuple[str, ...], outputs: int | None, timeout: float
@@ -136,7 +141,7 @@ def _copy_in_worker(
     return Command(argv, outputs=outputs, timeout=timeout)
 
 
-def _kill_all(processes: list[Process], owner: int) -> None:
+def _end_all(processes: list[Process], owner: int) -> None:
     if os.getpid() == owner:  # A forked child must leave its parent's programs alone.
         for process in processes:
-            process.kill()
+            process.close()

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits
-from dnflearn.oracle.labels import files_loaded, with_file_digests
 from dnflearn.oracle.oracle import BatchFunction
 from dnflearn.oracle.pointwise import pointwise
 
@@ -48,18 +47,11 @@ class NamedFunction:
 
     def __init__(self, spec: str, one_point: bool) -> None:
         self._spec, self.point_by_point = spec, one_point
-        with files_loaded() as self._files:
-            fn = load_callable(spec)
+        fn = load_callable(spec)
         self._fn: BatchFunction = pointwise(fn) if one_point else fn
 
-    @property
-    def journal_label(self) -> str:
-        """The name, with a digest of the module and of the files that importing it loaded."""
-        module = self._spec.rpartition(":")[0]
-        file = getattr(sys.modules.get(module), "__file__", None) or module
-        return with_file_digests(
-            self._spec + " pointwise" * self.point_by_point, [file, *self._files]
-        )
+    def __str__(self) -> str:
+        return self._spec + " pointwise" * self.point_by_point
 
     def __call__(self, bits: Bits) -> ArrayLike:
         return self._fn(bits)

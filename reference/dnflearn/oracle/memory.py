@@ -59,6 +59,12 @@ class Memory(Generic[Answer]):
         answers = np.concatenate([part.answers for part in parts])[order]
         self._runs.append(_Run(keys[order], points, answers))
 
+    def sample(self, rng: np.random.Generator, count: int) -> tuple[Packed, NDArray[Answer]]:
+        """Return at most so many of its points, at random, with their answers."""
+        chosen = rng.choice(self.size, min(count, self.size), replace=False)
+        points, answers = map(np.concatenate, zip(*self.contents(), strict=True))
+        return points[chosen], answers[chosen]
+
     def contents(self) -> list[tuple[Packed, NDArray[Answer]]]:
         """Return everything kept, as blocks of points with their answers."""
         return [(run.points, run.answers) for run in self._runs]

@@ -15,6 +15,7 @@ from dnflearn.base.errors import OracleError, ParameterError
 from dnflearn.base.points import blocks, from_integers, to_frequency
 from dnflearn.base.types import Bits, Booleans, Floats, Number, Packed
 from dnflearn.functions.function import Described, Variables
+from dnflearn.inputs.distribution import Distribution, Uniform
 from dnflearn.inputs.space import BitSpace, Space
 from dnflearn.oracle import answers
 
@@ -24,8 +25,7 @@ BatchFunction: TypeAlias = Callable[[Bits], ArrayLike]
 # A batch is large enough to hide the cost of a call, and small enough for a model's own copies.
 MAX_BATCH_ROWS = 1 << 16
 MAX_BATCH_BYTES = 1 << 23
-_WATCHED_VARIABLES = 16
-_ROUNDING = 1e-5  # Sums in single precision vary this much with the order of their terms.
+_WATCHED_VARIABLES = 16  # Up to here points recur often, and a table of them is small.
 
 
 class Oracle(Variables, ABC, Generic[Answer]):
@@ -34,6 +34,8 @@ class Oracle(Variables, ABC, Generic[Answer]):
     The function gets a new ``(m, n)`` uint8 array on each call, of at most ``batch_size`` rows,
     and may change or keep it. ``queries`` counts the rows that it has been given. ``names`` are
     the variables' names, and ``label`` tells a journal which function this is.
+    ``deterministic=True`` is your word that a point always gets one answer, under that label in
+    every run. No point is then asked twice, and a journal's answers can support a certificate.
 
     >>> f = Oracle.boolean(lambda X: X[:, 0] & X[:, 1], n=2)
     >>> f([[1, 1], [0, 1]]).tolist(), f.queries
@@ -42,7 +44,7 @@ class Oracle(Variables, ABC, Generic[Answer]):
 
     dtype: type[Answer]
     row_shape: tuple[int, ...] = ()
-    bound: Fraction = Fraction(1)
+    bound: Fraction | None = Fraction(1)
     output_names: tuple[str, ...] | None = None
     known: Described | None = None
     """The formula or polynomial that it evaluates, if it was made from one."""
@@ -55,6 +57,7 @@ class Oracle(Variables, ABC, Generic[Answer]):
         names: Iterable[str] | None = None,
         batch_size: int | None = None,
         label: str | None = None,
+        deterministic: bool = False,
     ) -> None:
         super().__init__(n, names)
         if not callable(fn):
@@ -64,7 +67,8 @@ class Oracle(Variables, ABC, Generic[Answer]):
             )
         self.fn = fn
         self.space: Space = BitSpace(self.n, self.names)
-        self.label = label
+        self.distribution: Distribution = Uniform(self.n)  # Unless a run is given another.
+        self.label, self.deterministic = label, validation.flag("deterministic", deterministic)
         self.queries = 0
         self.batch_size = (
             min(MAX_BATCH_ROWS, MAX_BATCH_BYTES // self.n)
@@ -81,23 +85,33 @@ class Oracle(Variables, ABC, Generic[Answer]):
         names: Iterable[str] | None = None,
         batch_size: int | None = None,
         label: str | None = None,
+        deterministic: bool = False,
     ) -> BooleanOracle:
         """Wrap a function from a batch of m points to m booleans, or m values 0/1."""
-        return BooleanOracle(fn, n, names=names, batch_size=batch_size, label=label)
+        return BooleanOracle(
+            fn, n, names=names, batch_size=batch_size, label=label, deterministic=deterministic
+        )
 
     @staticmethod
     def real(
         fn: BatchFunction,
         n: int,
-        bound: Number = 1.0,
+        bound: Number | None = None,
         *,
         names: Iterable[str] | None = None,
         batch_size: int | None = None,
         label: str | None = None,
+        deterministic: bool = False,
     ) -> RealOracle:
-        """Wrap a function from a batch of m points to m reals in ``[-bound, bound]``."""
-        oracle = RealOracle(fn, n, names=names, batch_size=batch_size, label=label)
-        oracle.bound = validation.positive("bound", bound)
+        """Wrap a function from a batch of m points to m reals.
+
+        ``bound`` is your word that no value is larger in magnitude. Without it a rare value could
+        be of any size, so no spectrum is certified short of reading the whole table.
+        """
+        oracle = RealOracle(
+            fn, n, names=names, batch_size=batch_size, label=label, deterministic=deterministic
+        )
+        oracle.bound = None if bound is None else validation.positive("bound", bound)
         return oracle
 
     @staticmethod
@@ -110,9 +124,12 @@ class Oracle(Variables, ABC, Generic[Answer]):
         names: Iterable[str] | None = None,
         batch_size: int | None = None,
         label: str | None = None,
+        deterministic: bool = False,
     ) -> MultiOracle:
         """Wrap a function from a batch of m points to an ``(m, outputs)`` array of booleans."""
-        oracle = MultiOracle(fn, n, names=names, batch_size=batch_size, label=label)
+        oracle = MultiOracle(
+            fn, n, names=names, batch_size=batch_size, label=label, deterministic=deterministic
+        )
         oracle.row_shape = (validation.integer("outputs", outputs, 1),)
         oracle.output_names = validation.variable_names(output_names, outputs)
         return oracle
@@ -122,8 +139,19 @@ class Oracle(Variables, ABC, Generic[Answer]):
         """How many answers it gives for each point."""
         return self.row_shape[0] if self.row_shape else 1
 
+    @property
+    def required_bound(self) -> Fraction:
+        """The bound, for an algorithm that sizes its samples by it."""
+        if self.bound is None:
+            raise ParameterError(
+                "the papers' algorithms need a bound on the values; "
+                "give one, such as Oracle.real(fn, n, bound=1)"
+            )
+        return self.bound
+
     @abstractmethod
-    def _checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> NDArray[Answer]: ...
+    def checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> NDArray[Answer]:
+        """Return what the function gave for one batch as a new array, or raise `OracleError`."""
 
     def __call__(self, X: ArrayLike) -> NDArray[Answer]:
         """Return the answers on the rows of an ``(m, n)`` array of zeros and ones."""
@@ -134,35 +162,27 @@ class Oracle(Variables, ABC, Generic[Answer]):
         result = np.empty((len(points), *self.row_shape), self.dtype)
         for block in blocks(len(points), self.batch_size):
             self.queries += block.stop - block.start
-            result[block] = self.accept(points[block], self.fn(self.space.decode(points[block])))
+            answer = self.fn(self.space.decode(points[block]))
+            result[block] = self.checked(answer, result[block].shape)
+        if isinstance(self.space, BitSpace) and self.n <= _WATCHED_VARIABLES:
+            self._require_same(points, result)
         return result
 
-    def accept(self, points: Packed, answer: ArrayLike) -> NDArray[Answer]:
-        """Check what the function returned for one batch, wherever it ran."""
-        result = self._checked(answer, (len(points), *self.row_shape))
-        if self.n <= _WATCHED_VARIABLES:  # Points recur often, and a table of them is small.
-            if self._seen is None:
-                size = 1 << self.n
-                self._seen = np.zeros(size, np.bool_), np.zeros((size, *self.row_shape), self.dtype)
-            known, table = self._seen
-            index = points[:, 0].astype(np.intp)
-            if (new := ~known[index]).any():
-                table[index[new]], known[index[new]] = result[new], True
-            self.require_same(points, table[index], result)
-        return result
-
-    def require_same(self, points: Packed, before: NDArray[Answer], now: NDArray[Answer]) -> None:
-        """Raise unless two sets of answers agree, reals to within single-precision rounding."""
-        if np.array_equal(before, now):
+    def _require_same(self, points: Packed, now: NDArray[Answer]) -> None:
+        """Raise if a point has had another answer, which the papers' guarantees do not allow."""
+        if self._seen is None:
+            size = 1 << self.n
+            self._seen = np.zeros(size, np.bool_), np.zeros((size, *self.row_shape), self.dtype)
+        (known, table), index = self._seen, points[:, 0].astype(np.intp)
+        if (new := ~known[index]).any():
+            table[index[new]], known[index[new]] = now[new], True
+        if np.array_equal(before := table[index], now):
             return
-        gap = np.abs(before.astype(np.float64) - now).reshape(len(points), -1).max(axis=1)
-        row = int(gap.argmax())
-        if gap[row] > _ROUNDING * float(self.bound):
-            ones = to_frequency(int.from_bytes(points[row].tobytes(), "little"))
+        if (rows := np.nonzero(answers.differences(before, now))[0]).size:
             raise OracleError(
-                f"the function answered {before[row]} and then {now[row]} at the point whose ones "
-                f"are {list(ones)}; the guarantees need one answer for each point, "
-                "so fix its random seed or its state"
+                f"the function answered {before[rows[0]]} and then {now[rows[0]]} at the point "
+                f"whose ones are {list(to_frequency(int(index[rows[0]])))}; fix its random seed or "
+                "its state, or use learn or heavy_coefficients, which allow for flaky functions"
             )
 
     def __repr__(self) -> str:
@@ -174,7 +194,7 @@ class BooleanOracle(Oracle[np.bool_]):
 
     dtype: type[np.bool_] = np.bool_
 
-    def _checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Booleans:
+    def checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Booleans:
         return answers.booleans(answer, shape)
 
     def values(self, points: Packed) -> NDArray[np.int8]:
@@ -192,8 +212,8 @@ class RealOracle(Oracle[np.float64]):
 
     dtype: type[np.float64] = np.float64
 
-    def _checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Floats:
-        return answers.reals(answer, shape, float(self.bound))
+    def checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Floats:
+        return answers.reals(answer, shape, None if self.bound is None else float(self.bound))
 
     def values(self, points: Packed) -> Floats:
         """Return the value at each packed point."""
@@ -209,5 +229,5 @@ class MultiOracle(Oracle[np.bool_]):
 
     dtype: type[np.bool_] = np.bool_
 
-    def _checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Booleans:
+    def checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Booleans:
         return answers.booleans(answer, shape)

@@ -5,19 +5,24 @@ from __future__ import annotations
 import os
 import signal
 import subprocess
+import sys
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from io import BufferedReader
 from queue import Empty, SimpleQueue
 from typing import cast
 
-from dnflearn.base.errors import OracleError
+from dnflearn.base.errors import OracleError, ShiftedAnswersError
 
-MAX_LINE_BYTES = 1 << 20
-_STDERR_BYTES = 2000
-_GRACE_SECONDS = 2
-SURPLUS = "printed more lines than it was asked for; send any banner or log to stderr"
+MAX_LINE_BYTES = 1 << 20  # Room for half a million outputs, with spaces.
+_STDERR_BYTES = 2000  # The end of a traceback.
+_GRACE_SECONDS = 2  # For a program that has stopped answering to finish dying.
+_POLL_SECONDS = 0.002  # Nothing signals that a pipe has been read, so it is polled.
+_SETTLING_SECONDS = 0.02  # For what a program printed before it first read to reach us.
+_REMEDY = "send any banner or log to stderr"
+SURPLUS = f"printed more lines than it was asked for; {_REMEDY}"
 
 
 class Process:
@@ -37,7 +42,7 @@ class Process:
             ) from None
         self._requests: SimpleQueue[bytes] = SimpleQueue()
         self._replies: SimpleQueue[list[bytes] | None] = SimpleQueue()
-        self._owed = 0
+        self._owed = self._sent = self._written = 0
         self._fault = ""
         self._spare: bytes | None = None
         self._stderr = b""
@@ -56,6 +61,7 @@ class Process:
             while request := self._requests.get():
                 stdin.write(request)
                 stdin.flush()
+                self._written += len(request)
 
     def _read(self) -> None:
         rest, received = b"", 0
@@ -81,8 +87,49 @@ class Process:
 
     def exchange(self, request: bytes, count: int) -> list[bytes]:
         """Send ``count`` lines, and return as many."""
+        if not self._owed:
+            return self._first_exchange(request, count)
+        return self._exchange(request, count)
+
+    def _first_exchange(self, request: bytes, count: int) -> list[bytes]:
+        """Make sure that the first line printed is the first answer, however slow the program.
+
+        The first point is sent without its last bit, so it cannot be answered. Whatever is printed
+        before the program reads that much is a banner. One that was not flushed comes with the
+        first answer, so that is asked for alone.
+        """
+        end = request.index(b"\n") + 1
+        self._send(request[: end - 2])
+        deadline = time.monotonic() + self._timeout
+        while self._unread() and self._child.poll() is None and time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
+        time.sleep(_SETTLING_SECONDS)
+        if self._spare is not None:
+            shown = self._spare.strip()[:60].decode(errors="replace")
+            raise self.failure(f"printed {shown!r} before it was asked anything; {_REMEDY}")
+        first = self._exchange(request[end - 2 : end], 1)
+        return first + self._exchange(request[end:], count - 1) if count > 1 else first
+
+    def _unread(self) -> bool:
+        """Say whether some of what was sent has not been read, where the system tells."""
+        assert self._child.stdin is not None
+        if self._written < self._sent or sys.platform == "win32":
+            return self._written < self._sent
+        import fcntl
+        import termios
+
+        with suppress(OSError, ValueError):
+            return any(fcntl.ioctl(self._child.stdin, termios.FIONREAD, bytes(4)))
+        return False
+
+    def _send(self, text: bytes) -> None:
+        if text:
+            self._sent += len(text)
+            self._requests.put(text)
+
+    def _exchange(self, request: bytes, count: int) -> list[bytes]:
         self._owed += count
-        self._requests.put(request)
+        self._send(request)
         lines: list[bytes] = []
         while len(lines) < count:
             try:
@@ -95,9 +142,8 @@ class Process:
             if self._fault:
                 raise self.failure(self._fault)
             if reply is None:
-                raise self.failure(
-                    f"{self._ending()} after answering {len(lines)} of {count} lines"
-                )
+                answered = f"{self._owed - count + len(lines)} of {self._owed} lines"
+                raise self.failure(f"{self._ending()} after answering {answered}")
             lines += reply
         return lines
 
@@ -110,13 +156,14 @@ class Process:
         """Stop the program, and return an error that ends with the tail of its stderr."""
         self.kill()
         said = self._stderr.decode(errors="replace").strip()
-        return OracleError(f"{self._name!r} {cause}" + (f"; its stderr: {said}" if said else ""))
+        kind = ShiftedAnswersError if cause == SURPLUS else OracleError
+        return kind(f"{self._name!r} {cause}" + (f"; its stderr: {said}" if said else ""))
 
     def close(self) -> bytes | None:
         """End its input, let it finish, and return the first line beyond those asked for."""
         self._requests.put(b"")
         with suppress(subprocess.TimeoutExpired):
-            self._child.wait(_GRACE_SECONDS)
+            self._child.wait(self._timeout)
         self.kill()
         return self._spare
 

@@ -5,6 +5,8 @@ It keeps the budget, remembers answers, writes and replays the journal, and shar
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic
@@ -15,6 +17,7 @@ from numpy.typing import NDArray
 from dnflearn.base.points import blocks, distinct, point_range
 from dnflearn.base.types import Packed
 from dnflearn.functions.table import MAX_TABLE_VARIABLES
+from dnflearn.inputs.space import BitSpace
 from dnflearn.oracle.memory import Memory
 from dnflearn.oracle.oracle import Answer, Oracle
 from dnflearn.oracle.workers import Workers
@@ -47,8 +50,9 @@ class Progress:
 class Queries(Generic[Answer]):
     """Asks an oracle for at most ``limit`` points. Answers have a column for each output.
 
-    ``spent`` includes the answers that a journal replays, so a resumed run takes the same course.
-    ``bought`` counts the rows that the function was given.
+    ``bought`` counts the rows that the function was given. ``spent`` includes the ``replayed``
+    ones, so that a resumed run takes the same course. ``trues`` counts each output's true answers
+    among those. ``flaky`` is set by whoever sees a point answered in two ways.
     """
 
     def __init__(
@@ -60,18 +64,35 @@ class Queries(Generic[Answer]):
         journal: Journal[Answer] | None = None,
     ) -> None:
         self.oracle: Oracle[Answer] = oracle
-        self.limit = min(DEFAULT_QUERY_LIMIT if limit is None else limit, 1 << oracle.n)
-        self.spent = self.bought = 0
+        self.limit, self._limit_given = (
+            DEFAULT_QUERY_LIMIT if limit is None else limit,
+            limit is not None,
+        )
+        self.spent = self.bought = self.replayed = 0
+        self.trues = np.zeros(oracle.outputs, np.intp)
+        self.flaky = self.table_is_read = False
+        self.rehearsing = False
+        """Whether the attempt under way only retraces one that failed in an earlier run."""
+        self.deadline = math.inf
+        self.workers: Workers[Answer] = workers or Workers(oracle)
         self._memory: Memory[Answer] = Memory()
-        self._workers: Workers[Answer] = workers or Workers(oracle)
         self._journal: Journal[Answer] | None = journal
         self._progress, self._stage = progress, "starting"
         self._error: float | None = None
+        self._seconds = 0.0
 
     @property
     def remaining(self) -> int:
-        """How many more points may be asked."""
-        return self.limit - self.spent
+        """How many more points may be asked, within the limit and, at this pace, the deadline."""
+        left = self.limit - max(self.spent, self.bought)
+        if self.deadline < math.inf and self._seconds:
+            in_time = (self.deadline - time.monotonic()) * self.bought / self._seconds
+            left = min(left, int(in_time))
+        return max(left, 0)
+
+    def lower_default_limit(self, limit: int) -> None:
+        """End the run sooner, unless the user chose its limit."""
+        self.limit = self.limit if self._limit_given else min(self.limit, limit)
 
     def report(self, stage: str | None = None, error: float | None = None) -> None:
         """Tell the progress callback, keeping the earlier stage or error where none is given."""
@@ -89,49 +110,87 @@ class Queries(Generic[Answer]):
         self._memory.add(unique[new], answers[new])
         return answers[place]
 
-    def ask_bulk(self, batches: Iterable[Packed], output: int = 0) -> NDArray[Answer]:
+    def ask_again(self, points: Packed) -> NDArray[Answer]:
+        """Return a further answer on each point, whatever is remembered."""
+        return self._pay(points, replay=self.rehearsing)
+
+    def fresh(self, points: Packed) -> NDArray[Answer]:
+        """Return answers that a certificate may rest on: each bought now, by a call of its own.
+
+        A deterministic function's old answers are as good as new ones.
+        """
+        if self.oracle.deterministic:
+            return self.ask(points)
+        answers = self.ask_again(points)
+        if not self._sparse:
+            rows = distinct(points)[0]
+            new = rows[~self._memory.recall(points[rows], self._blank(len(rows)))]
+            self._memory.add(points[new], answers[new])
+        return answers
+
+    def check(self, points: Packed) -> NDArray[Answer]:
+        """Return new answers that play no part in the run, and are not recorded."""
+        answers = self._blank(len(points))
+        for block, batch in self.workers.answers(points, len(points)):
+            answers[block] = batch
+            self.bought += len(batch)
+        return answers
+
+    def ask_bulk(
+        self, batches: Iterable[Packed], output: int = 0, *, fresh: bool = False
+    ) -> NDArray[Answer]:
         """Return one output's answers on uniform points, holding one batch of them at a time.
 
         Over many variables such points do not recur, so they are kept only for other outputs.
         """
-        sparse = self.oracle.n >= _SPARSE_VARIABLES and self.oracle.outputs == 1
-        ask = self._pay if sparse else self.ask
+        ask = self._pay if self._sparse and self.oracle.outputs == 1 else self.ask
+        ask = self.fresh if fresh and not self.oracle.deterministic else ask
         return np.concatenate([ask(points)[:, output].copy() for points in batches])
 
-    def table_cost(self) -> int | None:
-        """Return the queries that `table` would take, or None if it is out of reach."""
-        if self.oracle.n > MAX_TABLE_VARIABLES:
+    def table_cost(self, *, again: bool = False) -> int | None:
+        """Return the queries that `table` would take, or None if there is no such table."""
+        if not isinstance(self.oracle.space, BitSpace) or self.oracle.n > MAX_TABLE_VARIABLES:
             return None
-        cost = (1 << self.oracle.n) - self._memory.size
-        return cost if cost <= self.remaining else None
+        return (1 << self.oracle.n) - (0 if again else self._memory.size)
 
-    def table(self) -> NDArray[Answer]:
-        """Return the answers at all points, in truth-table order."""
+    def table(self, *, again: bool = False) -> NDArray[Answer]:
+        """Return the answers at all points, in truth-table order; ``again`` buys them all anew."""
         table, known = self._blank(1 << self.oracle.n), np.zeros(1 << self.oracle.n, np.bool_)
-        for points, answers in self._memory.contents():
+        for points, answers in () if again else self._memory.contents():
             table[points[:, 0]], known[points[:, 0]] = answers, True
         for block in blocks(len(table), _TABLE_BLOCK):
             points = point_range(block.start, block.stop)[~known[block]]
-            table[points[:, 0]] = self._pay(points)
+            table[points[:, 0]] = self._pay(points, replay=not again)
+        self.table_is_read = True
         return table
+
+    @property
+    def _sparse(self) -> bool:
+        return isinstance(self.oracle.space, BitSpace) and self.oracle.n >= _SPARSE_VARIABLES
 
     def _blank(self, count: int) -> NDArray[Answer]:
         return np.empty((count, self.oracle.outputs), self.oracle.dtype)
 
-    def _pay(self, points: Packed) -> NDArray[Answer]:
+    def _pay(self, points: Packed, *, replay: bool = True) -> NDArray[Answer]:
         """Charge every point to the budget, and get its answer from the journal or the function."""
-        if len(points) > self.remaining:
+        if len(points) > self.limit - max(self.spent, self.bought):
             raise BudgetSpent
-        answers, new, most = self._blank(len(points)), np.arange(len(points)), len(points)
-        if self._journal:
-            new, most = new[~self._journal.recorded.recall(points, answers)], _JOURNAL_ROWS
+        answers, new = self._blank(len(points)), np.arange(len(points))
+        if self._journal and replay:
+            new = new[~self._journal.recorded.recall(points, answers)]
             points = points[new]
             self.spent += len(answers) - len(new)
-        for block, batch in self._workers.answers(points, most):
+            self.replayed += len(answers) - len(new)
+        start = time.monotonic()
+        for block, batch in self.workers.answers(
+            points, _JOURNAL_ROWS if self._journal else len(new)
+        ):
             if self._journal:
                 self._journal.record(points[block], batch)
             answers[new[block]] = batch
             self.spent += len(batch)
             self.bought += len(batch)
             self.report()
+        self._seconds += time.monotonic() - start
+        self.trues += np.count_nonzero(answers, axis=0)
         return answers

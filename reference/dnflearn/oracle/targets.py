@@ -64,7 +64,7 @@ def as_multi_oracle(target: MultiTarget) -> MultiOracle:
 
 
 def _of(known: Described, oracle: _Oracle) -> _Oracle:
-    oracle.known = known
+    oracle.known, oracle.deterministic = known, True
     return oracle
 
 

@@ -49,7 +49,7 @@ class Workers(Generic[Answer]):
             raise ParameterError("workers is the size of an executor; give the executor too")
         self._oracle: Oracle[Answer] = oracle
         self._executor = executor
-        self._count = (
+        self.count = (
             pool_size(executor) if count is None else validation.integer("workers", count, 1)
         )
         self._paced = isinstance(oracle.fn, PointByPoint) and oracle.fn.point_by_point
@@ -59,9 +59,10 @@ class Workers(Generic[Answer]):
         """Yield blocks of at most so many points with their checked answers, as they arrive."""
         if not len(points):
             return
-        oracle, blocks = self._oracle, list[slice]()
-        rounds = math.ceil(len(points) / (min(most, oracle.batch_size) * self._count))
-        even = math.ceil(len(points) / (rounds * self._count))
+        oracle: Oracle[Answer] = self._oracle
+        blocks: list[slice] = []
+        rounds = math.ceil(len(points) / (min(most, oracle.batch_size) * self.count))
+        even = math.ceil(len(points) / (rounds * self.count))
 
         def batches() -> Iterator[Packed]:
             start = 0
@@ -73,12 +74,13 @@ class Workers(Generic[Answer]):
                 start = stop
 
         task = partial(call, oracle.fn, oracle.space)
-        for i, (answer, seconds) in as_finished(task, batches(), self._executor, self._count):
+        for i, (answer, seconds) in as_finished(task, batches(), self._executor, self.count):
             asked = points[blocks[i]]
             if self._paced:
                 fitting = int(len(asked) * _BATCH_SECONDS / max(seconds, 1e-6))
                 self._rows = max(1, min(_SPEED_UP * self._rows, fitting))
-            yield blocks[i], oracle.accept(asked, answer).reshape(len(asked), oracle.outputs)
+            checked = oracle.checked(answer, (len(asked), *oracle.row_shape))
+            yield blocks[i], checked.reshape(len(asked), oracle.outputs)
 
 
 def _require_runnable(fn: BatchFunction, executor: Executor) -> None:

@@ -47,8 +47,14 @@ class AskBulk:
     batches: Iterable[Packed]
 
 
+@dataclass(frozen=True)
 class AskTable:
-    """Every point, once that is cheaper than searching on. The reply is the truth table."""
+    """Every point, once that is cheaper than searching on. The reply is the truth table.
+
+    ``again`` asks for new answers, which differ from the old if the function is flaky.
+    """
+
+    again: bool = False
 
 
 @dataclass(frozen=True)
@@ -99,7 +105,7 @@ class Budget(Protocol):
 class Task:
     """All that a search is given. It has no way to reach the oracle.
 
-    Its draws come from its ``rng``.
+    Its draws come from its ``rng``. ``width`` is how many points the workers answer at once.
     """
 
     variables: Variables
@@ -107,6 +113,18 @@ class Task:
     rng: np.random.Generator
     goal: Goal
     budget: Budget
+    required: Callable[[], Sample] | None = None
+    hints: Sample | None = None
+    """The all-zero and all-one points, to be got right unless their answers are noise."""
+    width: int = 1
+
+    @property
+    def examples(self) -> Sample:
+        """The points that a proposal must get right, however rare. They may grow during a run.
+
+        A ready proposal that errs on some is sent those back, in place of a failed sample.
+        """
+        return self.required() if self.required else Sample(self.points(0), np.zeros(0, np.bool_))
 
     @property
     def n(self) -> int:

@@ -2,14 +2,56 @@
 
 from __future__ import annotations
 
-from dnflearn.functions.table import MAX_TABLE_VARIABLES
+import math
+from functools import partial
+
+import numpy as np
+
+from dnflearn.functions.table import MAX_TABLE_VARIABLES, TruthTable
 from dnflearn.searches.protocol import AskTable, Proposal, Search, Steps, Task
 
+_MOST_READINGS = 15  # Their majority undoes flips of up to about a fifth.
+_WRONG_ENTRIES = 0.01  # A flaky table is read until its majority has about this many wrong.
 
-def _read(task: Task) -> Steps[None]:
+
+def _values(task: Task) -> Steps[None]:
     if task.n <= MAX_TABLE_VARIABLES:
         values = yield AskTable()
         yield Proposal(lambda: values, error=0, ready=True)
 
 
-TABLE = Search("table", _read)
+def _truth_table(task: Task) -> Steps[None]:
+    """Propose the table. If the function does not repeat it, propose the majority of readings."""
+    if task.n > MAX_TABLE_VARIABLES:
+        return
+    first = yield AskTable()
+    table = partial(TruthTable, names=task.variables.names)
+    changed = yield Proposal(partial(table, first), error=0, ready=True)
+    trues, readings = first.astype(np.uint8), 1
+    # Two readings differ with chance 2 p (1 - p), where p is the chance of a flip.
+    differing = changed if isinstance(changed, float) else 0.0
+    proposal = Proposal(partial(table, first), differing)
+    while readings < _MOST_READINGS and _wrong(len(first), differing, readings) > _WRONG_ENTRIES:
+        yield proposal
+        for _ in range(2):  # An odd number of readings has no ties.
+            trues += yield AskTable(again=True)
+            readings += 1
+        differing = float(np.mean(2.0 * trues * (readings - trues))) / (readings * (readings - 1))
+        flips = float(np.minimum(trues, readings - trues).mean()) / readings
+        proposal = Proposal(partial(table, 2 * trues > readings), flips)
+    while True:  # A second try has more patience, and the last one a useful bound.
+        yield Proposal(proposal.build, proposal.error, proposal.error < task.goal.epsilon, True)
+        if proposal.error >= task.goal.epsilon or (readings := readings + 1) > _MOST_READINGS + 3:
+            return
+
+
+def _wrong(size: int, differing: float, readings: int) -> float:
+    """Return about how many entries of a majority are wrong, by Chernoff's bound."""
+    return size * math.sqrt(2 * differing) ** readings / 2
+
+
+TRUTH_TABLE = Search("table", _truth_table)
+"""For a Boolean target, whose hypothesis is a `TruthTable`."""
+
+TABLE_OF_VALUES = Search("table", _values)
+"""For any target, whose hypothesis is the array of its answers."""

@@ -238,7 +238,7 @@ def lemma5_printed(run: Run) -> None:
     """
     theta, delta = 1000, Fraction(1, 1500)
     g = Oracle.real(lambda X: 2000.0 * (1 - X[:, 0]), 1, bound=2000)
-    p = Figure4.lemma5_as_printed(1, theta, delta, g.bound, PAPER)
+    p = Figure4.lemma5_as_printed(1, theta, delta, g.required_bound, PAPER)
     R, count = next(by_span(1, p.k))
     listed = figure4(g, replace(p, t=3), (Round(R, (0, 0, 1)),) * p.rounds)
     run.require(len(listed) == 1, "one frequency is listed")

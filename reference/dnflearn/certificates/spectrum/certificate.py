@@ -44,17 +44,22 @@ class Failure:
 class SpectrumCertificate:
     """Shows that a model lacks no coefficient of ``theta``, and has each value within ``width``.
 
-    It answers with the values from theta less the width up. The ``scale``'s unit is the oracle's
-    bound, unless that is too loose for any certificate.
+    It answers with the values from theta less the width up. The ``scale``'s unit is the
+    ``bound`` on the values, unless that is too loose for any certificate.
     """
 
     reserve = 0  # Part of a certificate says nothing that the result could report.
 
     def __init__(
-        self, queries: Queries[Any], account: Account, theta: Fraction, width: Fraction
+        self,
+        queries: Queries[Any],
+        account: Account,
+        theta: Fraction,
+        width: Fraction,
+        bound: Fraction,
     ) -> None:
         self._queries, self._account, self.epsilon = queries, account, width
-        self._least, bound = theta - width, queries.oracle.bound
+        self._least = theta - width
         unit = bound if queries.oracle.dtype is np.bool_ else min(bound, theta / _FINEST)
         self.scale = Scale(unit, float(min(max(theta / bound, _FINEST), Fraction(1))))
         strict = self.scale.theta * _ROUNDING

@@ -44,7 +44,8 @@ class FreshCosets:
         flat = columns.reshape(len(columns), shifts.size)
         low = max(_BLOCK_WORDS // shifts.size, 1).bit_length() - 1
         inner, starts = span(flat[:low]), span(flat[low:]) ^ shifts.reshape(-1)
-        answers = self.queries.ask_bulk((inner ^ x).reshape(-1, shifts.shape[1]) for x in starts)
+        batches = ((inner ^ start).reshape(-1, shifts.shape[1]) for start in starts)
+        answers = self.queries.ask_bulk(batches, fresh=True)
         return self.scale.values(answers).reshape(-1, len(shifts)).T
 
 

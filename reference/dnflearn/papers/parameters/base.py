@@ -111,7 +111,7 @@ def require_oracle(f: ScalarOracle, n: int) -> None:
         )
     if f.n != n:
         raise ParameterError(f"the oracle has {f.n} variables and the run {n}; give both one n")
-    if f.bound > MAX_BOUND:
+    if f.required_bound > MAX_BOUND:
         raise LimitError("the oracle's bound is past the limit of 1e250; scale the function down")
 
 

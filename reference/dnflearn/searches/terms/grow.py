@@ -64,7 +64,8 @@ class Growth:
 
     def _abandoned(self) -> bool:
         """Say if the anchor is an exception, as it is once its cube is far too small to matter."""
-        if self._cube.care.bit_count() > 2 * self._known.useful_width:
+        too_small = self._cube.care.bit_count() > 2 * self._known.useful_width
+        if too_small and self._cube.anchor not in self._known.required:
             self._known.evidence.dismiss(self._cube.anchor)
         return self._cube.anchor in self._known.evidence.exceptions
 

@@ -36,6 +36,7 @@ class Knowledge:
         self.rng = random.Random(seed)
         self._ties = np.random.default_rng(seed)
         self.error = 1.0
+        self.required: set[int] = set()
         self.confirmed: set[tuple[int, int]] = set()
 
     def jitter(self) -> Floats:

@@ -18,7 +18,7 @@ _FIRST_EXCEPTIONS = 8  # Allowed before there are enough answers to measure thei
 def examine(known: Knowledge, cube: Cube, point: int, *, label: bool) -> Questions[None]:
     """Confirm an answer or make it an exception, by flipping variables that a cube leaves free."""
     case = (point, 0 if label else cube.care)
-    if case in known.confirmed or point in known.evidence.exceptions:
+    if case in known.confirmed or point in known.required or point in known.evidence.exceptions:
         return
     if known.free(cube).bit_count() >= _FEWEST_NEIGHBOURS and _affordable(known):
         neighbours = [point ^ group for group in _idle_groups(known, cube, point)]

@@ -38,6 +38,7 @@ class _TermSearch:
 
     def __init__(self, task: Task) -> None:
         self._n, self._names, self._goal = task.n, task.variables.names, task.goal
+        self._task = task
         self._known = Knowledge(self._n, self._epsilon, int(task.rng.integers(1 << 63)))
         self._jobs = Jobs(self._known)
         self._audited: set[Cube] = set()
@@ -49,6 +50,9 @@ class _TermSearch:
         return float(self._goal.epsilon)
 
     def run(self) -> Steps[None]:
+        for sample in (self._task.hints, self._task.examples):
+            if sample is not None:
+                self._take_up(sample)
         while not self._at_limit():
             yield self._proposal(ready=False)
             if self._jobs.queue or not self._looks_right():
@@ -58,8 +62,20 @@ class _TermSearch:
             if not self._jobs.queue:
                 yield from self._audit()
             if not self._jobs.queue:
-                self._absorb((yield self._proposal(ready=True)), 0)
+                failure = yield self._proposal(ready=True)
+                self._take_up(self._task.examples)
+                self._absorb(failure, 0)
         yield self._proposal(ready=False)
+
+    def _take_up(self, examples: Sample) -> None:
+        """Start a term at each true example that none covers, and trust the required ones."""
+        known = self._known
+        known.required.update(to_integers(self._task.examples.points))
+        known.evidence.exceptions -= known.required
+        known.evidence.add(examples.points, examples.labels, np.zeros_like(examples.labels))
+        for point in to_integers(examples.points[examples.labels]):
+            if not known.cover.covering(point):
+                self._jobs.queue.append(Job(Cube(point)))
 
     def _proposal(self, *, ready: bool) -> Proposal:
         known, forecast = self._known, self._forecast()
@@ -121,7 +137,7 @@ class _TermSearch:
             jobs.finished > _SETTLED_TERMS and self._drawn < coupons
         )
         room = 2 * self._drawn < self._asked and 4 * waiting < 3 * MOST_WAITING
-        if waiting and not (short and room):
+        if waiting and self._drawn and not (short and room):
             return 0
         return min(max(_FIRST_DRAWS, self._drawn // 8), _BATCH_WORDS // word_count(self._n))
 
@@ -154,6 +170,8 @@ class _TermSearch:
 
     def _estimate(self) -> None:
         """Estimate the error from the last third of the draws."""
+        if not self._drawn:
+            return
         start = self._drawn * 2 // 3
         self._known.error = self._jobs.mistakes_since(start) / (self._drawn - start)
 

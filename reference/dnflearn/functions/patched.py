@@ -1,0 +1,55 @@
+"""A function with exceptions, by which any hypothesis can be made right on a few given points."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.types import Bits, Booleans
+from dnflearn.functions.dnf import DNF
+from dnflearn.functions.function import BooleanFunction, boolean_from, counted
+from dnflearn.functions.storable import Document, to_document, typed
+
+
+class Patched(BooleanFunction, kind="patched"):
+    """Equal to ``inner``, except that it is the opposite wherever ``flips`` is true."""
+
+    def __init__(self, inner: BooleanFunction, flips: DNF) -> None:
+        super().__init__(inner.n, inner.names)
+        if flips.n != inner.n:
+            raise ParameterError("a function and its exceptions must have the same variables")
+        self.inner, self.flips = inner, flips
+
+    @staticmethod
+    def at(inner: BooleanFunction, points: Bits) -> BooleanFunction:
+        """Return a function that differs from another at just these points."""
+        terms = [dict(enumerate(row)) for row in np.unique(points, axis=0).tolist()]
+        if isinstance(inner, DNF) and not inner.evaluate(points).any():
+            return DNF(inner.n, [*inner.terms, *terms], inner.names)
+        return Patched(inner, DNF(inner.n, terms, inner.names))
+
+    @property
+    def size(self) -> int:
+        """The size of the inner function, plus the exceptions."""
+        return self.inner.size + self.flips.size
+
+    def evaluate(self, bits: Bits) -> Booleans:
+        return self.inner.evaluate(bits) ^ self.flips.evaluate(bits)
+
+    def description(self) -> Hashable:
+        return self.inner, self.flips
+
+    def summary(self) -> str:
+        return f"{self.inner.summary()}, with {counted(self.flips.size, 'exception')}"
+
+    def lines(self) -> list[str]:
+        return [*self.inner.lines(), *(f"    except  {text}" for text in self.flips.term_texts())]
+
+    def fields(self) -> dict[str, object]:
+        return {"inner": to_document(self.inner), "flips": to_document(self.flips)}
+
+    @classmethod
+    def from_fields(cls, fields: Document) -> Patched:
+        return Patched(boolean_from(fields["inner"]), typed(boolean_from(fields["flips"]), DNF))
