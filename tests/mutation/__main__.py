@@ -1,7 +1,8 @@
-"""Mutation testing of the exact backend and the parameter formulas; see docs/mutation.md."""
+"""Mutation testing of the exact backend, the certificates and the learners; see docs/mutation.md."""
 
 import argparse
 import os
+import random
 import shutil
 import sys
 import tempfile
@@ -18,14 +19,15 @@ from trials import OPTIONS, PACKAGE, Session, Trials
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-SCOPE = tomllib.loads((HERE / "scope.toml").read_text())
+SUITES = tomllib.loads((HERE / "scope.toml").read_text())
 TARGET = 0.95
+CONTROL_TESTS = 30  # Enough to show that loading a mutant breaks nothing by itself.
 
 
-def in_scope():
+def in_scope(suite):
     """Return each mutant in scope, with the name of its area."""
     found = {}
-    for area, entries in SCOPE["areas"].items():
+    for area, entries in suite["areas"].items():
         for entry in entries:
             pattern, _, prefix = entry.partition(" ")
             chosen = [
@@ -42,20 +44,20 @@ def in_scope():
 
 def controls(chosen):
     """Return a change that changes nothing, for each way of loading a mutant. Both must survive."""
-    widest = {bool(m.function): m for m in chosen if m.path == "counting/work.py"}
+    widest = {bool(m.function): m for m in chosen}
     return [
         Mutant("control", m.path, m.function, range(1000), False, (PACKAGE / m.path).read_text())
         for m in widest.values()
     ]
 
 
-def run(everything, chosen, jobs, log):
+def run(suite, everything, chosen, jobs, log):
     """Return the verdict on each chosen mutant, and log it with the test that gave it."""
     verdicts = {}
 
     def judge(tests):
         trials = Trials(tests, {mutant.path for mutant in everything})
-        for _, verdict, test in trials.judge(controls(everything), jobs):
+        for _, verdict, test in trials.judge(controls(everything), jobs, CONTROL_TESTS):
             if verdict != "survived":
                 pytest.exit(f"unchanged code is reported as {verdict}, by {test}", 2)
         results, console = trials.judge(chosen, jobs), Console(stderr=True)
@@ -63,17 +65,17 @@ def run(everything, chosen, jobs, log):
             verdicts[mutant.name] = verdict
             print(verdict, mutant.name, test, sep="\t", file=log, flush=True)
 
-    pytest.main([*OPTIONS, *SCOPE["tests"], "-k", SCOPE["keep"]], [Session(judge)])
+    pytest.main([*OPTIONS, *suite["tests"], "-k", suite["keep"]], [Session(judge)])
     if len(verdicts) < len(chosen):
         sys.exit("the run did not finish")
     return verdicts
 
 
-def report(areas, verdicts):
+def report(suite, areas, verdicts):
     """Print the survivors and the counts, and say whether the run passes."""
-    groups = tomllib.loads((HERE / "equivalent.toml").read_text())["equivalent"]
-    listed = {name for group in groups for name in group["mutants"]}
-    rows = {name: Counter() for name in [*SCOPE["areas"], "all", "all but the crude"]}
+    groups = tomllib.loads((HERE / "equivalent.toml").read_text())
+    listed = {name for group in groups.get(suite, []) for name in group["mutants"]}
+    rows = {name: Counter() for name in [*SUITES[suite]["areas"], "all", "all but the crude"]}
     wrong = listed - {mutant.name for mutant in areas}
     for mutant in (mutant for mutant in areas if mutant.name in verdicts):
         verdict = verdicts[mutant.name]
@@ -110,23 +112,29 @@ def main():
     parser.add_argument(
         "only", nargs="*", help="try only the mutants whose names hold one of these"
     )
+    parser.add_argument("--suite", choices=SUITES, default="formulas", help="see scope.toml")
+    parser.add_argument("--sample", type=int, metavar="N", help="try only N, drawn at random")
+    parser.add_argument("--seed", type=int, default=0, help="the seed of the sample")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="mutants tried at once")
     parser.add_argument("--log", default=os.devnull, help="a file for each verdict and its test")
     args = parser.parse_args()
-    if args.jobs < 1:
-        parser.error("--jobs must be at least 1")
+    if args.jobs < 1 or (args.sample is not None and args.sample < 1):
+        parser.error("--jobs and --sample must be at least 1")
     with open(args.log, "w") as log, tempfile.TemporaryDirectory() as folder, chdir(folder):
-        for part in ("reference", "tests"):
+        for part in ("reference", "proofs_check", "tests"):
             shutil.copytree(ROOT / part, part, ignore=shutil.ignore_patterns("__pycache__"))
         shutil.copy(ROOT / "pyproject.toml", ".")
-        sys.path.insert(0, str(PACKAGE.parent.resolve()))
+        sys.path[:0] = [os.path.abspath(part) for part in ("reference", "proofs_check")]
         sys.dont_write_bytecode = False
-        areas = in_scope()
+        areas = in_scope(SUITES[args.suite])
         chosen = [m for m in areas if any(text in m.name for text in args.only or [""])]
         if not chosen:
             parser.error("no mutant has such a name; try a path, such as exact/levin.py")
-        verdicts = run(areas, chosen, args.jobs, log)
-    sys.exit(0 if report(areas, verdicts) else 1)
+        if args.sample:
+            print(f"a sample of {min(args.sample, len(chosen)):,} of {len(chosen):,} mutants")
+            chosen = random.Random(args.seed).sample(chosen, len(chosen))[: args.sample]
+        verdicts = run(SUITES[args.suite], areas, chosen, args.jobs, log)
+    sys.exit(0 if report(args.suite, areas, verdicts) else 1)
 
 
 if __name__ == "__main__":

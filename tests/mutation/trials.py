@@ -78,13 +78,13 @@ class Trials:
             for value in vars(module).values():
                 getattr(value, "cache_clear", tuple)()
 
-    def judge(self, mutants, jobs):
+    def judge(self, mutants, jobs, most=None):
         """Yield each mutant with its verdict, and the last test that was begun on it."""
         waiting, running = list(reversed(mutants)), {}
         while waiting or running:
             if waiting and len(running) < jobs:
                 mutant, last = waiting.pop(), RawValue("i", -1)
-                names = self._likeliest_first(mutant)
+                names = self._likeliest_first(mutant)[:most]
                 running[self._fork(mutant, names, last)] = mutant, names, last
                 continue
             pid, status = os.wait()
