@@ -130,8 +130,9 @@ def _erratum_blocks(claim: Claim, erratum: Erratum) -> Iterator[str]:
 
 def _errata_blocks(claims: Sequence[Claim]) -> Iterator[str]:
     yield from ("# Errata", _ERRATA)
+    in_paper_order = dict.fromkeys(claim for result in RESULTS for claim in result.claims())
     for grade, title in _GRADES.items():
-        faults = [(c, c.erratum) for c in claims if c.erratum and c.erratum.grade == grade]
+        faults = [(c, c.erratum) for c in in_paper_order if c.erratum and c.erratum.grade == grade]
         yield f"## {title}"
         yield _table(
             ["id", "where", "verdict", "does the main result survive?"],

@@ -1,4 +1,4 @@
-"""Mutation testing of the exact backend, the certificates and the learners; see docs/mutation.md."""
+"""Mutation testing of the exact backend, certificates and learners; see docs/mutation.md."""
 
 import argparse
 import os

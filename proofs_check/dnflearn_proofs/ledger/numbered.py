@@ -168,7 +168,6 @@ RESULTS = (
         "BJT Lemma 10",
         "dependent signs",
         whole=("bjt.lemma10", "bjt.equation12"),
-        needs=("bjt.claim9",),
     ),
     Result(
         "bjt.claim11",

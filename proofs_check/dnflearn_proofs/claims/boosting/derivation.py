@@ -145,8 +145,9 @@ def comb(run: Run) -> None:
     method="symbolic",
     scope="all s, ratio and epsilon",
     control="the same constants, with 1/theta^2 half as large",
-    remark="The text gives this bound for B_Comb alone, and O(s/epsilon^(2+alpha)) for a plain "
-    "majority. With the schedule derived here, a plain majority of parities meets it too.",
+    remark="The text has |g|/theta = O~(s/epsilon) for B_Comb alone, and O(s/epsilon^(2+alpha)) "
+    "for a plain majority. With the schedule derived here, a plain majority of parities "
+    "has the lower one too.",
 )
 def cost(run: Run) -> None:
     """That the shipped schedules obey the two bounds is bjt.sieve.cost.exact.

@@ -115,6 +115,7 @@ def claim9(run: Run) -> None:
     control="the same sum of parts serves for sigma^2 + 2 m delta",
     remark="The mean mu must not be 0. Later the text asks for dependence at most 1/(2m), where "
     "its bound 2/(m mu^2) needs 1/(4m).",
+    uses=("bjt.claim9",),
 )
 def lemma10(run: Run) -> None:
     """Each of the 2^m outcomes has a symbol for its mass. By Claim 9, no covariance passes 4 delta.
