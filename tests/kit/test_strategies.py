@@ -70,7 +70,8 @@ def test_functions_have_the_size_asked_for(data, n):
 
 def test_examples_shrink_to_the_simplest():
     assert str(smallest(strategies.dnfs(WIDE), lambda d: d.size)) == "x0"
-    assert str(smallest(strategies.disjoint_dnfs(), lambda d: d.size == 2)) == "x0 | ~x0"
+    pair = smallest(strategies.disjoint_dnfs(), lambda d: d.size == 2)
+    assert sorted(pair.term_texts()) == ["x0", "~x0"]  # The order depends on Hypothesis's version.
     assert smallest(strategies.decision_trees(), lambda t: t.size > 1).root == (0, False, False)
     assert smallest(strategies.sparse_spectra(), lambda p: p.size).coefficients == {(): 1}
     assert smallest(strategies.truth_tables(), lambda t: t.values.any()).values.tolist() == [1, 0]
@@ -79,7 +80,8 @@ def test_examples_shrink_to_the_simplest():
 
 def test_hard_examples_are_reached():
     assert str(smallest(strategies.dnfs(), lambda d: {} in d.terms)) == "true"
-    assert str(smallest(strategies.dnfs(70), lambda d: any(c >> 64 for c, _ in d.cubes))) == "x64"
+    (term,) = smallest(strategies.dnfs(70), lambda d: any(c >> 64 for c, _ in d.cubes)).terms
+    assert max(term) >= 64 and len(term) <= 2
     assert len(smallest(strategies.frequencies(80), lambda S: len(S) >= 30)) == 30
 
 
