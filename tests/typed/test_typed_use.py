@@ -105,7 +105,8 @@ def test_right_uses_pass_and_wrong_uses_fail(verdict):
 
 def test_nothing_public_hands_back_any(verdict):
     lines = revealing_program()
-    found = re.findall(r'^reveal.py:(\d+): note: Revealed type is "(.*)"$', verdict.stdout, re.M)
+    notes = verdict.stdout.replace("ndarray[Any, ", "ndarray[")  # NumPy 2.0 gives shapes no type.
+    found = re.findall(r'^reveal.py:(\d+): note: Revealed type is "(.*)"$', notes, re.M)
     assert len(found) == sum("reveal_type" in line for line in lines) > 100
     returns = {lines[int(line) - 1].strip(): handed_back(text) for line, text in found}
     assert {line: text for line, text in returns.items() if re.search(r"\bAny\b", text)} == {}
