@@ -17,6 +17,7 @@ SECTIONS = [
     "interfaces",
     "calibration_learn",
     "calibration_spectrum",
+    "calibration_changing",
     "lower_bound",
 ]
 

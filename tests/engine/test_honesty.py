@@ -97,7 +97,7 @@ def test_a_flaky_function_has_the_coefficients_of_its_mean():
     assert result.coefficients == {(2,): pytest.approx(0.6, abs=0.05)}
 
 
-@pytest.mark.parametrize(("n", "repeats"), [(3, 64), (8, 256)])
+@pytest.mark.parametrize(("n", "repeats"), [(3, 114), (8, 256)])
 def test_a_table_is_asked_again_unless_the_user_vouches_for_it(n, repeats):
     for deterministic, queries in [(False, 2**n + repeats), (True, 2**n)]:
         f = dl.Oracle.boolean(lambda X: X.sum(axis=1) % 3 == 0, n, deterministic=deterministic)

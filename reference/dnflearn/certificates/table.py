@@ -17,15 +17,20 @@ from dnflearn.certificates.protocol import Claim, Verdict
 from dnflearn.inputs.distribution import Uniform
 from dnflearn.oracle.queries import Queries
 
-FEWEST_REPEATS = 64  # However small the table; they show flips of 5% nineteen times in twenty.
+_FEWEST_REPEATS = 64  # However small the table, and however large delta.
+_NOTICED_FLIPS = Fraction(1, 20)  # Even a tiny table is asked until flips this common would show.
 
 
 def repeats_needed(queries: Queries[Any], epsilon: Fraction, delta: Fraction) -> int:
-    """Return how many of a table's points to ask again: all, or a certificate's worth if fewer."""
+    """Return how many of a table's points to ask again: all, or a certificate's worth if fewer.
+
+    An ``epsilon`` of 0 asks for all.
+    """
     if queries.oracle.deterministic:
         return 0
-    worth = planned_points(0, epsilon, delta / queries.oracle.outputs)
-    return max(min(1 << queries.oracle.n, worth), FEWEST_REPEATS)
+    size, delta = 1 << queries.oracle.n, delta / queries.oracle.outputs
+    worth = planned_points(0, epsilon, delta) if epsilon else size
+    return max(min(size, worth), planned_points(0, _NOTICED_FLIPS, delta), _FEWEST_REPEATS)
 
 
 def points_to_repeat(n: int, count: int, rng: np.random.Generator) -> Packed:

@@ -15,7 +15,7 @@ from dnflearn.base.types import Frequency
 from dnflearn.certificates.account import Account
 from dnflearn.certificates.protocol import Claim, Verdict
 from dnflearn.certificates.spectrum.inequalities import listing_threshold
-from dnflearn.certificates.table import FEWEST_REPEATS, points_to_repeat, repeats_needed
+from dnflearn.certificates.table import points_to_repeat, repeats_needed
 from dnflearn.fast import table_spectrum, walsh_hadamard
 from dnflearn.oracle.answers import differences
 from dnflearn.oracle.queries import Queries
@@ -49,9 +49,6 @@ class TableSpectrumCertificate:
     @property
     def least_cost(self) -> int:
         """The points to ask again. Without a bound one point could change anything, so all."""
-        oracle = self.queries.oracle
-        if not oracle.deterministic and not self.epsilon:
-            return max(1 << oracle.n, FEWEST_REPEATS)
         return repeats_needed(self.queries, self.epsilon, self.account.next_delta)
 
     def cost(self, values: NDArray[Any]) -> int:
