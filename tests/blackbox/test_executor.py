@@ -1,7 +1,9 @@
 import multiprocessing
 import os
+import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -64,6 +66,38 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_serial_result(tmp_path):
         result = dl.learn(dl.Oracle.boolean(fn, 40), 0.1, executor=client.get_executor())
     assert death.exists()
     assert result == dl.learn(dl.Oracle.boolean(TARGET.predict, 40), 0.1)
+
+
+class Model:
+    """Notes each time that it is copied."""
+
+    def __init__(self, log):
+        self.log = log
+
+    def __call__(self, X):
+        return TARGET.predict(X)
+
+    def __reduce__(self):
+        with open(self.log, "a") as file:
+            file.write("sent ")
+        return partial(arrive, type(self)), (self.log,)
+
+
+def arrive(kind, log):
+    with open(log, "a") as file:
+        file.write("received ")
+    return kind(log)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the workers must inherit this module")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_a_model_is_sent_to_each_worker_once(tmp_path):
+    f = dl.Oracle.boolean(Model(tmp_path / "log"), 40)
+    with ProcessPoolExecutor(3, multiprocessing.get_context("fork")) as pool:
+        result = dl.learn(f, 0.01, executor=pool)
+    assert result == dl.learn(dl.Oracle.boolean(TARGET.predict, 40), 0.01)
+    copies = (tmp_path / "log").read_text().split()
+    assert copies.count("sent") == 1 and 1 <= copies.count("received") <= 3
 
 
 class Die:

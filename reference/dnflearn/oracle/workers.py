@@ -3,35 +3,26 @@
 from __future__ import annotations
 
 import math
-import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Generic
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.parallel import as_finished, pool_size
 from dnflearn.base.types import Packed
-from dnflearn.inputs.space import Space
-from dnflearn.oracle.oracle import Answer, BatchFunction, Oracle
+from dnflearn.oracle.oracle import Answer, Oracle
 from dnflearn.oracle.pointwise import PointByPoint
+from dnflearn.oracle.shipping import Parcel, Timed, call_from_parcel, parcel_for, timed_call
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _BATCH_SECONDS = 0.5  # Short enough for progress to show, and for a kill to lose little.
 _SPEED_UP = 8  # A batch grows by at most this factor, in case the last one was quick by luck.
-
-
-def call(fn: BatchFunction, space: Space, points: Packed) -> tuple[ArrayLike, float]:
-    """Return the function's answer on packed points, and its seconds. This is a worker's task."""
-    start = time.perf_counter()
-    answer = fn(space.decode(points))
-    seconds = time.perf_counter() - start
-    return answer.copy() if isinstance(answer, np.ndarray | list) else answer, seconds
 
 
 class Workers(Generic[Answer]):
@@ -43,15 +34,16 @@ class Workers(Generic[Answer]):
     def __init__(
         self, oracle: Oracle[Answer], executor: Executor | None = None, count: int | None = None
     ) -> None:
-        if executor is not None:
-            _require_runnable(oracle.fn, executor)
-        elif count is not None:
+        if executor is None and count is not None:
             raise ParameterError("workers is the size of an executor; give the executor too")
         self._oracle: Oracle[Answer] = oracle
         self._executor = executor
         self.count = (
             pool_size(executor) if count is None else validation.integer("workers", count, 1)
         )
+        self._call = partial(timed_call, oracle.fn, oracle.space)
+        self._parcel = None if executor is None else parcel_for(self._call, executor)
+        self._unserved = self.count  # About how many workers lack the function.
         self._paced = isinstance(oracle.fn, PointByPoint) and oracle.fn.point_by_point
         self._rows = 1 if self._paced else oracle.batch_size
 
@@ -73,8 +65,7 @@ class Workers(Generic[Answer]):
                 yield points[start:stop]
                 start = stop
 
-        task = partial(call, oracle.fn, oracle.space)
-        for i, (answer, seconds) in as_finished(task, batches(), self._executor, self.count):
+        for i, (answer, seconds) in self._calls(batches()):
             asked = points[blocks[i]]
             if self._paced:
                 fitting = int(len(asked) * _BATCH_SECONDS / max(seconds, 1e-6))
@@ -82,21 +73,28 @@ class Workers(Generic[Answer]):
             checked = oracle.checked(answer, (len(asked), *oracle.row_shape))
             yield blocks[i], checked.reshape(len(asked), oracle.outputs)
 
+    def _calls(self, batches: Iterable[Packed]) -> Iterator[tuple[int, Timed]]:
+        """Yield each batch's position with the function's answer."""
+        if (parcel := self._parcel) is None:
+            yield from as_finished(self._call, batches, self._executor, self.count)
+            return
+        waiting: Iterable[tuple[int, Packed]] = enumerate(batches)
+        while waiting:
+            sent: list[tuple[int, Packed]] = []
+            tasks = self._tasks(parcel, waiting, sent)
+            missed: list[tuple[int, Packed]] = []
+            for i, timed in as_finished(call_from_parcel, tasks, self._executor, self.count):
+                if timed is None:
+                    missed.append(sent[i])
+                else:
+                    yield sent[i][0], timed
+            waiting = missed
+            self._unserved = max(self._unserved, min(len(missed), self.count))
 
-def _require_runnable(fn: BatchFunction, executor: Executor) -> None:
-    import pickle
-    from concurrent.futures import Executor, ProcessPoolExecutor
-
-    if not isinstance(executor, Executor):
-        raise ParameterError(
-            f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}; "
-            "for Dask, pass client.get_executor()"
-        )
-    if isinstance(executor, ProcessPoolExecutor):
-        try:
-            pickle.dumps(fn)
-        except (pickle.PicklingError, AttributeError, TypeError) as error:
-            raise ParameterError(
-                f"the function cannot be sent to another process ({error}); "
-                "define it at the top level of a module, or use a thread pool"
-            ) from None
+    def _tasks(
+        self, parcel: Parcel, batches: Iterable[tuple[int, Packed]], sent: list[tuple[int, Packed]]
+    ) -> Iterator[tuple[Parcel, Packed]]:
+        for position, points in batches:
+            sent.append((position, points))
+            yield parcel if self._unserved else replace(parcel, contents=None), points
+            self._unserved = max(self._unserved - 1, 0)
