@@ -176,12 +176,14 @@ def test_diagrams_work_under_a_memory_limit():
     assert done.returncode == 0, done.stderr
 
 
-def test_another_kind_of_function_needs_its_table():
+def test_another_kind_of_function_needs_its_table_or_its_gates(monkeypatch):
     def majority(n):
         return dl.learners.Majority(dl.DNF(n, [{i: 1}]) for i in range(3))
 
-    assert exact.coefficient(majority(5), (0, 1, 2)) == Fraction(-1, 2)
-    with pytest.raises(dl.LimitError, match="a Majority is answered from its truth table"):
+    for n in (5, 27):
+        assert exact.coefficient(majority(n), (0, 1, 2)) == Fraction(-1, 2)
+    monkeypatch.delattr(dl.learners.Majority, "wired")
+    with pytest.raises(dl.LimitError, match="a Majority is known only by its truth table"):
         exact.spectrum(majority(27))
 
 

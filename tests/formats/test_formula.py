@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import dnflearn as dl
 from dnflearn.formats.formula import parse_formulas
+from dnflearn.functions import covers
 from support import all_points
 
 NAMES = ["a", "req[3]", "bus.ok<1>", "Notify"]
@@ -69,7 +70,6 @@ def test_a_file_as_people_type_it_reads_the_same(text, tmp_path):
         ("a\nb", "line 2: expected an operator"),
         ("a b and c\nd", "line 1: expected an operator"),
         ("a b c + d e f\ng", "line 1: expected an operator"),
-        (" ^ ".join(f"a{i}" for i in range(48)), "limit of 20,000,000"),
         ("(a | b", r"expected an operator or '\)'"),
         ("__import__('os').getcwd()", "expected an operator"),
         ("f = a\nf = b", "line 2: 'f' was already defined"),
@@ -91,9 +91,12 @@ def test_a_refusal_gives_file_line_and_cause(text, message):
         parse_formulas(text, "in.txt")
 
 
-def test_a_formula_whose_dnf_explodes_is_refused():
-    with pytest.raises(dl.FormatError, match="limit of 20,000,000 literals"):
-        dl.parse_formula(" & ".join(f"(a{i} | b{i})" for i in range(48)))
+def test_a_formula_whose_dnf_explodes_is_refused_only_its_terms(monkeypatch):
+    monkeypatch.setattr(covers, "MAX_LITERALS", 100_000)
+    f = dl.parse_formula(" & ".join(f"(a{i} | b{i})" for i in range(48)))
+    assert dl.exact.probability(f) * 4**48 == 3**48
+    with pytest.raises(dl.LimitError, match="limit of 100,000 literals"):
+        f.to_dnf()
 
 
 def test_the_deepest_nesting_and_long_chains_are_read():

@@ -5,7 +5,9 @@ import subprocess
 import pytest
 
 import dnflearn as dl
+from dnflearn.formats import pla
 from dnflearn.formats.pla import parse_pla, pla_text
+from dnflearn.functions import covers
 from support import PLA, needs_circuits
 
 CLEAN = ".i 3\n.o 2\n.ilb a b c\n.ob f g\n.p 2\n1-0 10\n-11 11\n.e\n"
@@ -133,6 +135,22 @@ def test_too_many_literals_and_too_large_a_file_are_refused():
         parse_pla(".i 5000\n.o 5000\n" + "1" * 10_000)
     with pytest.raises(dl.LimitError, match="256 MiB"):
         pla_text(dl.DNF(1_000_000, [{i: 1} for i in range(300)]))
+
+
+def test_a_long_file_is_counted_in_bulk_to_the_same_limit(monkeypatch):
+    rows = "1-0 10 # .type r\n.unknown 111 11\n0\n11|-1\n" * 50  # Each four lines have 3 + 8.
+    text = "a title 1\n .I 3\n.o 2\n" + rows
+    monkeypatch.setattr(pla, "_CHUNK", 40)
+    monkeypatch.setattr(covers, "MAX_LITERALS", 550)
+    assert parse_pla(text)[1].size == 50
+    with pytest.raises(dl.FormatError, match="550 literals"):
+        parse_pla(text + "--- 10\nno cube, which is never reached")
+
+
+def test_a_complement_past_the_limit_is_refused_before_it_is_listed():
+    rows = "".join("--" * i + "11" + "--" * (59 - i) + " 0\n" for i in range(60))
+    with pytest.raises(dl.FormatError, match="20,000,000 literals"):
+        parse_pla(".i 120\n.o 1\n.type r\n" + rows)
 
 
 def test_a_result_is_written_as_its_hypothesis():

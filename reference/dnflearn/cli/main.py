@@ -19,6 +19,8 @@ COMMANDS = {
     "spectrum": "find a black box's heavy Fourier coefficients, with a certificate",
     "predict": "apply a saved hypothesis or spectrum to points",
     "convert": "write a file in another format",
+    "count": "print the exact probability that each output of a file is true",
+    "diff": "print the exact distance between two files, and a point where they differ",
     "bounds": "print the papers' sample sizes, query counts and lower bounds",
 }
 

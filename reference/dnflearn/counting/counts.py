@@ -8,15 +8,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial, reduce
 from operator import xor
 
 from dnflearn.counting.cubes import components, restrict, sign, union, volume
+from dnflearn.counting.networks import Network
 from dnflearn.counting.shapes import CAPACITIES, Cover, Shape, solve, variables_of
 from dnflearn.counting.spaces import Points, Space, TooLargeError
 from dnflearn.counting.work import STEP, Work
 from dnflearn.functions.term import Masks
 
-_BEFORE_SPLITTING = CAPACITIES[:-1]  # What can be split is not worth the largest diagram.
+BEFORE_SPLITTING = CAPACITIES[:-1]  # What can be split is not worth the largest diagram.
+_FEW_CUBES = 128  # A split costs a count for each cube, so with few it beats a large diagram.
+_ROOM_FOR_FEW = (CAPACITIES[0], 4 * CAPACITIES[0])
 
 
 def _false_part(shape: Shape, masks: Sequence[int], work: Work) -> list[Fraction]:
@@ -31,7 +35,8 @@ def _false_part(shape: Shape, masks: Sequence[int], work: Work) -> list[Fraction
             for mask in masks
         ]
 
-    return solve([shape], question, work)
+    few = isinstance(shape, Cover) and len(shape.cubes) <= _FEW_CUBES
+    return solve([shape], question, work, _ROOM_FOR_FEW if few else CAPACITIES)
 
 
 def _uncovered(cubes: Sequence[Masks], masks: Sequence[int], work: Work) -> list[Fraction]:
@@ -80,16 +85,27 @@ def coefficient(shape: Shape, mask: int, work: Work) -> Fraction:
     return 2 * part - (mask == 0)
 
 
+def compared(f: Shape, g: Shape) -> list[Shape]:
+    """Return shapes of which an `odd` number are true exactly where two shapes differ."""
+    return [f.miter(g)] if isinstance(f, Network) and isinstance(g, Network) else [f, g]
+
+
+def odd(shapes: Sequence[Shape], space: Space[Points]) -> Points:
+    """Return the points at which an odd number of some shapes are true."""
+    return reduce(partial(space.apply, xor), (shape.build(space) for shape in shapes))
+
+
 def distance(f: Shape, g: Shape, work: Work) -> Fraction:
     """Return the probability that two shapes differ."""
+    shapes = compared(f, g)
 
     def question(space: Space[Points]) -> Fraction:
-        return space.probability(space.apply(xor, f.build(space), g.build(space)))
+        return space.probability(odd(shapes, space))
 
     if not (isinstance(f, Cover) and isinstance(g, Cover)):
-        return solve([f, g], question, work)
+        return solve(shapes, question, work)
     try:
-        return solve([f, g], question, work, _BEFORE_SPLITTING)
+        return solve(shapes, question, work, BEFORE_SPLITTING)
     except TooLargeError:
         return _excess(f.cubes, g.cubes, work) + _excess(g.cubes, f.cubes, work)
 
@@ -109,7 +125,7 @@ def influences(shape: Shape, work: Work) -> dict[int, Fraction]:
     for group in components(shape.cubes) if false else ():
         others = false / _uncovered(group, [0], work)[0]
         try:
-            own = _influences(Cover(group), work, _BEFORE_SPLITTING)
+            own = _influences(Cover(group), work, BEFORE_SPLITTING)
         except TooLargeError:
             own = {i: _flip_distance(group, 1 << i, work) for i in variables_of(Cover(group))}
         result |= {i: others * value for i, value in own.items()}

@@ -11,8 +11,16 @@ from typing import TYPE_CHECKING, ClassVar, Protocol, TypeAlias, TypeVar
 
 from dnflearn.base.points import to_frequency
 from dnflearn.counting.cubes import union
+from dnflearn.counting.networks import Network
 from dnflearn.counting.orders import fewest_open, greedy_order, shortest_first
-from dnflearn.counting.spaces import Diagrams, Points, Space, Tables, TooLargeError
+from dnflearn.counting.spaces import (
+    Diagrams,
+    Points,
+    Space,
+    Tables,
+    TooLargeError,
+    with_large_stack,
+)
 from dnflearn.counting.work import Work
 from dnflearn.functions.function import Branch
 from dnflearn.functions.term import Masks
@@ -21,7 +29,7 @@ if TYPE_CHECKING:
     from oxidd.bcdd import BCDDFunction
 
 MAX_LEVELS = 2048
-"""The most variables in one diagram, since OxiDD recurses on the caller's stack."""
+"""The most variables in one diagram, since OxiDD recurses once for each."""
 
 CAPACITIES = (1 << 14, 1 << 18, 1 << 22)
 """The nodes that a diagram is given, in turn: most need little, and room costs time to set up."""
@@ -127,7 +135,7 @@ class Listing:
         return self.bits
 
 
-Shape: TypeAlias = Cover | Vote | Branching | Listing
+Shape: TypeAlias = Cover | Vote | Branching | Network | Listing
 
 
 class Question(Protocol[Answer]):
@@ -169,6 +177,9 @@ def on_diagrams(
     if sum(mask.bit_count() for mask in masks) > _DENSE_MENTIONS * levels:
         priorities.reverse()
     own = [shape.order for shape in shapes if isinstance(shape, Branching)]
+    own += [way for shape in shapes if isinstance(shape, Network) for way in shape.orders]
+    if all(mask.bit_count() == 1 for mask in masks):  # The greedy orders then have no guide.
+        del priorities[1]
 
     @cache
     def order(way: int) -> list[int]:
@@ -176,10 +187,13 @@ def on_diagrams(
             return greedy_order(masks, priorities[way - len(own)], work)
         return list(dict.fromkeys([*own[way], *order(len(own))]))
 
-    for capacity, way in product(capacities, range(len(own) + len(priorities))):
-        try:
-            room = capacity // (1 + levels // _LEVELS_PER_NODE)
-            return question(Diagrams(order(way), work, room))
-        except TooLargeError:
-            continue
-    raise TooLargeError
+    def answer() -> _Result:
+        for capacity, way in product(capacities, range(len(own) + len(priorities))):
+            try:
+                room = capacity // (1 + levels // _LEVELS_PER_NODE)
+                return question(Diagrams(order(way), work, room))
+            except TooLargeError:
+                continue
+        raise TooLargeError
+
+    return with_large_stack(answer)

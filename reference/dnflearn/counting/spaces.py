@@ -6,6 +6,7 @@ import os
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager
 from fractions import Fraction
 from operator import and_, or_, xor
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from oxidd.bcdd import BCDDFunction
 
 Points = TypeVar("Points", int, "BCDDFunction")
+_Result = TypeVar("_Result")
 
 _TABLE_BITS_PER_UNIT = 1 << 14  # An operation on so many bits costs about what a node does.
 _MANAGER_UNITS = 1000  # Starting OxiDD's manager and its thread.
@@ -67,6 +69,21 @@ class Space(ABC, Generic[Points]):
     @abstractmethod
     def influence(self, points: Points, variable: int) -> Fraction:
         """Return the probability that flipping a variable enters or leaves a set."""
+
+    @abstractmethod
+    def negation(self, points: Points) -> Points:
+        """Return the points outside a set."""
+
+    def member(self, points: Points) -> int:
+        """Return the mask of the ones of a point in a non-empty set, preferring zeros."""
+        mask = 0
+        for level, variable in enumerate(self.order):
+            narrowed = self.apply(and_, points, self.literal(level, 0))
+            if narrowed == self.false:
+                mask |= 1 << variable
+            else:
+                points = narrowed
+        return mask
 
     def choose(self, variable: int, low: Points, high: Points) -> Points:
         """Return the points of ``low`` where a variable is 0, and of ``high`` where it is 1."""
@@ -124,6 +141,9 @@ class Tables(Space[int]):
         self.work.spend(self._cost)
         return operation(a, b)
 
+    def negation(self, points: int) -> int:
+        return points ^ self.true
+
     def probability(self, points: int) -> Fraction:
         return Fraction(points.bit_count(), self._size)
 
@@ -147,6 +167,27 @@ def _small_stacks() -> Iterator[None]:
         finally:
             if ours:
                 del os.environ[_STACK_VARIABLE]
+
+
+def with_large_stack(task: Callable[[], _Result]) -> _Result:
+    """Run a task in which OxiDD recurses, away from a thread whose stack may be small."""
+    if threading.current_thread() is threading.main_thread():
+        return task()
+    outcome: Future[_Result] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(task())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    with _ENVIRONMENT:
+        before = threading.stack_size(_STACK_BYTES)
+        try:
+            threading.Thread(target=run, daemon=True).start()
+        finally:
+            threading.stack_size(before)
+    return outcome.result()
 
 
 class Diagrams(Space["BCDDFunction"]):
@@ -187,6 +228,9 @@ class Diagrams(Space["BCDDFunction"]):
             raise TooLargeError from None
         self.work.spend(STEP + result.node_count())
         return result
+
+    def negation(self, points: BCDDFunction) -> BCDDFunction:
+        return ~points
 
     def probability(self, points: BCDDFunction) -> Fraction:
         return Fraction(points.sat_count(len(self.order)), 1 << len(self.order))

@@ -8,13 +8,16 @@ from fractions import Fraction
 from functools import cached_property
 from math import lcm
 
-from dnflearn.base.errors import LimitError, ParameterError
+from dnflearn.base.errors import ParameterError
 from dnflearn.base.points import to_frequency, to_mask
 from dnflearn.base.types import Frequency
-from dnflearn.counting import counts, disjoint, spectra
+from dnflearn.counting import counts, disjoint, spectra, witnesses
+from dnflearn.counting.networks import Network
 from dnflearn.counting.shapes import Branching, Cover, Listing, Shape, Vote
 from dnflearn.counting.work import ENTRY_BYTES, STEP, Work
+from dnflearn.functions.builder import Builder
 from dnflearn.functions.function import BooleanFunction, Branch
+from dnflearn.functions.gates import FALSE
 from dnflearn.functions.table import MAX_TABLE_VARIABLES, TruthTable
 from dnflearn.functions.term import Masks, Term, are_disjoint
 
@@ -47,14 +50,19 @@ class Boolean:
         """Return the shape of a decision diagram."""
         return Branching([(self._place[i], low, high) for i, low, high in nodes], root)
 
+    def gates(self, function: BooleanFunction) -> Shape:
+        """Return the shape of a function's gates."""
+        gates, inputs = Builder(len(self._place)), [FALSE] * function.n
+        for variable, wire in zip(self._variables, gates.inputs, strict=True):
+            inputs[variable] = wire
+        graph = gates.graph([function.wired(gates, inputs)])
+        self._work.spend(STEP * len(graph.gates))
+        return Network(graph)
+
     def table(self, function: BooleanFunction) -> Shape:
-        """Return the shape of any other function: its truth table."""
+        """Return the shape of any other function: its truth table, if that fits."""
         if function.n > MAX_TABLE_VARIABLES:
-            raise LimitError(
-                f"a {type(function).__name__} is answered from its truth table, so for at most "
-                f"{MAX_TABLE_VARIABLES} variables; give a DNF, DecisionTree or ParityThreshold, "
-                "or estimate the answer by sampling"
-            )
+            return self.gates(function)
         return Listing(int.from_bytes(TruthTable.of(function).description(), "little"), function.n)
 
     def _mask(self, variables: Iterable[int]) -> int:
@@ -112,6 +120,11 @@ class Boolean:
         if f is not None and g is not None and len(f) * len(g) <= _MAX_PAIRED_TERMS**2:
             return disjoint.distance(f, g, self._work)
         return counts.distance(self._shape, other._shape, self._work)
+
+    def difference(self, other: Boolean) -> set[int] | None:
+        """Return the ones of a point at which it differs from such a function, if there is any."""
+        mask = witnesses.difference(self._shape, other._shape, self._work)
+        return None if mask is None else {self._variables[i] for i in to_frequency(mask)}
 
 
 def _expands(cubes: Sequence[Masks], at_least: Fraction) -> bool:

@@ -12,6 +12,9 @@ from dnflearn.base.errors import LimitError
 MAX_WORK = 100_000_000
 """The default limit. A unit is about the cost of one decision-diagram node."""
 
+MAX_COUNT_WORK = 25_000_000
+"""The default limit for a single count, so that a refusal takes seconds."""
+
 MAX_BYTES = 1 << 30
 """The most that one answer's lists and dictionaries may hold, by estimate."""
 

@@ -1,4 +1,5 @@
 from .answers import coefficient as coefficient
+from .answers import counterexample as counterexample
 from .answers import distance as distance
 from .answers import influences as influences
 from .answers import probability as probability

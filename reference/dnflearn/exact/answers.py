@@ -14,7 +14,7 @@ from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Frequency, Number
 from dnflearn.counting.subjects import Boolean, Polynomial
-from dnflearn.counting.work import MAX_WORK, Work
+from dnflearn.counting.work import MAX_COUNT_WORK, MAX_WORK, Work
 from dnflearn.functions.composite import lift
 from dnflearn.functions.function import BooleanFunction
 from dnflearn.functions.naming import places
@@ -59,7 +59,7 @@ def spectrum(
     return {(): mean, **rest} if mean and abs(mean) >= least else rest
 
 
-def probability(f: Known, *, max_work: int = MAX_WORK) -> Fraction:
+def probability(f: Known, *, max_work: int = MAX_COUNT_WORK) -> Fraction:
     """Return the probability of true. A polynomial must take only the values +1 and -1.
 
     >>> from dnflearn import DNF
@@ -72,7 +72,7 @@ def probability(f: Known, *, max_work: int = MAX_WORK) -> Fraction:
     return (1 - subject.coefficient(())) / 2
 
 
-def distance(f: Known, g: Known, *, max_work: int = MAX_WORK) -> Fraction:
+def distance(f: Known, g: Known, *, max_work: int = MAX_COUNT_WORK) -> Fraction:
     """Return the probability that two functions differ at a uniform point.
 
     If both name their variables, these are matched by name, and one may have more than the other.
@@ -93,6 +93,42 @@ def distance(f: Known, g: Known, *, max_work: int = MAX_WORK) -> Fraction:
         return _real_distance(a, b, f.n, work)
     a.require_boolean()
     return (1 - sum(c * b.coefficient(key) for key, c in a.coefficients.items())) / Fraction(2)
+
+
+def counterexample(
+    f: BooleanFunction, g: BooleanFunction, *, max_work: int = MAX_COUNT_WORK
+) -> list[int] | None:
+    """Return a point at which two Boolean functions differ, or None if they are equal.
+
+    Parameters
+    ----------
+    f, g
+        The functions. Their variables are matched as in `distance`.
+    max_work
+        The most steps to take.
+
+    Returns
+    -------
+    list of int or None
+        A bit for each variable of f, or of g if it has more.
+
+    Raises
+    ------
+    LimitError
+        If the answer is out of reach.
+
+    Examples
+    --------
+    >>> from dnflearn import DNF
+    >>> counterexample(DNF(3, [{0: 1}]), DNF(3, [{0: 1, 2: 0}]))
+    [1, 0, 1]
+    """
+    a, b = _aligned(*sorted((_checked(g), _checked(f)), key=lambda h: h.n))
+    if not (isinstance(a, BooleanFunction) and isinstance(b, BooleanFunction)):
+        raise ParameterError("give Boolean functions; for a polynomial, ParityThreshold.sign_of(p)")
+    variables, work = a.mentioned() | b.mentioned(), Work(max_work)
+    ones = Boolean(a, variables, work).difference(Boolean(b, variables, work))
+    return None if ones is None else [int(i in ones) for i in range(b.n)]
 
 
 def influences(f: Known, *, max_work: int = MAX_WORK) -> list[Fraction]:

@@ -70,8 +70,9 @@ class Cubes:
             if "f" not in self.type and "3" in cube:
                 cause = "Espresso's manual and source read the output 3 differently; write ~ or 0"
                 raise fault(self.source, number, cause)
-            literals = cube.count("0", 0, n) + cube.count("1", 0, n)
-            work.spend((literals + 1) * len(marks.findall(cube, n)))
+        if self.rows:
+            data = "".join(cube for _, cube in self.rows).encode()
+            work.spend(literals_in(data, n, len(self.rows[0][1]), self.type))
         listed: dict[tuple[str, int], Cover] = defaultdict(list)
         for _, cube in self.rows:
             if places := [(sets[mark[0]], mark.start() - n) for mark in marks.finditer(cube, n)]:
@@ -105,6 +106,15 @@ class Cubes:
                 for j in outputs:
                     if met := zeros[j] & ~apart:
                         yield row, met.bit_length() - 1, j - self.n
+
+
+def literals_in(symbols: bytes, n: int, width: int, type: str) -> int:
+    """Return the literals of the whole cubes among some symbols, once for each output's set."""
+    grid = np.frombuffer(symbols, np.uint8, len(symbols) // width * width).reshape(-1, width)
+    marked = np.zeros(256, np.bool_)
+    marked[[ord(symbol) for key in type for symbol in _SYMBOLS[key]]] = True
+    literals = (grid[:, :n] | 1 == ord("1")).sum(axis=1)
+    return int((literals + 1) @ marked[grid[:, n:]].sum(axis=1))
 
 
 def _row_sets(marked: NDArray[np.bool_]) -> list[int]:

@@ -1,15 +1,18 @@
-"""The grammar of a typed Boolean expression, and its expansion into terms. Nothing is evaluated."""
+"""The grammar of a typed Boolean expression, its gates and its terms. Nothing is evaluated."""
 
 from __future__ import annotations
 
+import math
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
 from dnflearn.formats.files import FilePath, fault
+from dnflearn.functions.builder import Builder
 from dnflearn.functions.covers import Cover, Work, product
 from dnflearn.functions.function import PLAIN_NAME
+from dnflearn.functions.gates import Wire
 from dnflearn.functions.term import Term, conjunction
 
 MAX_NESTING = 100  # The parser takes four of Python's 1,000 frames for each bracket.
@@ -118,6 +121,18 @@ class _Parser:
         return self.literals[name, negated]
 
 
+def wired(node: Node, index: dict[str, int], gates: Builder) -> Wire:
+    """Build an expression from gates, and return its wire."""
+    if node.kind == "name":
+        return gates.inputs[index[node.name]]
+    wires = []
+    for operand in node.operands:
+        wires.append(wired(operand, index, gates))
+    if node.kind == "not":
+        return wires[0] ^ 1
+    return {"and": gates.all_of, "or": gates.any_of, "xor": gates.parity}[node.kind](wires)
+
+
 def expand(node: Node, value: bool, index: dict[str, int], work: Work) -> Cover:
     """Return terms that cover exactly the points where the expression has a given value."""
     if value in node.covers:  # An XOR asks for both values, which would double at each level.
@@ -157,10 +172,11 @@ def _all_of(parts: list[Cover], work: Work) -> Cover:
 def _parity(pairs: list[tuple[Cover, Cover]], value: bool, work: Work) -> Cover:
     """Return where the XOR has a value, given each operand's false and true covers."""
     even, odd = pairs[0]
-    # An XOR of k variables has 2 ** (k - 1) terms, so a long one is refused before it is begun.
-    single = [true[0] for false, true in pairs if len(false) == len(true) == 1]
-    if len(single) == len(pairs) == len({i for term in single for i in term}):
-        Work().spend(len(pairs) << len(pairs) + 1)
+    # Operands that share no variable multiply their terms, so too many are refused beforehand.
+    supports = [{i for term in false + true for i in term} for false, true in pairs]
+    if all(supports) and sum(map(len, supports)) == len(set().union(*supports)):
+        count = math.prod(2 * min(map(len, pair)) for pair in pairs)
+        Work().spend(2 * len(pairs) * count)
     for false, true in pairs[1:]:
         even, odd = (
             product(even, false, work) + product(odd, true, work),

@@ -4,26 +4,32 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import overload
 
 from dnflearn.base import validation
-from dnflearn.base.errors import ParameterError
+from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.formats.comparisons import has_comparison
-from dnflearn.formats.expression import Token, expand, parse, tokenize
+from dnflearn.formats.expression import Token, expand, parse, tokenize, wired
 from dnflearn.formats.files import FilePath, fault, located, write_text
 from dnflearn.formats.notes import comments, read_noted
 from dnflearn.formats.rules import parse_rules
 from dnflearn.formats.writable import Formulas, as_dnf_circuit
+from dnflearn.functions.builder import Builder
 from dnflearn.functions.circuit import Circuit
-from dnflearn.functions.covers import Work
+from dnflearn.functions.covers import Cover, Work
 from dnflearn.functions.dnf import DNF
+from dnflearn.functions.factored import Factored
 from dnflearn.functions.function import quoted
+from dnflearn.functions.netlist import NetlistOutput
 from dnflearn.functions.rules import Rules
 from dnflearn.inputs.features import Features
 
 MAX_CHARACTERS = 1 << 24  # Less than other files, since every token is held as an object.
 
+_LITERALS_PER_TOKEN = 4  # A typed DNF needs one at most.
+_SPARE_LITERALS = 20_000  # They take about 10 ms.
 _NUMBERED = re.compile(r"x(0|[1-9][0-9]{0,17})")
 
 
@@ -36,6 +42,9 @@ def parse_formula(text: str, names: Sequence[str] | Features | None = None) -> D
 
     ``names`` gives the variables in order. Without it they count in order of first appearance,
     unless all are of the form ``x0``, ``x1``, ..., when ``x7`` is variable 7.
+
+    A formula with very many terms is multiplied out only when they are asked for, which may then
+    raise `LimitError`. Predicting, learning, `dnflearn.exact` and `write_netlist` do not ask.
 
     With `Features` for names, or with conditions such as ``role in {admin, owner}`` and
     ``amount <= 5000``, the result is `Rules`.
@@ -84,11 +93,8 @@ def parse_formulas(
         raise fault(source, used[both[0]], cause)
     with located(source):
         n, names, index = _variables(used, names, source)
-        work = Work()
-        formulas = [
-            DNF(n, expand(parse(body, source), True, index, work), names)
-            for body in outputs.values()
-        ]
+        spare = _SPARE_LITERALS // len(outputs)
+        formulas = [_formula(body, source, n, names, index, spare) for body in outputs.values()]
         return Circuit(formulas, None if "" in outputs else outputs)
 
 
@@ -96,6 +102,30 @@ def _require_short(text: str, source: FilePath) -> None:
     if len(text) > MAX_CHARACTERS:
         cause = f"typed formulas may take {MAX_CHARACTERS >> 20} MiB at most; use a PLA file"
         raise fault(source, None, cause)
+
+
+def _formula(
+    body: list[Token],
+    source: FilePath,
+    n: int,
+    names: tuple[str, ...] | None,
+    index: dict[str, int],
+    spare: int,
+) -> DNF:
+    """Multiply a formula out if that costs about what parsing it did, and otherwise put it off."""
+    node = parse(body, source)
+    try:
+        return DNF(
+            n, expand(node, True, index, Work(spare + _LITERALS_PER_TOKEN * len(body))), names
+        )
+    except LimitError:
+        gates = Builder(n)
+        graph = gates.graph([wired(node, index, gates)])
+        return Factored(NetlistOutput(graph, 0, names), partial(_terms, body, source, index))
+
+
+def _terms(body: list[Token], source: FilePath, index: dict[str, int]) -> Cover:
+    return expand(parse(body, source), True, index, Work())
 
 
 def _declares(line: list[Token]) -> bool:

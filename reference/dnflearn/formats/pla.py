@@ -6,7 +6,7 @@ import re
 
 from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.validation import MAX_VARIABLES
-from dnflearn.formats.cubes import Cubes
+from dnflearn.formats.cubes import Cubes, literals_in
 from dnflearn.formats.files import MAX_FILE_BYTES, FilePath, fault, located, write_text
 from dnflearn.formats.notes import comments, read_noted
 from dnflearn.formats.words import padded_names, to_word, whole_number
@@ -25,6 +25,8 @@ _COMMENT = re.compile(r"(?<!\S)#")  # Inside a word, it may be part of a name.
 _SPACING = re.compile(r"[\s|]+")
 _NAMING = re.compile(r"\.(ilb|ol?b)\s", re.IGNORECASE)
 _NOT_A_SYMBOL = re.compile(r"[^-~0-4]")
+_NO_CUBE = re.compile(rb"(?m)^[-~0-4]*+.+")
+_CHUNK = 1 << 20  # Characters. A file of fewer is read within a second in any case.
 _PHASE = re.compile(r"\s*#\.phase\b([^#]*)", re.IGNORECASE)  # Espresso's own output.
 _KEYWORD = re.compile(r"\.[a-z][-\w]*")
 _UNSUPPORTED = (".mv", ".label", ".kiss", ".pair", ".phase", ".symbolic", ".symbolic-output")
@@ -46,6 +48,8 @@ def parse_pla(text: str, source: FilePath = "<text>") -> Circuit[DNF | PartialFu
     >>> parse_pla(".i 3\\n.o 1\\n1-0 1\\n-1- 1")[0]
     <DNF x0 & ~x2 | x1>
     """
+    with located(source):
+        _refuse_early(text)
     reader = _Reader(source)
     for number, line in enumerate(text.split("\n"), 1):
         if phase := _PHASE.match(line):
@@ -57,6 +61,35 @@ def parse_pla(text: str, source: FilePath = "<text>") -> Circuit[DNF | PartialFu
                 reader.take(number, content)
     with located(source):
         return reader.finish()
+
+
+def _refuse_early(text: str) -> None:
+    """Count a long file's literals in bulk, since reading it line by line would take a minute."""
+    if len(text) < _CHUNK or not all(found := [_directive(text, key) for key in "io"]):
+        return
+    (n, first), (outputs, second) = ((int(m[1]), m.end()) for m in found if m)
+    named = _directive(text, "type", "|".join(_TYPES))
+    kind, start, symbols, work = (
+        named[1].lower() if named else "fd",
+        max(first, second),
+        b"",
+        Work(),
+    )
+    while start < len(text):
+        stop = text.find("\n", start + _CHUNK) + 1 or len(text)
+        chunk = text[start:stop].encode().translate(None, b" \t\r|")
+        if chunk.translate(None, b"-~01234\n"):
+            chunk = _NO_CUBE.sub(b"", re.sub(b"#.*", b"", chunk))
+        symbols += chunk.replace(b"\n", b"")
+        work.spend(literals_in(symbols, n, n + outputs, kind))
+        start, symbols = stop, symbols[len(symbols) - len(symbols) % (n + outputs) :]
+
+
+def _directive(text: str, key: str, value: str = "[1-9][0-9]{0,6}") -> re.Match[str] | None:
+    found = re.finditer(rf"\.(?i:{key}[ \t]+({value}))(?![^\s#])", text)
+    return next(
+        (m for m in found if not text[text.rfind("\n", 0, m.start()) + 1 : m.start()].strip()), None
+    )
 
 
 class _Reader:

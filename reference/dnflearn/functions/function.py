@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, Protocol, TypeAlias, TypeVar
 from numpy.typing import ArrayLike
 
 from dnflearn.base import validation
-from dnflearn.base.errors import ParameterError
+from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.types import Bits, Booleans, Frequency
 from dnflearn.functions.builder import Builder
 from dnflearn.functions.gates import Wire
@@ -136,8 +136,11 @@ class Counting(Protocol[Shape]):
     def diagram(self, nodes: Sequence[Branch], root: int) -> Shape:
         """Count a `Diagram`, whose nodes are listed level by level from the bottom up."""
 
+    def gates(self, function: BooleanFunction) -> Shape:
+        """Count the gates that `BooleanFunction.wired` builds."""
+
     def table(self, function: BooleanFunction) -> Shape:
-        """Count from the truth table, for which the variables must be few."""
+        """Count from the truth table if the variables are few, and otherwise from the gates."""
 
 
 class BooleanFunction(Hypothesis):
@@ -164,8 +167,13 @@ class BooleanFunction(Hypothesis):
 
     def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
         """Build it from gates that read ``inputs``, a wire for each variable; return its wire."""
-        from dnflearn.functions.table import TruthTable  # It is a subclass of this one.
+        from dnflearn.functions.table import MAX_TABLE_VARIABLES, TruthTable  # It imports this.
 
+        if self.n > MAX_TABLE_VARIABLES:
+            raise LimitError(
+                f"a {type(self).__name__} is known only by its truth table, so for at most "
+                f"{MAX_TABLE_VARIABLES} variables; give its class the method `wired`"
+            )
         return TruthTable.of(self).wired(gates, inputs)
 
     def renumbered(

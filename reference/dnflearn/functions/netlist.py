@@ -11,7 +11,7 @@ from dnflearn.functions.builder import Builder
 from dnflearn.functions.circuit import Circuit
 from dnflearn.functions.covers import multiplied_out
 from dnflearn.functions.dnf import DNF
-from dnflearn.functions.function import BooleanFunction, counted
+from dnflearn.functions.function import BooleanFunction, Counting, Shape, counted
 from dnflearn.functions.gates import Graph, Wire
 from dnflearn.functions.storable import Document
 
@@ -48,6 +48,9 @@ class NetlistOutput(BooleanFunction, kind="netlist_output"):
 
     def mentioned(self) -> set[int]:
         return set(self.graph.variables)
+
+    def counted_by(self, counting: Counting[Shape]) -> Shape:
+        return counting.gates(self)
 
     def renumbered(
         self, variables: Sequence[int], n: int, names: tuple[str, ...] | None
