@@ -14,6 +14,7 @@ SECTIONS = [
     "transform",
     "figures",
     "exact_answers",
+    "counting",
     "interfaces",
     "calibration_learn",
     "calibration_spectrum",

@@ -1,4 +1,4 @@
-"""The exact probability of true, beside the model counter Ganak, which gets 10 s for each."""
+"""The exact probability of true, beside the model counter Ganak, which gets 10 s of CPU."""
 
 import json
 import subprocess
@@ -11,7 +11,8 @@ from support import NETLISTS, PLA, random_dnf
 
 # Ganak has no time limit of its own, so it runs in a process that can be stopped.
 GANAK = """
-import json, sys, time, pyganak
+import json, resource, sys, time, pyganak
+resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 variables, clauses = json.load(sys.stdin)
 start, counter = time.process_time(), pyganak.Counter()
 counter.new_vars(variables)
@@ -38,10 +39,10 @@ def false_points(f):
 
 def by_ganak(f):
     command, question = [sys.executable, "-c", GANAK], json.dumps(false_points(f))
-    try:
-        done = subprocess.run(command, input=question, text=True, capture_output=True, timeout=10)
-    except subprocess.TimeoutExpired:
+    done = subprocess.run(command, input=question, text=True, capture_output=True)
+    if done.returncode < 0:
         return None, 10.0
+    done.check_returncode()
     count, seconds = done.stdout.split()[-2:]
     return 1 - Fraction(int(count), 2**f.n), float(seconds)
 
