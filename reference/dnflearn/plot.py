@@ -80,11 +80,12 @@ def influences(
     top: int = 30,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw the ``top`` largest influences of the variables on a sparse polynomial."""
+    """Draw the ``top`` largest influences on a polynomial, or a spectrum's `influences`."""
     polynomial = polynomial_in(found)
     if polynomial is None:
         raise ParameterError("give a SparsePolynomial, or what heavy_coefficients returns")
-    rows = [(polynomial.name(i), float(v)) for i, v in enumerate(polynomial.influences()) if v]
+    values = (found if isinstance(found, SpectrumResult) else polynomial).influences()
+    rows = [(polynomial.name(i), float(value)) for i, value in enumerate(values) if value]
     ax = _bars(sorted(rows, key=lambda row: -row[1]), top, ax, "Influences")
     ax.set_xlabel("sum of the squared coefficients that hold the variable")
     return _marked(ax, found)

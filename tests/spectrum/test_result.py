@@ -14,7 +14,11 @@ N = 4
 POINTS = all_points(N)
 results = st.dictionaries(
     st.sets(st.integers(0, N - 1)).map(lambda s: tuple(sorted(s))), st.integers(-8, 8).map(float)
-).map(lambda coefficients: result_of(N, coefficients))
+).map(lambda coefficients: read_whole(dl.SparsePolynomial(N, coefficients)))
+
+
+def read_whole(polynomial):
+    return dl.SpectrumResult(polynomial, True, 16, 0.1, 0.01, table=polynomial.predict(POINTS))
 
 
 def result_of(n, coefficients, names=None, certified=True):
@@ -36,11 +40,14 @@ def test_influences_are_mean_squared_half_differences(result):
     values = result.predict(POINTS)
     expected = [np.mean((values - values[np.arange(16) ^ 1 << i]) ** 2) / 4 for i in range(N)]
     assert result.influences() == pytest.approx(expected)
+    assert result.polynomial.influences() == pytest.approx(expected)
 
 
 @given(results)
 def test_shapley_values_of_the_set_function(result):
-    assert result.shapley_values() == pytest.approx(shapley(result.predict(POINTS).__getitem__))
+    expected = shapley(result.predict(POINTS).__getitem__)
+    assert result.shapley_values() == pytest.approx(expected)
+    assert result.polynomial.shapley_values() == pytest.approx(expected)
 
 
 @given(results, st.integers(0, 15))
@@ -48,6 +55,26 @@ def test_shapley_values_at_a_point(result, x):
     values = result.predict(POINTS)
     expected = shapley(lambda members: values[(np.arange(16) ^ x) & members == 0].mean())
     assert result.shapley_values(POINTS[x]) == pytest.approx(expected)
+    assert result.polynomial.shapley_values(POINTS[x]) == pytest.approx(expected)
+
+
+def test_light_coefficients_count_and_true_is_worth_one():
+    result = dl.heavy_coefficients(dl.Oracle.boolean(lambda X: X.all(axis=1), 10), 0.01, seed=0)
+    assert list(result.coefficients) == [()]
+    assert result.shapley_values() == pytest.approx([0.1] * 10)
+    assert result.shapley_values([1] * 10).sum() == pytest.approx(1 - 2**-10)
+    assert result.influences() == pytest.approx([2**-9] * 10)
+
+
+def test_a_list_alone_refuses_what_it_does_not_determine(tmp_path):
+    dl.save(dl.heavy_coefficients(dl.DNF(2, [{0: 1, 1: 1}]), 0.9, seed=0), tmp_path / "cut.json")
+    searched = dl.heavy_coefficients(dl.DNF(60, [dict.fromkeys(range(10), 1)]), 0.5, seed=0)
+    for result in (searched, dl.load(tmp_path / "cut.json")):
+        for question in (result.influences, result.shapley_values):
+            with pytest.raises(dl.ParameterError, match=r"dl\.shapley"):
+                question()
+        with pytest.raises(dl.ParameterError, match=r"dl\.shapley"):
+            dl.plot.influences(result)
 
 
 @pytest.mark.parametrize("x", [[0, 1], [[0, 1, 0, 1]], [0, 1, 2, 0], [[0], [0, 1]]])

@@ -7,7 +7,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from numpy.typing import NDArray
 
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
@@ -81,13 +83,12 @@ def heavy_coefficients(
         oracle, delta, seed, max_queries, progress, executor, workers, journal, max_seconds
     ) as run:
         too_small = oracle.bound is not None and oracle.bound < threshold
-        found, certified = ({}, True) if too_small else _find(run, threshold)
+        found, certified, table = ({}, True, None) if too_small else _find(run, threshold)
     polynomial = SparsePolynomial(oracle.n, found, oracle.names)
     figures = run.queries.bought, float(threshold), float(run.account.delta)
     notes = (_NO_BOUND,) if oracle.bound is None and not certified else ()
-    result = SpectrumResult(
-        polynomial, certified, *figures, seed=run.seed, flaky=run.queries.flaky, notes=notes
-    )
+    facts: dict[str, Any] = {"seed": run.seed, "flaky": run.queries.flaky, "notes": notes}
+    result = SpectrumResult(polynomial, certified, *figures, table=table, **facts)
     if run.interrupted:
         raise Interrupted(result)
     if run.must_certify and not certified and oracle.bound is not None:
@@ -112,8 +113,14 @@ def _threshold(theta: Number) -> Fraction:
     return threshold
 
 
-def _find(run: Run, theta: Fraction, width: Fraction | None = None) -> tuple[Coefficients, bool]:
-    """Return the list and whether it is certified. With a ``width``, no formula is tried."""
+class _Found(NamedTuple):
+    coefficients: Coefficients
+    certified: bool
+    table: NDArray[Any] | None = None
+
+
+def _find(run: Run, theta: Fraction, width: Fraction | None = None) -> _Found:
+    """Search and certify. With a ``width``, no formula is tried."""
     queries, oracle = run.queries, run.queries.oracle
     bound = oracle.bound or _guessed_bound(run, theta)
     certificate = SpectrumCertificate(queries, run.account, theta, width or theta / 4, bound)
@@ -124,11 +131,12 @@ def _find(run: Run, theta: Fraction, width: Fraction | None = None) -> tuple[Coe
     routes.append((TABLE_OF_VALUES, TableSpectrumCertificate(queries, run.account, theta)))
     (output,) = run.solve(Uniform(oracle.n), routes)
     if (best := output.best()) is None:
-        return {}, False
+        return _Found({}, certified=False)
     found_by, verdict = best
     # With a guessed bound, passing the tests only says that the search has found enough.
     rests_on_guess = oracle.bound is None and found_by != TABLE_OF_VALUES.name
-    return verdict.answer, verdict.certified and not rests_on_guess
+    read = None if queries.flaky else output.runners[-1].proposal
+    return _Found(verdict.answer, verdict.certified and not rests_on_guess, read and read.hypothesis)
 
 
 def _guessed_bound(run: Run, theta: Fraction) -> Fraction:
@@ -143,6 +151,6 @@ def _estimate(
 ) -> Coefficients | None:
     """Search a formula as a black box. That costs the user no query, but draws on the account."""
     inner = replace(run, queries=Queries(as_boolean_oracle(formula)), journal=None)
-    found, certified = _find(inner, theta, width)
+    found, certified, _ = _find(inner, theta, width)
     run.interrupted |= inner.interrupted
     return found if certified else None

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
+from typing import Any
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from dnflearn.base import validation
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.points import to_mask
 from dnflearn.base.types import Floats, Frequency
 from dnflearn.engine.results import RunFacts
+from dnflearn.fast.games import by_variable, dense_spectrum, shapley_in_table
 from dnflearn.functions.function import (
     SHOWN_ROWS,
     counted,
 )
-from dnflearn.functions.polynomial import SparsePolynomial
+from dnflearn.functions.polynomial import SparsePolynomial, ones_of
 from dnflearn.functions.result import Result
 from dnflearn.functions.storable import (
     Document,
@@ -33,7 +38,8 @@ class SpectrumResult(RunFacts, Result, kind="spectrum"):
 
     If it is ``certified`` then, except with probability ``delta``, it lists every coefficient of
     magnitude at least ``theta`` and none below ``theta / 2``, each to within ``theta / 4``.
-    Predictions, influences and Shapley values are the polynomial's, so they omit the light part.
+    Predictions are the polynomial's, so they omit the light part. If the run read the whole truth
+    table, that is kept as ``table``, which is not saved.
 
     >>> SpectrumResult(SparsePolynomial(3, {(): 0.25, (0, 2): -0.5}), True, 8, 0.2, 0.01)
     2 coefficients at theta = 0.2 (certified, except with probability 0.01); 8 queries
@@ -47,6 +53,7 @@ class SpectrumResult(RunFacts, Result, kind="spectrum"):
     queries: int
     theta: float
     delta: float
+    table: NDArray[Any] | None = field(default=None, repr=False, compare=False, kw_only=True)
 
     @property
     def coefficients(self) -> dict[Frequency, float]:
@@ -58,12 +65,31 @@ class SpectrumResult(RunFacts, Result, kind="spectrum"):
         return self.polynomial.predict(X)
 
     def influences(self) -> Floats:
-        """Return each variable's influence; see `SparsePolynomial.influences`."""
-        return self.polynomial.influences()
+        """Return each variable's influence on the target; see `SparsePolynomial.influences`.
+
+        Light coefficients count too, so this raises `ParameterError` unless the table was read.
+        """
+        table = self._whole("influences")
+        signs = 1 - 2 * table.view(np.int8) if table.dtype == np.bool_ else table
+        return by_variable(dense_spectrum(signs) ** 2)
 
     def shapley_values(self, x: ArrayLike | None = None) -> Floats:
-        """Return each variable's Shapley value; see `SparsePolynomial.shapley_values`."""
-        return self.polynomial.shapley_values(x)
+        """Return the target's Shapley values; see `SparsePolynomial.shapley_values`.
+
+        True is worth 1 and false 0. Light coefficients count too, so this raises `ParameterError`
+        unless the table was read.
+        """
+        point = None if x is None else to_mask(ones_of(x, self.polynomial.n))
+        return shapley_in_table(self._whole("shapley_values"), point)
+
+    def _whole(self, method: str) -> NDArray[Any]:
+        if self.table is None:
+            raise ParameterError(
+                f"a list of heavy coefficients does not determine {method}(), since the light "
+                "ones can outweigh it; call dl.shapley(f, max_queries) or dl.approximate(f, "
+                f"max_queries) for estimates, or take .polynomial.{method}() for the list alone"
+            )
+        return self.table
 
     def summary(self) -> str:
         """Return the size, the status and the cost in one line."""

@@ -129,10 +129,7 @@ class SparsePolynomial(Hypothesis, Generic[Value], kind="polynomial"):
         if x is None:
             totals = -2 * self._weights * (self._degrees % 2)
         else:
-            point = np.asarray(x, object)
-            if point.shape != (self.n,) or not all(bit in (0, 1) for bit in point):
-                raise ParameterError(f"x must be one point: a flat list of {self.n} zeros and ones")
-            ones = set(np.flatnonzero(point).tolist())
+            ones = ones_of(x, self.n)
             signs = [(-1) ** len(ones.intersection(key)) for key in self._coefficients]
             totals = self._weights * signs
         return self._by_variable(totals / np.maximum(self._degrees, 1))
@@ -171,6 +168,14 @@ class SparsePolynomial(Hypothesis, Generic[Value], kind="polynomial"):
     def from_fields(cls, fields: Document) -> SparsePolynomial[Value]:
         pairs = [(tuple(key), to_number(value)) for key, value in fields["coefficients"]]
         return cls(fields["n"], mapping(pairs), fields["names"])
+
+
+def ones_of(x: ArrayLike, n: int) -> set[int]:
+    """Check one point, and return the variables that are 1 in it."""
+    point = np.asarray(x, object)
+    if point.shape != (n,) or not all(bit in (0, 1) for bit in point):
+        raise ParameterError(f"x must be one point: a flat list of {n} zeros and ones")
+    return set(np.flatnonzero(point).tolist())
 
 
 def _finite(value: object) -> float | Fraction:

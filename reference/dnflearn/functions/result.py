@@ -18,7 +18,8 @@ from dnflearn.functions.storable import UNCERTIFIED, Storable, from_number, to_d
 class Result(Storable):
     """What a learner returns: it prints, has ``predict``, and goes through `save` and `load`.
 
-    A subclass is a dataclass, with ``repr=False``, whose fields are what is saved.
+    A subclass is a dataclass, with ``repr=False``, whose fields are what is saved, but for any
+    that has ``repr=False`` itself.
 
     Examples
     --------
@@ -42,7 +43,8 @@ class Result(Storable):
         return f"{UNCERTIFIED}: the run that gave this ended without a certificate{known}"
 
     def fields(self) -> dict[str, object]:
-        values = {field: getattr(self, field.name) for field in dataclasses.fields(self)}
+        saved = [field for field in dataclasses.fields(self) if field.repr]
+        values = {field: getattr(self, field.name) for field in saved}
         # A keyword field at its default is left out, and reads back as that.
         kept = {f: value for f, value in values.items() if not f.kw_only or value != f.default}
         return {field.name: _plain(value) for field, value in kept.items()}
