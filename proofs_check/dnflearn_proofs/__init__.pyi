@@ -17,6 +17,8 @@ from .conformance.pytest_support import parametrize_with_checks as parametrize_w
 from .conformance.report import Failure as Failure
 from .conformance.report import Outcome as Outcome
 from .conformance.report import Report as Report
+from .conformance.shapley_suite import check_shapley as check_shapley
+from .conformance.shapley_suite import shapley_checks as shapley_checks
 from .conformance.transform_suite import check_transform as check_transform
 from .conformance.transform_suite import transform_checks as transform_checks
 from .noisy_parity import NoisyParity as NoisyParity

@@ -17,6 +17,7 @@ _KINDS = {
     "heavy-finder": "find(fn, n, theta, delta, seed) -> {frequency: estimate}",
     "learner": "learn(fn, n, epsilon, delta, seed) -> hypothesis",
     "transform": "transform(values) -> their Walsh-Hadamard transform",
+    "shapley": "values(fn, n) -> the players' Shapley values",
     "dnf-to-table": "tabulate(terms, n) -> the DNF's truth table",
     "table-to-dnf": "cover(table, n) -> the terms of a DNF",
 }
@@ -58,7 +59,8 @@ def _parser() -> Parser:
     transform = kinds["transform"]
     transform.add_argument("--normalised", action="store_true", help="it divides by 2^n")
     transform.add_argument("--batches", action="store_true", help="it takes arrays of many rows")
-    transform.add_argument("--tolerance", type=float, help="relative error (default: 1e-6)")
+    for command in (transform, kinds["shapley"]):
+        command.add_argument("--tolerance", type=float, help="relative error (default: 1e-6)")
     return parser
 
 
@@ -84,6 +86,7 @@ def _check(kind: str, function: str, options: dict[str, object]) -> int:
         "heavy-finder": kit.heavy_finder_checks,
         "learner": kit.learner_checks,
         "transform": kit.transform_checks,
+        "shapley": kit.shapley_checks,
         "dnf-to-table": kit.dnf_to_table_checks,
         "table-to-dnf": kit.table_to_dnf_checks,
     }

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
+from typing import TYPE_CHECKING
 
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.points import to_frequency, to_mask
@@ -20,6 +21,9 @@ from dnflearn.functions.function import BooleanFunction, Branch
 from dnflearn.functions.gates import FALSE
 from dnflearn.functions.table import MAX_TABLE_VARIABLES, TruthTable
 from dnflearn.functions.term import Masks, Term, are_disjoint
+
+if TYPE_CHECKING:
+    from dnflearn.counting.slopes import Slopes
 
 _MAX_PAIRED_TERMS = 4096  # All pairs of so many take a third of the default max_work.
 _SHORT_CUBE = 16  # The subsets of so many variables can all be listed within a second or so.
@@ -107,6 +111,16 @@ class Boolean:
         else:
             found = counts.influences(self._shape, self._work)
         return {self._variables[i]: value for i, value in found.items()}
+
+    def slopes(self) -> Slopes:
+        """Return the slopes of the variables that can have any."""
+        from dnflearn.counting import slopes  # It loads FLINT, which other answers do without.
+
+        if self._disjoint is not None:
+            found = slopes.of_disjoint(self._disjoint, self._work)
+        else:
+            found = slopes.of_shape(self._shape, self._work)
+        return {self._variables[i]: slope for i, slope in found.items()}
 
     def weight_by_degree(self) -> list[Fraction]:
         """Return the weights up to the highest degree that can have any."""

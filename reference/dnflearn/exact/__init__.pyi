@@ -7,6 +7,8 @@ from .answers import spectrum as spectrum
 from .answers import weight_by_degree as weight_by_degree
 from .derandomised import figure5 as figure5
 from .derandomised import figure5_as_printed as figure5_as_printed
+from .games import banzhaf_values as banzhaf_values
+from .games import shapley_values as shapley_values
 from .improved_levin import figure3 as figure3
 from .levin import figure1 as figure1
 from .magnitude import figure4 as figure4

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain
+from itertools import chain, combinations
 from types import MappingProxyType
 from typing import Generic, TypeVar, cast
 
@@ -133,6 +133,20 @@ class SparsePolynomial(Hypothesis, Generic[Value], kind="polynomial"):
             signs = [(-1) ** len(ones.intersection(key)) for key in self._coefficients]
             totals = self._weights * signs
         return self._by_variable(totals / np.maximum(self._degrees, 1))
+
+    def interactions(self) -> dict[Frequency, Value]:
+        """Return the Shapley interaction of each pair of variables that has one, largest first.
+
+        It is a mean of what the two add together, beyond what they add apart.
+
+        >>> SparsePolynomial(3, {(0,): 0.5, (0, 1): -0.5}).interactions()
+        {(0, 1): -2.0}
+        """
+        totals: dict[Frequency, Value] = {}
+        for key, value in self._coefficients.items():
+            for pair in combinations(key, 2) if len(key) % 2 == 0 else ():
+                totals[pair] = totals.get(pair, 0) + 4 * value / (len(key) - 1)
+        return dict(sorted(totals.items(), key=lambda item: -abs(item[1])))
 
     @cached_property
     def _degrees(self) -> Indices:
