@@ -13,7 +13,7 @@ LAYERS = [
     {"searches"},
     {"certificates"},
     {"learners", "figures"},
-    {"counting", "exact.answers"},  # The second is the public face of the first.
+    {"counting", "exact.answers", "exact.games"},  # The last two are the first's public face.
     {"exact", "fast"},
     {"papers"},
     {"oracle"},

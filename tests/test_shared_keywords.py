@@ -30,6 +30,7 @@ ARGUMENTS = {
     "learn": specimens.junta_learner,
     "transform": specimens.wht,
     "tabulate": specimens.tabulate,
+    "values": lambda fn, n: dl.exact.shapley_values([fn.at(x) for x in range(2**n)]),
     "cover": specimens.cover,
     "max_n": 1,
 }

@@ -11,6 +11,8 @@ from .base.errors import OracleError as OracleError
 from .base.errors import ParameterError as ParameterError
 from .base.errors import StorageError as StorageError
 from .base.types import Frequency as Frequency
+from .engine.approximate import approximate as approximate
+from .engine.approximation_result import ApproximationResult as ApproximationResult
 from .engine.heavy import heavy_coefficients as heavy_coefficients
 from .engine.learn import Method as Method
 from .engine.learn import learn as learn
@@ -19,6 +21,8 @@ from .engine.results import Interrupted as Interrupted
 from .engine.results import LearnResult as LearnResult
 from .engine.results import OutOfReachError as OutOfReachError
 from .engine.results import OutputsResult as OutputsResult
+from .engine.shapley import shapley as shapley
+from .engine.shapley_result import ShapleyResult as ShapleyResult
 from .engine.spectrum_result import SpectrumResult as SpectrumResult
 from .formats.code import to_python as to_python
 from .formats.code import to_sql as to_sql
@@ -59,6 +63,7 @@ from .oracle.oracle import MultiOracle as MultiOracle
 from .oracle.oracle import Oracle as Oracle
 from .oracle.oracle import RealOracle as RealOracle
 from .oracle.pointwise import pointwise as pointwise
+from .oracle.prediction import prediction_game as prediction_game
 from .oracle.queries import Progress as Progress
 from .papers.backend import Backend as Backend
 from .papers.coins import Coins as Coins

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -18,7 +19,7 @@ from dnflearn_proofs.conformance.box import Meter, ValueBox, runaway_limit, sour
 from dnflearn_proofs.conformance.case import Case, Fault, Implementation, Subject
 
 Kind: TypeAlias = Literal["additive", "unanimity", "integers", "offset", "null", "constant"]
-_Game: TypeAlias = SparsePolynomial[float]
+_Game: TypeAlias = SparsePolynomial[Fraction]
 
 _OFFSET = 1000  # Far above the players' values, and still exact in single precision.
 
@@ -27,7 +28,7 @@ def _worths(kind: Kind, n: int, rng: np.random.Generator) -> Floats:
     """Return the worth of every coalition, by its mask."""
     masks, table = np.arange(1 << n), rng.integers(-9, 10, 1 << n).astype(np.float64)
     some = int(rng.integers(1, 1 << n))
-    tables = {
+    tables: dict[Kind, Floats] = {
         "additive": (masks[:, None] >> np.arange(n) & 1) @ (rng.permutation(n) + 1.0),
         "unanimity": (masks & some == some).astype(np.float64),
         "integers": table - table[0],
@@ -57,7 +58,7 @@ class ShapleyCase(Case[Floats]):
 
     def _game(self, seed: int) -> _Game:
         table = _worths(self.kind, self.n, np.random.default_rng(seed))
-        coefficients = np.ldexp(walsh_hadamard(table), self.power - self.n).tolist()
+        coefficients = map(Fraction, np.ldexp(walsh_hadamard(table), self.power - self.n).tolist())
         return SparsePolynomial(self.n, {to_frequency(a): c for a, c in enumerate(coefficients)})
 
     def _wrong(self, answer: Floats, expected: Floats) -> list[int]:
@@ -99,6 +100,6 @@ _READINGS: dict[str, Callable[[_Game], Floats]] = {
         exact.banzhaf_values(g), np.float64
     ),
     "takes the empty coalition's worth to be 0": lambda g: (
-        _shapley(g) + sum(g.coefficients.values()) / g.n
+        _shapley(g) + float(sum(g.coefficients.values())) / g.n
     ),
 }

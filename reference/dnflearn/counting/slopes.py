@@ -1,8 +1,8 @@
 """What Shapley and Banzhaf values are made from: each variable's slope, as a polynomial in t.
 
-Let each of the others be 1 with probability t. A variable's slope is then the chance of true when it
-is 1, less that when it is 0. Its Banzhaf value is the slope at 1/2, and its Shapley value is the
-slope's integral from 0 to 1 (Owen, 1972).
+Let each of the others be 1 with probability t. A variable's slope is then the chance of true when
+it is 1, less that when it is 0. Its Banzhaf value is the slope at 1/2, and its Shapley value is the
+slope's integral from 0 to 1.
 """
 
 from __future__ import annotations
@@ -64,9 +64,9 @@ def of_shape(shape: Shape, work: Work) -> Slopes:
     for true, _ in parts:
         work.spend(_cost(false.degree()))
         false *= _ONE - true
-    if false == 0:
+    if false == _ZERO:
         return {}
-    result = {}
+    result: Slopes = {}
     for true, own in parts:
         work.spend((1 + len(own)) * _cost(false.degree()))
         work.hold(len(own) * _bytes(false.degree()))

@@ -135,8 +135,9 @@ def _find(run: Run, theta: Fraction, width: Fraction | None = None) -> _Found:
     found_by, verdict = best
     # With a guessed bound, passing the tests only says that the search has found enough.
     rests_on_guess = oracle.bound is None and found_by != TABLE_OF_VALUES.name
-    read = None if queries.flaky else output.runners[-1].proposal
-    return _Found(verdict.answer, verdict.certified and not rests_on_guess, read and read.hypothesis)
+    read = output.runners[-1].proposal
+    table = read.hypothesis if read and not queries.flaky else None
+    return _Found(verdict.answer, verdict.certified and not rests_on_guess, table)
 
 
 def _guessed_bound(run: Run, theta: Fraction) -> Fraction:

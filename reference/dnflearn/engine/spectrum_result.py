@@ -1,7 +1,8 @@
-"""What `heavy_coefficients` returns."""
+"""What `heavy_coefficients` returns, and its part in common with other fits."""
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any
@@ -33,7 +34,53 @@ _LEFT = 'style="text-align: left"'
 
 
 @dataclass(frozen=True, repr=False)
-class SpectrumResult(RunFacts, Result, kind="spectrum"):
+class PolynomialResult(RunFacts, Result):
+    """A result that is shown as the coefficients of its polynomial."""
+
+    polynomial: SparsePolynomial[float]
+
+    @abstractmethod
+    def summary(self) -> str:
+        """Return the first line of its text."""
+
+    @property
+    def coefficients(self) -> dict[Frequency, float]:
+        """The coefficients by frequency, largest magnitude first."""
+        return dict(sorted(self.polynomial.coefficients.items(), key=lambda item: -abs(item[1])))
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """Return the polynomial's value on each row. For a Boolean target, negative means true."""
+        return self.polynomial.predict(X)
+
+    def _table(self, rows: int | None) -> list[tuple[str, str]]:
+        items = list(self.coefficients.items())
+        most = None if rows is None else _SHOWN_NAMES
+        table = [(f"{float(c):+.4g}", self.polynomial.label(key, most)) for key, c in items[:rows]]
+        if len(table) < len(items):
+            table.append(("...", f"and {len(items) - len(table):,} more"))
+        return [("coefficient", "frequency"), *table] if table else []
+
+    def text(self, rows: int | None = SHOWN_ROWS) -> str:
+        """Return the summary and the largest ``rows`` coefficients; None shows everything."""
+        lines = [f"{value:>11}  {label}" for value, label in self._table(rows)]
+        return "\n".join([self.summary(), *lines, *self.closing_lines()])
+
+    def as_function(self) -> SparsePolynomial[float]:
+        return self.polynomial
+
+    def _repr_html_(self) -> str:
+        # Notebooks leave the contents of code elements alone, even a name with dollar signs.
+        rows = "".join(
+            f"<tr><td>{value}</td><td {_LEFT}><code>{escape(label)}</code></td></tr>"
+            for value, label in self._table(SHOWN_ROWS)[1:]
+        )
+        head = f"<tr><th>coefficient</th><th {_LEFT}>frequency</th></tr>"
+        closing = "".join(f"<p>{escape(line)}</p>" for line in self.closing_lines())
+        return f"<p>{self.summary()}</p>{f'<table>{head}{rows}</table>' if rows else ''}{closing}"
+
+
+@dataclass(frozen=True, repr=False)
+class SpectrumResult(PolynomialResult, kind="spectrum"):
     """The heavy Fourier coefficients of a target, as a sparse polynomial.
 
     If it is ``certified`` then, except with probability ``delta``, it lists every coefficient of
@@ -48,21 +95,11 @@ class SpectrumResult(RunFacts, Result, kind="spectrum"):
           +0.25  (mean)
     """
 
-    polynomial: SparsePolynomial[float]
     certified: bool
     queries: int
     theta: float
     delta: float
     table: NDArray[Any] | None = field(default=None, repr=False, compare=False, kw_only=True)
-
-    @property
-    def coefficients(self) -> dict[Frequency, float]:
-        """The coefficients by frequency, largest magnitude first."""
-        return dict(sorted(self.polynomial.coefficients.items(), key=lambda item: -abs(item[1])))
-
-    def predict(self, X: ArrayLike) -> Floats:
-        """Return the polynomial's value on each row. For a Boolean target, negative means true."""
-        return self.polynomial.predict(X)
 
     def influences(self) -> Floats:
         """Return each variable's influence on the target; see `SparsePolynomial.influences`.
@@ -103,22 +140,6 @@ class SpectrumResult(RunFacts, Result, kind="spectrum"):
             f"({status}); {counted(self.queries, 'query', 'queries')}"
         )
 
-    def _table(self, rows: int | None) -> list[tuple[str, str]]:
-        items = list(self.coefficients.items())
-        most = None if rows is None else _SHOWN_NAMES
-        table = [(f"{float(c):+.4g}", self.polynomial.label(key, most)) for key, c in items[:rows]]
-        if len(table) < len(items):
-            table.append(("...", f"and {len(items) - len(table):,} more"))
-        return [("coefficient", "frequency"), *table] if table else []
-
-    def text(self, rows: int | None = SHOWN_ROWS) -> str:
-        """Return the summary and the largest ``rows`` coefficients; None shows everything."""
-        lines = [f"{value:>11}  {label}" for value, label in self._table(rows)]
-        return "\n".join([self.summary(), *lines, *self.closing_lines()])
-
-    def as_function(self) -> SparsePolynomial[float]:
-        return self.polynomial
-
     @classmethod
     def from_fields(cls, fields: Document) -> SpectrumResult:
         return SpectrumResult(
@@ -129,13 +150,3 @@ class SpectrumResult(RunFacts, Result, kind="spectrum"):
             real(fields["delta"]),
             **cls.facts_from(fields),
         )
-
-    def _repr_html_(self) -> str:
-        # Notebooks leave the contents of code elements alone, even a name with dollar signs.
-        rows = "".join(
-            f"<tr><td>{value}</td><td {_LEFT}><code>{escape(label)}</code></td></tr>"
-            for value, label in self._table(SHOWN_ROWS)[1:]
-        )
-        head = f"<tr><th>coefficient</th><th {_LEFT}>frequency</th></tr>"
-        closing = "".join(f"<p>{escape(line)}</p>" for line in self.closing_lines())
-        return f"<p>{self.summary()}</p>{f'<table>{head}{rows}</table>' if rows else ''}{closing}"

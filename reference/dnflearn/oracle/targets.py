@@ -5,19 +5,32 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar, runtime_checkable
+
+from numpy.typing import ArrayLike
 
 from dnflearn.base.errors import ParameterError
-from dnflearn.base.types import Bits, Floats
+from dnflearn.base.types import Bits, Booleans, Floats
 from dnflearn.functions.circuit import Circuit
 from dnflearn.functions.function import BooleanFunction, Described
 from dnflearn.functions.polynomial import SparsePolynomial
 from dnflearn.oracle.oracle import BooleanOracle, MultiOracle, Oracle, RealOracle
 
+
+@runtime_checkable
+class Game(Protocol):
+    """A cooperative game as shapiq defines one."""
+
+    n_players: int
+
+    def __call__(self, coalitions: Booleans, /) -> ArrayLike:
+        """Return the worth of each row, which is true for the members."""
+
+
 BooleanTarget: TypeAlias = BooleanOracle | BooleanFunction
 MultiTarget: TypeAlias = MultiOracle | Sequence[BooleanFunction]
 Target: TypeAlias = (
-    "BooleanTarget | RealOracle | SparsePolynomial[float] | SparsePolynomial[Fraction]"
+    "BooleanTarget | RealOracle | Game | SparsePolynomial[float] | SparsePolynomial[Fraction]"
 )
 ScalarOracle: TypeAlias = BooleanOracle | RealOracle
 _Oracle = TypeVar("_Oracle", bound=Oracle[Any])
@@ -38,7 +51,7 @@ def as_boolean_oracle(target: BooleanTarget) -> BooleanOracle:
         raise ParameterError("the target has many outputs; choose one, or call learn_outputs")
     raise ParameterError(
         f"the target must be an oracle or a formula, not {type(target).__name__}; "
-        "wrap a function as Oracle.boolean(fn, n)"
+        "wrap a function as Oracle.boolean(fn, n) or Oracle.real(fn, n)"
     )
 
 
@@ -46,6 +59,9 @@ def as_oracle(target: Target) -> ScalarOracle:
     """Return the oracle of a Boolean or real target."""
     if isinstance(target, RealOracle):
         return target
+    if isinstance(target, Game):
+        names = list(getattr(target, "player_name_lookup", None) or ()) or None
+        return Oracle.real(partial(_worths, target), target.n_players, names=names)
     if isinstance(target, SparsePolynomial):
         bound = float(sum(abs(Fraction(c)) for c in target.coefficients.values())) or 1.0
         clipped = partial(_clipped, target, bound)
@@ -66,6 +82,10 @@ def as_multi_oracle(target: MultiTarget) -> MultiOracle:
 def _of(known: Described, oracle: _Oracle) -> _Oracle:
     oracle.known, oracle.deterministic = known, True
     return oracle
+
+
+def _worths(game: Game, bits: Bits) -> ArrayLike:
+    return game(bits.astype(bool))
 
 
 def _clipped(polynomial: SparsePolynomial[Any], bound: float, bits: Bits) -> Floats:

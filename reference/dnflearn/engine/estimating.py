@@ -1,0 +1,127 @@
+"""What `approximate` and `shapley` share: a run whose answer is an estimate, or a whole table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dnflearn.base import validation
+from dnflearn.base.errors import LimitError, ParameterError
+from dnflearn.base.points import to_frequency
+from dnflearn.base.types import Floats, Frequency
+from dnflearn.certificates.protocol import Claim, Verdict
+from dnflearn.certificates.table import FEWEST_REPEATS, points_to_repeat
+from dnflearn.engine.run import Run
+from dnflearn.fast.games import dense_spectrum
+from dnflearn.inputs.distribution import Uniform
+from dnflearn.inputs.space import BitSpace
+from dnflearn.oracle.answers import differences
+from dnflearn.oracle.oracle import Oracle
+from dnflearn.searches.protocol import Search
+
+UNSPENT_DELTA = Fraction(1, 100)  # A run opens an account, but an estimate draws nothing from it.
+MOST_VARIABLES = 5000  # A matrix with a row and a column for each then takes 200 MB.
+FEWEST_QUERIES = 16  # With fewer, no point is left over to judge the estimate by.
+_DEFAULT_QUERIES, _DEFAULT_PER_VARIABLE = 2000, 25  # Enough to rank a model's main features.
+_MOST_COEFFICIENTS = 1 << 16  # The whole spectrum of 16 variables.
+_MOST_READINGS = 100  # Of a noisy table; they leave a tenth of the noise's deviation.
+_FLOAT_ROUNDING = 2.0**-48  # Of the largest value: what a transform makes of a true zero.
+
+
+def require_few_variables(n: int) -> None:
+    """Refuse more variables than a regression can hold."""
+    if n > MOST_VARIABLES:
+        raise LimitError(
+            f"{n:,} variables are past the limit of {MOST_VARIABLES:,}; "
+            "group them, or find those that matter with heavy_coefficients"
+        )
+
+
+def budget_for(oracle: Oracle[Any], max_queries: float | None) -> int:
+    """Check that a target can be estimated, and return the most queries to spend on it."""
+    if not isinstance(oracle.space, BitSpace):
+        raise ParameterError("the target's inputs must be bits; for a model, see prediction_game")
+    require_few_variables(oracle.n)
+    limit, least = validation.query_limit(max_queries), min(FEWEST_QUERIES, 1 << oracle.n)
+    if limit is not None and limit < least:
+        raise LimitError(f"max_queries is {limit}, but an estimate needs at least {least}")
+    return max(_DEFAULT_QUERIES, _DEFAULT_PER_VARIABLE * oracle.n) if limit is None else limit
+
+
+class _NoCertificate:
+    """Stands where the loop expects a certificate, and hands a proposal back uncertified."""
+
+    epsilon = Fraction(0)
+    least_cost = reserve = 0
+
+    def cost(self, hypothesis: object) -> int:
+        return 0
+
+    def attempt(self, claims: Sequence[Claim], *, last: bool) -> list[Verdict]:
+        return [Verdict(claim.hypothesis, certified=False) for claim in claims]
+
+
+def estimate(run: Run, search: Search) -> Any:
+    """Run one search to its end, and return what it proposes, or None if it was cut short."""
+    (output,) = run.solve(Uniform(run.queries.oracle.n), [(search, _NoCertificate())])
+    best = output.best()
+    return best and best[1].answer
+
+
+def table_is_affordable(run: Run) -> bool:
+    """Say whether the queries that are left can complete the table."""
+    cost = run.queries.table_cost()
+    return cost is not None and cost <= run.queries.remaining
+
+
+@dataclass(frozen=True)
+class Readings:
+    """The mean of ``count`` readings of a table, and the variance of the ``noise`` in one."""
+
+    table: Floats
+    count: int = 1
+    noise: float = 0.0
+
+    def polynomial(self) -> tuple[dict[Frequency, float], float]:
+        """Return the coefficients that stand out, and the share of the variance that they leave."""
+        spectrum, unit = dense_spectrum(self.table), float(np.abs(self.table).max()) or 1.0
+        squares = (spectrum / unit) ** 2
+        blur = self.noise / unit / unit / self.count / len(spectrum)  # In each coefficient.
+        kept = np.flatnonzero(squares > max(_FLOAT_ROUNDING**2, np.log(len(spectrum)) * 2 * blur))
+        kept = kept[np.argsort(-squares[kept])[:_MOST_COEFFICIENTS]]
+        dropped = np.delete(squares, kept)
+        lost = dropped[dropped > _FLOAT_ROUNDING**2].sum() + blur * (2 * len(kept) - len(spectrum))
+        again = blur * self.count * len(spectrum)  # The noise in a new answer.
+        variance = max(squares[1:].sum() - blur * len(spectrum), 0) + again
+        share = float((max(lost, 0) + again) / variance) if variance else 0.0
+        return dict(
+            zip(map(to_frequency, kept.tolist()), spectrum[kept].tolist(), strict=True)
+        ), share
+
+
+def read_table(run: Run, true: float, false: float) -> Readings:
+    """Read the table. If points that are asked again change, average what the budget allows."""
+    queries, n = run.queries, run.queries.oracle.n
+
+    def numbers(answers: NDArray[Any]) -> Floats:
+        return np.where(answers[:, 0], true, false) if answers.dtype == np.bool_ else answers[:, 0]
+
+    queries.report("reading the table")
+    table = numbers(queries.table())
+    count = 0 if queries.oracle.deterministic else min(FEWEST_REPEATS, queries.remaining)
+    points = points_to_repeat(n, count, run.stream(0))
+    before, now = table[points[:, 0]], numbers(queries.ask_again(points))
+    if not differences(before, now).any():
+        return Readings(table)
+    queries.flaky, more = True, min(queries.remaining >> n, _MOST_READINGS - 1)
+    total, squares = np.zeros(len(table)), float(((before - now) ** 2).sum())
+    for _ in range(more):
+        change = numbers(queries.table(again=True)) - table
+        total, squares = total + change, squares + float(change @ change)
+    noise = squares / (2 * (count + more * len(table)))
+    return Readings(table + total / (1 + more), 1 + more, noise)

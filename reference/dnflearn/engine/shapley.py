@@ -1,0 +1,106 @@
+"""Shapley values of a black box within a budget of queries, with intervals."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from math import comb
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import special
+
+from dnflearn.base.errors import ParameterError
+from dnflearn.base.types import Seed
+from dnflearn.engine import estimating
+from dnflearn.engine.run import open_run
+from dnflearn.engine.shapley_result import ShapleyResult
+from dnflearn.fast.games import shapley_in_table
+from dnflearn.functions.polynomial import SparsePolynomial
+from dnflearn.oracle.dataset import Dataset
+from dnflearn.oracle.queries import Progress
+from dnflearn.oracle.targets import Target, as_oracle
+from dnflearn.searches.games.search import LEVEL, SHAPLEY, Estimate
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+def shapley(
+    f: Target,
+    max_queries: float | None = None,
+    seed: Seed = None,
+    *,
+    progress: Callable[[Progress], object] | None = None,
+    executor: Executor | None = None,
+    workers: int | None = None,
+    journal: str | os.PathLike[str] | None = None,
+) -> ShapleyResult:
+    """Share f(all ones) - f(all zeros) among the variables, by their Shapley values.
+
+    The values are exact if ``max_queries`` reaches ``2 ** n``. Otherwise they are estimates with
+    95% intervals, which are not certificates.
+
+    Parameters
+    ----------
+    f : oracle, formula, polynomial or shapiq game
+        The game: a coalition is the point whose ones are its members. True is worth 1 and false
+        0. `prediction_game` makes the game of one prediction of a model.
+    max_queries : int, optional
+        The most rows to give the function. The default is 25 a variable, and at least 2,000.
+    seed : int, Generator or None
+        The default is a fresh one, which the result records.
+    progress, executor, workers, journal
+        As for `learn`.
+
+    Returns
+    -------
+    ShapleyResult
+        The values and their intervals, with Banzhaf values and interactions.
+
+    Raises
+    ------
+    LimitError
+        If there are more than 5,000 variables, or fewer than 16 queries.
+    ParameterError
+        If the target cannot be asked about coalitions.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> vote = dl.Oracle.boolean(lambda X: X @ [2, 1, 1] >= 3, n=3)
+    >>> shapley(vote).values.round(3).tolist()
+    [0.667, 0.167, 0.167]
+    """
+    if isinstance(f, Dataset):
+        raise ParameterError(
+            "a dataset cannot be asked about coalitions; for the values of its fit, "
+            "call shapley(approximate(data).polynomial)"
+        )
+    oracle = as_oracle(f)
+    settings = estimating.budget_for(oracle, max_queries), progress, executor, workers, journal
+    with open_run(oracle, estimating.UNSPENT_DELTA, seed, *settings) as run:
+        if whole := estimating.table_is_affordable(run):
+            found = _of_table(estimating.read_table(run, true=1.0, false=0.0), oracle.n)
+        else:
+            found = estimating.estimate(run, SHAPLEY)
+    if run.interrupted:
+        raise KeyboardInterrupt
+    return ShapleyResult(
+        SparsePolynomial(oracle.n, found.coefficients, oracle.names),
+        tuple(found.values.tolist()),
+        tuple(found.margins.tolist()),
+        found.baseline,
+        whole and not run.queries.flaky,
+        run.queries.bought,
+        seed=run.seed,
+        flaky=run.queries.flaky,
+    )
+
+
+def _of_table(readings: estimating.Readings, n: int) -> Estimate:
+    """A value is a weighted sum of the entries, so the noise in it has a known variance."""
+    weight = sum(2 / (n * n * comb(n - 1, size)) for size in range(n))
+    margin = special.ndtri((1 + LEVEL) / 2) * np.sqrt(weight * readings.noise / readings.count)
+    values, baseline = shapley_in_table(readings.table), float(readings.table[0])
+    return Estimate(values, np.full(n, margin), baseline, readings.polynomial()[0])

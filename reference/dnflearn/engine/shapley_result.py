@@ -1,0 +1,122 @@
+"""What `shapley` returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dnflearn.base import validation
+from dnflearn.base.types import Floats, Frequency
+from dnflearn.engine.results import RunFacts
+from dnflearn.functions.function import SHOWN_ROWS, clipped, counted, quoted
+from dnflearn.functions.polynomial import SparsePolynomial
+from dnflearn.functions.result import Result
+from dnflearn.functions.storable import Document, from_document, real, typed
+
+
+@dataclass(frozen=True, repr=False)
+class ShapleyResult(RunFacts, Result, kind="shapley"):
+    """The Shapley values of a game, and what else the same answers say of it.
+
+    Attributes
+    ----------
+    polynomial : SparsePolynomial
+        A fit to the game, with the players' names. ``predict`` is its own.
+    shares, margins : tuple of float
+        Each player's value, and half the width of its interval; `values` and `intervals` give
+        them as arrays.
+    baseline : float
+        The worth of the empty coalition. With the values, it adds up to that of all players.
+    exact : bool
+        Whether every coalition was asked. If not, every figure but the baseline is an estimate.
+    queries : int
+        The rows that the function was given.
+
+    Examples
+    --------
+    >>> ShapleyResult(SparsePolynomial(2, {}), (0.25, -1.0), (0.01, 0.02), 3.0, False, 100)
+    Shapley values from 3 to 2.25 (estimates, with 95% intervals); 100 queries
+          value        +-  player
+             -1      0.02  x1
+          +0.25      0.01  x0
+    """
+
+    polynomial: SparsePolynomial[float]
+    shares: tuple[float, ...]
+    margins: tuple[float, ...]
+    baseline: float
+    exact: bool
+    queries: int
+
+    @property
+    def values(self) -> Floats:
+        """Each player's Shapley value, in the order of the variables."""
+        return np.array(self.shares)
+
+    @property
+    def intervals(self) -> Floats:
+        """A row for each player, with the ends of an interval that should hold its value."""
+        return self.values[:, None] + np.outer(self.margins, [-1, 1])
+
+    @property
+    def names(self) -> list[str]:
+        """The players' names."""
+        return [self.polynomial.name(i) for i in range(self.polynomial.n)]
+
+    @property
+    def banzhaf_values(self) -> Floats:
+        """What each player adds to a uniformly random coalition, in the polynomial."""
+        coefficients = self.polynomial.coefficients
+        return np.array([0 - 2.0 * coefficients.get((i,), 0) for i in range(self.polynomial.n)])
+
+    @property
+    def interactions(self) -> dict[Frequency, float]:
+        """The Shapley interactions of pairs of players in the polynomial, largest first."""
+        return self.polynomial.interactions()
+
+    def ranking(self) -> list[int]:
+        """Return the players, from the largest magnitude of value to the smallest."""
+        return sorted(range(len(self.shares)), key=lambda i: -abs(self.shares[i]))
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """Return the polynomial's guess at the worth of each row's coalition."""
+        return self.polynomial.predict(X)
+
+    def as_function(self) -> SparsePolynomial[float]:
+        return self.polynomial
+
+    def summary(self) -> str:
+        """Return what is shared out, how surely, and the cost, in one line."""
+        status = "exact" if self.exact else "estimates, with 95% intervals"
+        ends = np.array([self.baseline, self.baseline + sum(self.shares)])
+        ends[np.abs(ends) < 1e-12 * np.abs(self.shares).sum()] = 0  # Only rounding is left.
+        cost = counted(self.queries, "query", "queries")
+        return f"Shapley values from {ends[0]:.4g} to {ends[1]:.4g} ({status}); {cost}"
+
+    def text(self, rows: int | None = SHOWN_ROWS) -> str:
+        """Return the summary and the largest ``rows`` values; None shows everything."""
+        names = self.names
+        lines = [
+            f"{self.shares[i]:>+11.4g} {self.margins[i]:>9.2g}  {quoted(names[i])}"
+            for i in self.ranking()
+        ]
+        heading = f"{'value':>11} {'+-':>9}  player"
+        return "\n".join([self.summary(), heading, *clipped(lines, rows), *self.closing_lines()])
+
+    @classmethod
+    def from_fields(cls, fields: Document) -> ShapleyResult:
+        polynomial = typed(from_document(fields["polynomial"]), SparsePolynomial)
+        shares, margins = (tuple(map(real, fields[name])) for name in ("shares", "margins"))
+        if not len(shares) == len(margins) == polynomial.n:
+            raise ValueError("each player must have one value and one margin")
+        return ShapleyResult(
+            polynomial,
+            shares,
+            margins,
+            real(fields["baseline"]),
+            typed(fields["exact"], bool),
+            validation.integer("queries", fields["queries"]),
+            **cls.facts_from(fields),
+        )

@@ -1,0 +1,171 @@
+"""Spends a budget on one fit: in doubling stages, so that an exactly sparse function ends early."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from dnflearn.base.points import pack
+from dnflearn.base.types import Floats, Frequency, Packed
+from dnflearn.searches.approximation.answers import Answers, as_numbers
+from dnflearn.searches.approximation.hidden import hidden_coefficients
+from dnflearn.searches.approximation.regression import SPARE_POINTS, Regression, spread
+from dnflearn.searches.protocol import Proposal, Search, Steps, Task, ask
+
+MOST_POINTS = 1 << 18
+"""With 100 points for each coefficient that a fit can hold, more would gain under 1%."""
+
+_FEWEST_CHECKS = 24  # They miss a fault on a quarter of the points once in a thousand runs.
+_EXTREMES = 10  # Of the checks, so many run from all zeros to all ones, where rare terms fire.
+_LISTED_VARIABLES = 62  # Up to here a point is one integer, so none need be drawn twice.
+_LEAST_DIMENSION = 5  # Of a coset. With fewer than 32 buckets, none can stand out.
+_STAGE_SHARE, _COSET_SHARE = 3, 12  # A coset is at most so small a part of a stage, and of all.
+_LAST_ROUNDS = 4  # More rounds overfit, unless the noise is still falling fast.
+
+
+@dataclass(frozen=True)
+class Approximation:
+    """Coefficients, and the share of the variance that they left on ``held_out`` points."""
+
+    coefficients: dict[Frequency, float]
+    unexplained: float
+    held_out: int
+    exact: bool = False
+
+
+def held_out_count(points: int) -> int:
+    """Return how many points to test on: a tenth, or up to a fifth if that would be under 64."""
+    return max(points // 10, min(64, points // 5), 1)
+
+
+def tested(fit: Regression, points: Packed, values: Floats, count: int) -> Approximation:
+    """Test a fit on the last ``count`` points, which it has not seen, and then let them join it."""
+    plain = Regression(fit.n)
+    if (spare := len(values) - fit.n - 1) < count + SPARE_POINTS:  # Too few were left to tell.
+        plain.use(points, values)
+        if (exact := plain.exact()) and any(exact):
+            return Approximation(exact, 0.0, spare, exact=True)
+    errors = (values[-count:] - fit.predict(points[-count:])) / (spread(values) or 1)
+    fit.use(points, values)
+    fit.improve(1)
+    return Approximation(fit.coefficients(), float(np.mean(errors**2)), count)
+
+
+def fit_rows(n: int, points: Packed, values: Floats) -> Approximation:
+    """Fit rows that are given in random order."""
+    fit, count = Regression(n), held_out_count(len(values))
+    fit.use(points[:-count], values[:-count])
+    fit.improve(1 + _LAST_ROUNDS)
+    exact = fit.exact()
+    if exact is not None and fit.meets(exact, points[-count:], values[-count:]):
+        return Approximation(exact, 0.0, count, exact=True)
+    return tested(fit, points, values, count)
+
+
+def approximation_search(
+    most: int, known: Answers | None = None, hints: dict[Frequency, float] | None = None
+) -> Search:
+    """Return the search for the best polynomial within ``most`` further queries."""
+
+    def steps(task: Task) -> Steps[None]:
+        found = yield from _Stages(task, most, known or Answers(task.n), hints or {}).run()
+        yield Proposal(lambda: found, found.unexplained)
+
+    return Search("fitting", steps, needs_uniform=True)
+
+
+class _Stages:
+    def __init__(
+        self, task: Task, most: int, answers: Answers, hints: dict[Frequency, float]
+    ) -> None:
+        self._task, self._answers, self._hints = task, answers, hints
+        self._budget = min(most, task.budget.remaining, MOST_POINTS)
+        self._end = task.budget.spent + self._budget
+        self._held_out = held_out_count(self._budget) if self._budget else 0
+        self._fit = Regression(task.n)
+        self._unasked = _distinct_points(task, self._budget)
+        self._vetoes = Answers(task.n)
+
+    @property
+    def _left(self) -> int:
+        """The queries that the fit may still have."""
+        return max(self._end - self._task.budget.spent - self._held_out, 0)
+
+    def _next(self, count: int) -> Packed:
+        points, self._unasked = self._unasked[:count], self._unasked[count:]
+        return points
+
+    def run(self) -> Steps[Approximation]:
+        count, first = self._task.n + 1 + SPARE_POINTS, not len(self._answers)
+        while True:
+            # A short last stage would cost as much time as a long one.
+            count = self._left if 2 * self._left < 3 * count and not first else count
+            yield from self._answers.ask(self._next(min(count, self._left)))
+            last = not self._left or not len(self._unasked)
+            self._refit(_LAST_ROUNDS if last else 0 if first else 2)
+            if found := (yield from self._confirmed()):
+                return found
+            if last:
+                return (yield from self._finish())
+            if (yield from self._look_for_hidden()) and (found := (yield from self._confirmed())):
+                return found
+            count, first = len(self._answers), False
+
+    def _refit(self, rounds: int) -> None:
+        self._fit.use(self._answers.points, self._answers.values)
+        if self._hints:
+            self._fit.suggest(self._hints)
+        self._hints = {}
+        self._fit.improve(rounds)
+
+    def _look_for_hidden(self) -> Steps[bool]:
+        most = min(
+            len(self._answers) // _STAGE_SHARE, self._budget // _COSET_SHARE, self._left // 4
+        )
+        if (dimension := most.bit_length() - 1) < _LEAST_DIMENSION:
+            return False
+        look = partial(hidden_coefficients, self._task, self._answers, self._fit.predict)
+        self._hints = yield from look(dimension, self._left - (1 << dimension))
+        if not self._hints:
+            return False
+        self._refit(2)
+        return True
+
+    def _confirmed(self) -> Steps[Approximation | None]:
+        """Try an exact fit on new points. A constant is never trusted: it may be a rare event."""
+        exact, vetoes, n = self._fit.exact(), self._vetoes, self._task.n
+        count = max(_FEWEST_CHECKS, n - 1 - SPARE_POINTS, len(self._answers) // 8)
+        count = min(count, self._left + self._held_out, len(self._unasked))
+        if exact is None or not any(exact) or count <= _EXTREMES or not self._left:
+            return None
+        if not len(vetoes):  # They stay out of the fit, which is for uniform points.
+            chances = np.linspace(0, 1, _EXTREMES)[:, None]
+            bits = self._task.rng.random((_EXTREMES, n)) < chances
+            yield from vetoes.ask(pack(bits.view(np.uint8)))
+        if not self._fit.meets(exact, vetoes.points, vetoes.values):
+            return None
+        points = self._next(count - _EXTREMES)
+        values = yield from self._answers.ask(points)
+        good = self._fit.meets(exact, points, values)
+        return Approximation(exact, 0.0, len(points) + len(vetoes), exact=True) if good else None
+
+    def _finish(self) -> Steps[Approximation]:
+        answers, exact = self._answers, self._fit.exact()
+        points = self._next(self._end - self._task.budget.spent)
+        if not len(points):
+            return Approximation(exact or self._fit.coefficients(), 1.0, 0)
+        values = as_numbers((yield from ask(points)))
+        if exact is not None and self._fit.meets(exact, points, values):
+            vetoed = not self._fit.meets(exact, self._vetoes.points, self._vetoes.values)
+            return Approximation(exact, 0.0, len(points), exact=any(exact) and not vetoed)
+        together = np.concatenate([answers.points, points]), np.append(answers.values, values)
+        return tested(self._fit, *together, len(points))
+
+
+def _distinct_points(task: Task, count: int) -> Packed:
+    if task.n > _LISTED_VARIABLES:
+        return task.points(count)
+    size = 1 << task.n
+    return task.rng.choice(size, min(count, size), replace=False).astype(np.uint64)[:, None]

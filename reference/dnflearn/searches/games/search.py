@@ -1,0 +1,116 @@
+"""Asks pairs of coalitions, and blends two models of the game by how well they predict."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from dnflearn.base.points import pack
+from dnflearn.base.types import Bits, Floats, Frequency, Indices
+from dnflearn.functions.polynomial import SparsePolynomial
+from dnflearn.searches.approximation.regression import Regression, spread
+from dnflearn.searches.approximation.search import MOST_POINTS, held_out_count
+from dnflearn.searches.games import process
+from dnflearn.searches.games.coalitions import Correction, spread_over_sizes
+from dnflearn.searches.protocol import Proposal, Search, Steps, Task, ask
+
+LEVEL = 0.95
+"""How often an interval is meant to hold the true value."""
+
+_POOL = 2200  # Pairs to choose among; choosing half of them takes half a second.
+_POOL_FACTOR = 6  # A larger pool than this many times the pairs gains little.
+_MOST_PAIRS = 4000  # For the Gaussian process, whose matrices then take 128 MB each.
+_MOST_STEPS = 3e7  # Pairs times the square of the players: the process's closed form.
+_ROUNDS = 4  # As for a plain fit.
+_WIDENING = 1.1  # Errors are not quite normal, nor independent; docs/performance.md has the result.
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Shapley values with the half-widths of their intervals, and a polynomial near the game."""
+
+    values: Floats
+    margins: Floats
+    baseline: float
+    coefficients: dict[Frequency, float]
+
+
+def _steps(task: Task) -> Steps[None]:
+    pairs = chosen_pairs(task.n, min(task.budget.remaining, MOST_POINTS) // 2, task.rng)
+    worths = yield from ask(np.concatenate([pack(pairs), pack(1 - pairs)]))
+    found = estimate(pairs, worths.astype(np.float64).reshape(2, -1), task.rng)
+    yield Proposal(lambda: found, error=0)
+
+
+SHAPLEY = Search("asking coalitions", _steps, needs_uniform=True)
+
+
+def chosen_pairs(n: int, count: int, rng: np.random.Generator) -> Bits:
+    """Return the pairs to ask: the most telling, or random ones if choosing would be slow."""
+    pool = min(_POOL_FACTOR * count, _POOL, int(_MOST_STEPS / 2) // n**2)
+    if 2 * pool < 3 * count:
+        return spread_over_sizes(n, count, rng)
+    pairs = spread_over_sizes(n, pool, rng)
+    return process.most_telling(pairs, count) if len(pairs) > count else pairs
+
+
+def estimate(pairs: Bits, worths: Floats, rng: np.random.Generator) -> Estimate:
+    """Estimate from the worths of each pair's smaller side, in row 0, and larger side, in row 1."""
+    (m, n), correction = pairs.shape, Correction(pairs)
+    unit = spread(worths.ravel()) or 1.0
+    odd = (worths[0] - worths[1]) / (2 * unit)
+    held = 1 + rng.choice(m - 1, held_out_count(m), replace=False)
+    coefficients, held_errors = _polynomial(pairs, worths, held)
+    polynomial = SparsePolynomial(n, coefficients)
+    left = odd - (polynomial.evaluate(pairs) - polynomial.evaluate(1 - pairs)) / (2 * unit)
+    values = polynomial.shapley_values() / unit + correction.values(left)
+    errors, weights = np.zeros(m), correction.importance[held]
+    errors[held] = held_errors / unit
+    squares = errors**2 * (m / len(held))
+    if np.abs(left).max() > 1e-9 and m <= _MOST_PAIRS and n < m <= _MOST_STEPS / n**2:
+        other, other_errors = process.posterior(pairs, odd)
+        share = _share(errors[held], other_errors[held], weights)
+        values = share * values + (1 - share) * other
+        blended = share * errors[held] + (1 - share) * other_errors[held]
+        gain = (weights @ blended**2 + 1e-300) / (weights @ other_errors[held] ** 2 + 1e-300)
+        squares = gain * other_errors**2
+    values += (-2 * odd[0] - values.sum()) / n
+    margins = _margins(correction, squares)
+    return Estimate(unit * values, unit * margins, float(worths[0, 0]), coefficients)
+
+
+def _polynomial(
+    pairs: Bits, worths: Floats, held: Indices
+) -> tuple[dict[Frequency, float], Floats]:
+    """Fit all the answers. Also return the errors on the odd parts of pairs that were held out."""
+    points, fit = np.stack([pack(pairs), pack(1 - pairs)]), Regression(pairs.shape[1])
+    words = points.shape[-1]
+    fit.use(np.delete(points, held, 1).reshape(-1, words), np.delete(worths, held, 1).ravel())
+    fit.improve(_ROUNDS)
+    errors = worths[:, held] - [fit.predict(side[held]) for side in points]
+    exact = fit.exact()
+    if exact is not None and fit.meets(exact, points.reshape(-1, words), worths.ravel()):
+        return exact, np.zeros(len(held))
+    fit.use(points.reshape(-1, words), worths.ravel())
+    return fit.coefficients(), (errors[0] - errors[1]) / 2
+
+
+def _share(first: Floats, second: Floats, weights: Floats) -> float:
+    """Return the share of the first model in the blend whose errors are least."""
+    gap = second - first
+    return float(np.clip((weights @ (second * gap)) / (weights @ gap**2 + 1e-300), 0, 1))
+
+
+def _margins(correction: Correction, squares: Floats) -> Floats:
+    """Return half-widths by Student's t, with as many degrees as errors that really count."""
+    parts = correction.importance * squares
+    if not parts.any():
+        return np.zeros(len(correction.blindness))
+    parts /= parts.max()
+    unseen = 4 * squares.mean() / len(correction.blindness) * correction.blindness
+    variances = correction.variances(squares * correction.unasked) + unseen
+    freedom = 3 * parts.sum() ** 2 / (parts @ parts)  # A normal error's square varies by itself.
+    margins: Floats = _WIDENING * special.stdtrit(freedom, (1 + LEVEL) / 2) * np.sqrt(variances)
+    return margins
