@@ -17,7 +17,7 @@ from dnflearn.certificates.protocol import Claim, Verdict
 from dnflearn.inputs.distribution import Uniform
 from dnflearn.oracle.queries import Queries
 
-_FEWEST_REPEATS = 64  # However small the table, and however large delta.
+FEWEST_REPEATS = 64  # However small the table, and however large delta.
 _NOTICED_FLIPS = Fraction(1, 20)  # Even a tiny table is asked until flips this common would show.
 
 
@@ -30,7 +30,7 @@ def repeats_needed(queries: Queries[Any], epsilon: Fraction, delta: Fraction) ->
         return 0
     size, delta = 1 << queries.oracle.n, delta / queries.oracle.outputs
     worth = planned_points(0, epsilon, delta) if epsilon else size
-    return max(min(size, worth), planned_points(0, _NOTICED_FLIPS, delta), _FEWEST_REPEATS)
+    return max(min(size, worth), planned_points(0, _NOTICED_FLIPS, delta), FEWEST_REPEATS)
 
 
 def points_to_repeat(n: int, count: int, rng: np.random.Generator) -> Packed:
