@@ -139,7 +139,7 @@ class Regression:
         # Rows that are not uniform can leave weak characters collinear, so first try without them.
         sizes = np.append(np.inf, self._fit.coefficients[1:] ** 2)
         order = np.argsort(-sizes)[: 1 + 3 * room // 4]
-        strong = order[sizes[order] > self._fit.noise]
+        strong = order[sizes[order] > max(self._fit.noise, _ROUNDING)]
         found = self._least_squares(self.frequencies[strong])
         return self._least_squares(self.frequencies[order]) if found is None else found
 
