@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import ROUND_CEILING, Context, Decimal
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict
 
 from numpy.typing import ArrayLike
 
@@ -43,6 +43,15 @@ def rounded_up(bound: float) -> str:
     return f"{float(Context(3, ROUND_CEILING).plus(Decimal(str(bound)))):g}"
 
 
+class Facts(TypedDict):
+    """The keywords of `RunFacts`."""
+
+    seed: int | None
+    distribution: str
+    flaky: bool
+    notes: tuple[str, ...]
+
+
 @dataclass(frozen=True, repr=False, kw_only=True)
 class RunFacts:
     """What every result of the engine records of its run.
@@ -63,7 +72,7 @@ class RunFacts:
         return [*flaky, *self.notes, *([] if self.seed is None else [f"seed: {self.seed}"])]
 
     @staticmethod
-    def facts_from(fields: Document) -> dict[str, Any]:
+    def facts_from(fields: Document) -> Facts:
         """Return the keywords for these fields from a document, which may lack them."""
         seed = fields.get("seed")
         return {
