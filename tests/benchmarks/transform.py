@@ -58,6 +58,16 @@ def main():
                 f"{kind:<9}{len(values):>8,}{1 << k:>11,}{ours * 1e3:>7.1f}"
                 f"{sliced / ours:>18.1f}{peer:>14}"
             )
+    if find_spec("fht_cpu"):
+        table = np.random.default_rng(0).choice([-1, 1], 1 << 24).astype(np.int8)
+        expected = dl.fast.walsh_hadamard(table)
+        ours = best_time(dl.fast.walsh_hadamard, table, expected)
+        ready = best_time(simd, table.astype(np.float32), expected)
+        converting = best_time(lambda values: simd(values.astype(np.float32)), table, expected)
+        print(
+            f"a Boolean table of 24 variables: {ours * 1e3:.0f} ms, {ours / converting:.1f} times "
+            f"fht_cpu from the same bytes, and {ours / ready:.1f} times from ready floats"
+        )
 
 
 if __name__ == "__main__":

@@ -169,3 +169,13 @@ def test_bad_tables_are_refused(backend):
         backend.table_spectrum([1, 2], "1")
     with pytest.raises(dl.LimitError, match="no table"):
         backend.table_spectrum(dl.DNF(100, []))
+
+
+@pytest.mark.parametrize("shape", [(1 << 20,), (2, 1 << 21)])
+def test_a_long_table_of_signs_is_transformed_exactly(shape):
+    """The constant tables reach the largest sum that each narrow type must hold."""
+    mixed = np.random.default_rng(0).integers(-1, 2, shape, dtype=np.int8)
+    for values in (mixed, mixed > 0, np.ones(shape, np.int8), -np.ones(shape, np.int8)):
+        sums = dl.fast.walsh_hadamard(values)
+        assert sums.dtype == np.int64
+        assert np.array_equal(sums, dl.fast.walsh_hadamard(values.astype(np.float64)))

@@ -12,11 +12,15 @@ from dnflearn.base.points import blocks, pack, unpack
 from dnflearn.base.types import Bits, Indices, Packed
 
 _BLOCK_WORDS = 1 << 19  # 4 MiB of points at a time.
+_FEW_WORDS = 4  # Up to here, looking for empty words costs more than it saves.
 _CACHED_PRODUCTS = 1 << 16  # This many fit in the processor's cache.
 
 
 def inner_products(a: Packed, b: Packed) -> Bits:
     """Return the inner product modulo 2 of each row of ``a`` with each row of ``b``."""
+    if a.shape[1] > _FEW_WORDS:  # Frequencies over many variables are mostly zero.
+        used = np.flatnonzero(b.any(axis=0)) if b.any() else [0]
+        a, b = a[:, used], b[:, used]
     products = np.empty((len(a), len(b)), np.uint8)
     for block in blocks(len(a), _CACHED_PRODUCTS // max(len(b), 1)):
         common = a[block, :1] & b[:, 0]

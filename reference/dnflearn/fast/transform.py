@@ -17,6 +17,7 @@ from dnflearn.fast.limbs import as_integers, capped, exact_total, limbs
 from dnflearn.functions.signals import MAX_BOUND, Table, signal, table_values
 
 _Float = TypeVar("_Float", bound=np.floating)
+_Integer = TypeVar("_Integer", np.int8, np.int16)
 _Scalar = TypeVar("_Scalar", bound=np.generic)
 _Sums: TypeAlias = tuple[Indices, list[Fraction]]
 
@@ -24,6 +25,9 @@ MAX_RELATIVE_ERROR = 2.0**-40
 """A generous bound for `real_sums`, which rounds a few times by 2 ** -53 each."""
 
 _BLOCK_BYTES = 1 << 18  # A block stays in the L2 cache while all its bits are transformed.
+_LONG_TABLE = 1 << 20  # Shorter rows stay in the cache, where BLAS alone is as fast.
+_BYTE_BITS, _HALF_WORD_BITS = 6, 8  # Sums of 2 ** 6 signs fit in int8, and of 2 ** 14 in int16.
+_SHORTEST_RUN = 1 << 10  # NumPy's cost for each row outweighs adding fewer numbers than this.
 _BITS_PER_PASS = 8  # Few passes over memory, yet each block still reads runs of 1 KiB.
 
 
@@ -57,7 +61,10 @@ def walsh_hadamard(values: object) -> NDArray[np.generic]:
 def _integers(rows: NDArray[np.int64]) -> NDArray[np.int64]:
     """Transform in the cheapest type in which every partial sum is exact."""
     size = rows.shape[1]
-    bound = size * max(int(rows.max(initial=0)), -int(rows.min(initial=0)))
+    largest = max(int(rows.max(initial=0)), -int(rows.min(initial=0)))
+    if largest <= 1 and rows.itemsize == 1 and size >= _LONG_TABLE:
+        return _signs(rows.view(np.int8))
+    bound = size * largest
     if bound <= 1 << 53:  # float64 holds every integer up to 2 ** 53, and float32 up to 2 ** 24.
         kind = np.float32 if bound <= 1 << 24 else np.float64
         return products(rows, np.dtype(kind), np.dtype(np.int64))
@@ -71,6 +78,35 @@ def _integers(rows: NDArray[np.int64]) -> NDArray[np.int64]:
     return sums.astype(np.int64, copy=False) if fits else sums
 
 
+def _signs(rows: NDArray[np.int8]) -> NDArray[np.int64]:
+    """Transform long rows of 0, +1 and -1, the highest bits first, while the sums are narrow.
+
+    NumPy adds bytes and half words several times faster than BLAS multiplies floats.
+    """
+    matrices = rows.reshape(len(rows), 1 << _BYTE_BITS, -1)
+    narrow, size = np.empty(matrices.shape, np.int8), matrices.shape[2]
+    for matrix, done in zip(matrices, narrow, strict=True):
+        for part in blocks(size, _BLOCK_BYTES >> _BYTE_BITS):
+            done[:, part] = _first_axis(matrix[:, part].copy())
+    width = max(size >> _HALF_WORD_BITS, _SHORTEST_RUN)
+    working = np.dtype(np.float32 if rows.shape[1] <= 1 << 24 else np.float64)
+    out = np.empty((narrow.size // size, size // width, width), np.int64)
+    for source, target in zip(narrow.reshape(out.shape), out, strict=True):
+        products(_first_axis(source.astype(np.int16)), working, out.dtype, target)
+    return out.reshape(rows.shape)
+
+
+def _first_axis(matrix: NDArray[_Integer]) -> NDArray[_Integer]:
+    """Transform the columns of a matrix by sums and differences of whole rows, spoiling it."""
+    spare = np.empty_like(matrix)
+    for level in range(len(matrix).bit_length() - 1):
+        pairs, results = matrix.reshape(1 << level, 2, -1), spare.reshape(1 << level, 2, -1)
+        np.add(pairs[:, 0], pairs[:, 1], out=results[:, 0])
+        np.subtract(pairs[:, 0], pairs[:, 1], out=results[:, 1])
+        matrix, spare = spare, matrix
+    return matrix
+
+
 def _butterflies(rows: NDArray[np.generic]) -> NDArray[np.object_]:
     sums = rows.astype(object)
     for _ in range(rows.shape[1].bit_length() - 1):
@@ -80,13 +116,16 @@ def _butterflies(rows: NDArray[np.generic]) -> NDArray[np.object_]:
 
 
 def products(
-    rows: NDArray[np.generic], working: np.dtype[np.generic], result: np.dtype[_Scalar]
+    rows: NDArray[np.generic],
+    working: np.dtype[np.generic],
+    result: np.dtype[_Scalar],
+    out: NDArray[_Scalar] | None = None,
 ) -> NDArray[_Scalar]:
     """Transform each row of a matrix, with the arithmetic in the floating type ``working``."""
     size = rows.shape[1]
     block = _BLOCK_BYTES // working.itemsize
     low = min(size, block)
-    out = np.empty(rows.shape, result)
+    out = np.empty(rows.shape, result) if out is None else out
     scratch = np.empty((2, min(block, rows.size)), working)
     source, target = rows.reshape(-1, low, 1), out.reshape(-1, low, 1)
     for part in blocks(len(source), block // low):
