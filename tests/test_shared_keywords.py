@@ -56,7 +56,7 @@ def call(function, rows, **keywords):
         partial(dl.Oracle.multi, outputs=1) if function is dl.learn_outputs else dl.Oracle.boolean
     )
     f = oracle(literal, 2 if function is figures.figure4 else 12)
-    known = ARGUMENTS | {"f": f, "target": f}
+    known = ARGUMENTS | {"f": f, "target": f, "x": [1] * f.n}
     given = {name: known[name] for name in inspect.signature(function).parameters if name in known}
     if "max_n" in given:  # The kit brings its own targets: record what it hands out.
         name, implementation = next(iter(given.items()))

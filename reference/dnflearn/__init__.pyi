@@ -13,6 +13,8 @@ from .base.errors import StorageError as StorageError
 from .base.types import Frequency as Frequency
 from .engine.approximate import approximate as approximate
 from .engine.approximation_result import ApproximationResult as ApproximationResult
+from .engine.explain import explain as explain
+from .engine.explanation import Explanation as Explanation
 from .engine.heavy import heavy_coefficients as heavy_coefficients
 from .engine.learn import Method as Method
 from .engine.learn import learn as learn

@@ -40,12 +40,15 @@ def test_each_point_is_asked_once_for_all_outputs(method):
 
 def test_one_delta_is_divided_among_the_outputs():
     def cost(outputs):
-        return dl.learn_outputs([dl.DNF(64, [])] * outputs, 0.01).queries
+        log, targets = [], [dl.DNF(64, [{i: 1}]) for i in outputs]
+        queries = dl.learn_outputs(targets, 0.01, seed=0, progress=log.append).queries
+        return queries - next(step.queries for step in log if step.stage == "certifying")
 
     def needed(delta):
         return certificate.points_needed(0, Fraction(1, 100), attempt_share(delta, 1))
 
-    assert cost(20) - cost(1) == needed(Fraction(1, 2000)) - needed(Fraction(1, 100))
+    assert cost(range(20)) == needed(Fraction(1, 2000))
+    assert cost([7] * 20) == needed(Fraction(1, 100))  # Equal outputs make one claim.
 
 
 def test_each_output_gets_the_method_that_suits_it():

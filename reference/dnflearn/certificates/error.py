@@ -162,6 +162,9 @@ class ErrorCertificate:
                     wrong = (
                         tally.claim.hypothesis.evaluate(batch) != labels[block, tally.claim.output]
                     )
+                    if twins := tally.claim.twins:
+                        given = labels[block]
+                        wrong |= (given[:, twins] != given[:, [tally.claim.output]]).any(axis=1)
                     self._doubt(fresh[block][wrong], labels[block][wrong])
                     tally.mistakes += int(np.count_nonzero(wrong))
                     tally.points += len(wrong)

@@ -22,7 +22,7 @@ class Sample:
 
 @dataclass(frozen=True)
 class Claim:
-    """A fixed hypothesis about one output.
+    """A fixed hypothesis about one output, and about its ``twins``: it errs where any differs.
 
     The other fields only size the sample. ``effort`` is what the output's searches have cost, and
     ``noisy`` says that even the best hypothesis will make mistakes.
@@ -32,6 +32,7 @@ class Claim:
     hypothesis: Any
     effort: int = 0
     noisy: bool = False
+    twins: Sequence[int] = ()
 
 
 @dataclass(frozen=True)

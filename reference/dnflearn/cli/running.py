@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, redirect_stdout
 from fractions import Fraction
-from typing import TYPE_CHECKING, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, TypeAlias, TypedDict, cast
 
 import dnflearn as dl
 from dnflearn.base import validation
@@ -103,9 +103,9 @@ def carry_out(
         try:
             result = algorithm(oracle, options)
         except dl.OutOfReachError as error:
-            result, reason = error.best, str(error)
+            result, reason = cast("Result", error.best), str(error)
         except dl.Interrupted as error:
-            result, interruption = error.best, error
+            result, interruption = cast("Result", error.best), error
         seconds = time.perf_counter() - start
     _report(args, result, output_name, seconds)
     if interruption:

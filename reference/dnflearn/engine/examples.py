@@ -11,6 +11,8 @@ from dnflearn.base.types import Booleans, Packed
 from dnflearn.certificates.protocol import Sample
 from dnflearn.functions.function import BooleanFunction
 from dnflearn.functions.patched import Patched
+from dnflearn.functions.rules import Rules
+from dnflearn.inputs.box import corrected
 from dnflearn.inputs.distribution import BiasedBits, Distribution, Uniform
 from dnflearn.inputs.space import BitSpace
 from dnflearn.oracle.queries import Queries
@@ -58,6 +60,11 @@ class Examples:
 
     def patched(self, hypothesis: BooleanFunction, mistakes: Sample) -> BooleanFunction:
         """Return a hypothesis with its mistakes put right, as exceptions."""
+        if isinstance(hypothesis, Rules):
+            boxes = list(hypothesis.boxes)
+            for point, label in zip(mistakes.points, mistakes.labels, strict=True):
+                boxes = corrected(hypothesis.features, boxes, point, label)
+            return Rules.from_boxes(hypothesis.features, boxes)
         return Patched.at(hypothesis, self._space.decode(mistakes.points))
 
     def _test_constant(self, output: int, constant: BooleanFunction) -> None:

@@ -51,7 +51,8 @@ class Judge:
             if not self.queries.flaky:  # Or else the example's one answer may be the mistake.
                 hypothesis = self.examples.patched(hypothesis, wrong)
         effort = sum(other.spent for other in output.runners)
-        return Claim(runner.output, hypothesis, effort, runner.proposal.noisy or self.queries.flaky)
+        noisy = runner.proposal.noisy or self.queries.flaky
+        return Claim(runner.output, hypothesis, effort, noisy, output.twins)
 
     def _settle(
         self,

@@ -23,11 +23,15 @@ from dnflearn.engine.run import Run, open_run
 from dnflearn.engine.turns import Output
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import BooleanFunction, counted
+from dnflearn.functions.rules import Rules
 from dnflearn.functions.table import TruthTable
 from dnflearn.functions.threshold import ParityThreshold
 from dnflearn.inputs.distribution import Distribution, as_distribution
+from dnflearn.inputs.features import Features
+from dnflearn.inputs.space import Space
 from dnflearn.oracle.queries import Progress
 from dnflearn.oracle.targets import BooleanTarget, MultiTarget, as_boolean_oracle, as_multi_oracle
+from dnflearn.searches.boxes.search import box_search
 from dnflearn.searches.protocol import Search
 from dnflearn.searches.sieve.search import SIEVE
 from dnflearn.searches.table import TRUTH_TABLE
@@ -78,6 +82,7 @@ def learn(
     method : str, default "auto"
         "terms" gives a DNF and "sieve" a vote of parities. "auto" gives a DNF unless another
         search gets there in far fewer queries. The truth table is read when that is cheaper.
+        Over `Features` the result is always `Rules`.
     seed : int or numpy.random.Generator, optional
         Fixes the run. By default it is fresh, and the result records it.
     max_queries : int, optional
@@ -122,7 +127,7 @@ def learn(
     >>> print(result.hypothesis, result.certified)
     x5 | x3 & x70 True
     """
-    oracle, error = as_boolean_oracle(f), _checked(epsilon, method)
+    oracle, error = as_boolean_oracle(f, any_space=True), _checked(epsilon, method)
     with open_run(
         oracle, delta, seed, max_queries, progress, executor, workers, journal, max_seconds
     ) as run:
@@ -169,6 +174,15 @@ def _checked(epsilon: Number, method: Method) -> Fraction:
     return validation.probability("epsilon", epsilon)
 
 
+def _searches(run: Run, method: str) -> list[Search]:
+    space = run.queries.oracle.space
+    if not isinstance(space, Features):
+        return METHODS[method]
+    if method not in ("auto", "terms"):
+        raise ParameterError(f"method {method!r} needs bits; over features, leave it as 'auto'")
+    return [box_search(space)]
+
+
 def _learn_each(
     run: Run, epsilon: Fraction, method: str, inputs: object, examples: object
 ) -> OutputsResult:
@@ -176,7 +190,7 @@ def _learn_each(
     distribution = as_distribution(inputs, oracle.space, oracle.distribution)
     given = _example_points(run, examples, distribution)
     certificate = ErrorCertificate(queries, distribution, run.account, epsilon)
-    routes: list[Route] = [(search, certificate) for search in METHODS[method]]
+    routes: list[Route] = [(search, certificate) for search in _searches(run, method)]
     if run.must_certify and certificate.least_cost > queries.limit and queries.table_cost() is None:
         outputs = [Output([]) for _ in range(oracle.outputs)]
         cause = (
@@ -221,16 +235,19 @@ def _result(
 ) -> LearnResult:
     """Return an output's best hypothesis, as an equal DNF where that is short and was wanted."""
     queries, oracle = run.queries, run.queries.oracle
-    nothing = Verdict(DNF(oracle.n, [], oracle.names), certified=False)
-    found_by, verdict = output.best() or (METHODS[method][0].name, nothing)
+    space = oracle.space
+    false = Rules(space) if isinstance(space, Features) else DNF(oracle.n, [], oracle.names)
+    found_by, verdict = output.best() or (_searches(run, method)[0].name, Verdict(false, False))
     hypothesis, bound = verdict.answer, verdict.bound
     if method != "sieve" and isinstance(hypothesis, TruthTable):
         hypothesis = table_formula(hypothesis) or hypothesis
     elif method == "auto" and isinstance(hypothesis, ParityThreshold) and output.certified:
         hypothesis = vote_formula(hypothesis) or hypothesis
+    elif isinstance(hypothesis, Rules) and hypothesis.scores is None and verdict.evidence:
+        hypothesis = hypothesis.scored(verdict.evidence.points, verdict.evidence.labels)
     notes = [_REPEATED] if bound == 0 and not oracle.deterministic else []
     if bound and not hypothesis.mentioned():
-        notes.append(_constant_note(hypothesis, int(queries.trues[number]), queries.spent))
+        notes.append(_constant_note(hypothesis, space, int(queries.trues[number]), queries.spent))
     return LearnResult(
         hypothesis,
         float(bound),
@@ -245,9 +262,9 @@ def _result(
     )
 
 
-def _constant_note(constant: BooleanFunction, trues: int, asked: int) -> str:
+def _constant_note(constant: BooleanFunction, space: Space, trues: int, asked: int) -> str:
     """Say what a constant hypothesis rests on, since it may only mean that the rest is rare."""
-    value = bool(constant.evaluate(np.zeros((1, constant.n), np.uint8))[0])
+    value = bool(constant.evaluate(space.decode(np.zeros((1, space.words), np.uint64)))[0])
     seen, other = (asked - trues, "false") if value else (trues, "true")
     count = (
         f"{counted(seen, f'{other} point was', f'{other} points were')}"

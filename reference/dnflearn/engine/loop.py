@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,6 +12,7 @@ import numpy as np
 
 from dnflearn.base.errors import ParameterError
 from dnflearn.certificates.protocol import Certificate, Sample
+from dnflearn.engine.examples import Examples
 from dnflearn.engine.judge import Judge
 from dnflearn.engine.turns import Output, Runner
 from dnflearn.functions.function import Variables
@@ -43,10 +45,34 @@ class Loop:
         usable = [r for r in routes if isinstance(distribution, Uniform) or not r[0].needs_uniform]
         if routes[0] not in usable:
             raise ParameterError(f"{routes[0][0].name} needs uniform bits, not {distribution.name}")
-        self.outputs = [
-            Output([self._start(route, output) for route in usable])
-            for output in range(queries.oracle.outputs)
-        ]
+        self._routes, count = usable, queries.oracle.outputs
+        self._distinct = [Output([self._start(route, 0) for route in usable])]
+        self._distinct[0].twins = list(range(1, count))
+        self.outputs, self._partings = self._distinct * count, 0
+        self._part_twins()
+
+    def _part_twins(self) -> None:
+        """Give searches of its own to each output that no longer agrees with the one it followed.
+
+        They ask at first what that one's did, which is remembered. Where a table may be read,
+        every output has its own from the start, since a table is judged for one output only.
+        """
+        twins, alone = self._queries.twins, self._queries.table_cost() is not None
+        if self._partings == len(twins.partings):
+            return
+        self._partings, groups = len(twins.partings), defaultdict(list)
+        for j, first in enumerate(twins.first.tolist()):
+            groups[j if alone else first].append(j)
+        for first, *others in groups.values():
+            if (output := self.outputs[first]).certified:
+                continue
+            if output.runners[0].output != first:
+                runners = [self._start(route, first) for route in self._routes]
+                output = Output(runners, list(output.verdicts), list(output.history))
+                self._distinct.append(output)
+            output.twins = others
+            for j in (first, *others):
+                self.outputs[j] = output
 
     def _start(self, route: Route, output: int) -> Runner:
         search, certificate = route
@@ -55,17 +81,24 @@ class Loop:
         task = replace(task, width=queries.workers.count)
         if examples := self._judge.examples:
             required = partial(examples.required, output)
-            task = replace(task, required=required, hints=examples.hints(output))
+            task = replace(task, required=required, hints=self._hints(examples, output))
         runner = Runner(search.name, output, search.steps(task), certificate, rng)
         runner.resume(None)
         return runner
+
+    def _hints(self, examples: Examples, output: int) -> Sample:
+        """Return the usual hints, and the points at which an output parted from its twins."""
+        hints, partings = examples.hints(output), self._queries.twins.partings.get(output, [])
+        points = np.vstack([hints.points, *(point for point, _ in partings)])
+        return Sample(points, np.hstack([hints.labels, *(label for _, label in partings)]))
 
     def step(self) -> bool:
         """Advance each output by one request, and say whether to go on.
 
         Proposals wait until no output is still asking, so that one sample can judge them all.
         """
-        turns = [runner for output in self.outputs if (runner := output.turn())]
+        self._part_twins()
+        turns = [runner for output in self._distinct if (runner := output.turn())]
         asking = [runner for runner in turns if not isinstance(runner.request, Proposal)]
         if readers := self._table_readers(asking or turns):
             self._read_table(readers)
@@ -73,22 +106,22 @@ class Loop:
             self._answer(asking)
         else:
             turns = turns or [
-                r for o in self.outputs for r in o.runners if r.request and r.rehearsed
+                r for o in self._distinct for r in o.runners if r.request and r.rehearsed
             ]
             self._judge.attempt(self.outputs, turns)
         return bool(turns or readers)
 
     def finish(self) -> None:
         """Get a last verdict on the best hypothesis of each output that is not certified."""
-        leaders = [output.leader() for output in self.outputs if not output.certified]
+        leaders = [output.leader() for output in self._distinct if not output.certified]
         self._judge.attempt(self.outputs, [runner for runner in leaders if runner], last=True)
 
     def _table_readers(self, turns: list[Runner]) -> list[Runner]:
         """Return who waits for the table, if it is affordable and now is the time for it."""
         queries = self._queries
-        if queries.table_cost() is None or all(output.certified for output in self.outputs):
+        if queries.table_cost() is None or all(output.certified for output in self._distinct):
             return []
-        readers = [r for o in self.outputs for r in o.runners if isinstance(r.request, AskTable)]
+        readers = [r for o in self._distinct for r in o.runners if isinstance(r.request, AskTable)]
         if not readers:
             return []
         again = readers[0].request == AskTable(again=True)
@@ -107,7 +140,7 @@ class Loop:
         self._queries.report("reading the table")
         table = self._queries.table(again=readers[0].request == AskTable(again=True))
         for reader in readers:
-            for other in self.outputs[reader.output].runners:
+            for other in self._distinct[reader.output].runners:
                 if other is not reader:
                     other.stop()
             reader.resume(table[:, reader.output])
@@ -115,7 +148,7 @@ class Loop:
     def _answer(self, asking: list[Runner]) -> None:
         """Grant the requests that fit, the small ones in one batch. One that never will, ends."""
         queries, batch, promised = self._queries, list[tuple[Runner, Ask]](), 0
-        open_outputs = [output for output in self.outputs if not output.certified]
+        open_outputs = [output for output in self._distinct if not output.certified]
         queries.report(asking[0].name, max(output.estimate for output in open_outputs))
         for runner in asking:
             request, price, remaining = runner.request, runner.price, queries.remaining

@@ -31,6 +31,7 @@ from dnflearn.functions.storable import (
 from dnflearn.inputs.distribution import Uniform
 
 if TYPE_CHECKING:
+    from dnflearn.engine.explanation import Explanation
     from dnflearn.engine.spectrum_result import SpectrumResult
 
 
@@ -204,7 +205,9 @@ class OutputsResult(RunFacts, Result, kind="outputs"):
 class OutOfReachError(LimitError):
     """A default limit was met before a certificate; ``best`` is the best result until then."""
 
-    def __init__(self, message: str, best: LearnResult | OutputsResult | SpectrumResult) -> None:
+    def __init__(
+        self, message: str, best: LearnResult | OutputsResult | SpectrumResult | Explanation
+    ) -> None:
         super().__init__(message, best)
         self.best = best
 
@@ -215,7 +218,7 @@ class OutOfReachError(LimitError):
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C ended a run; ``best`` is the best result until then, with an honest bound."""
 
-    def __init__(self, best: LearnResult | OutputsResult | SpectrumResult) -> None:
+    def __init__(self, best: LearnResult | OutputsResult | SpectrumResult | Explanation) -> None:
         super().__init__(best)
         self.best = best
 

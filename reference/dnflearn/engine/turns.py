@@ -71,12 +71,16 @@ class Runner:
 
 @dataclass
 class Output:
-    """One output's searches, and each verdict that gave an answer, under its search's name."""
+    """One output's searches, and each verdict that gave an answer, under its search's name.
+
+    They also serve its ``twins``, the later outputs that have always agreed with it.
+    """
 
     runners: list[Runner]
     verdicts: list[tuple[str, Verdict]] = field(default_factory=list)
     history: list[tuple[int, float]] = field(default_factory=list)
     certified: bool = False
+    twins: list[int] = field(default_factory=list)
 
     def turn(self) -> Runner | None:
         """Return the search that goes next, leaving out any that waits for the whole table."""

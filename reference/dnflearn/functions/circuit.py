@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeVar, overload
+from typing import Any, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
-from dnflearn.base.types import Bits, Booleans
+from dnflearn.base.types import Booleans
 from dnflearn.functions.function import (
     BooleanFunction,
     Hypothesis,
@@ -76,14 +76,16 @@ class Circuit(Hypothesis, Sequence[Output_co], kind="circuit"):
             raise IndexError(f"there is no output {key}; they run from 0 to {len(self) - 1}")
         return self._outputs[key]
 
-    def evaluate(self, bits: Bits) -> Booleans:
+    def evaluate(self, bits: Any) -> Booleans:
         """Do the work of `predict` on a batch that is known to be valid."""
-        columns = np.asfortranarray(bits)  # Each output then reads its variables contiguously.
+        # Each output then reads its variables contiguously; features come by column already.
+        columns: Any = bits if isinstance(bits, dict) else np.asfortranarray(bits)
         return np.stack([output.evaluate(columns) for output in self._outputs], axis=1)
 
     def predict(self, X: ArrayLike) -> Booleans:
         """Return a row of outputs for each row of an ``(m, n)`` array of zeros and ones."""
-        return self.evaluate(validation.batch(X, self.n, self.names))
+        named = (output for output in self._outputs if output.names)
+        return self.evaluate(next(named, self._outputs[0]).batch(X))
 
     def description(self) -> Hashable:
         return tuple((type(output).__name__, output.description()) for output in self._outputs)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias, TypeVar
 
 from numpy.typing import ArrayLike
 
@@ -155,7 +155,11 @@ class BooleanFunction(Hypothesis):
 
         The columns of a DataFrame or a mapping are matched to the variables by name.
         """
-        return self.evaluate(validation.batch(X, self.n, self.names))
+        return self.evaluate(self.batch(X))
+
+    def batch(self, X: Any) -> Any:
+        """Check the rows that a user gave, and return them as `evaluate` takes them."""
+        return validation.batch(X, self.n, self.names)
 
     def mentioned(self) -> set[int]:
         """Return the variables of the form that `counted_by` gives; no other matters."""

@@ -109,6 +109,9 @@ class Rules(BooleanFunction, kind="rules"):
         """Return its truth value on a dict of columns, a DataFrame, a list of dicts or an array."""
         return covered(self.boxes, self.features.encode(X))
 
+    def batch(self, X: Any) -> Columns:
+        return self.features.decode(self.features.encode(X))
+
     def scored(self, points: Packed, labels: Booleans) -> Rules:
         """Return a copy with the `scores` that a labelled sample of points gives it."""
         rules, points = copy.copy(self), np.asfortranarray(points)
@@ -120,7 +123,7 @@ class Rules(BooleanFunction, kind="rules"):
         return rules
 
     def description(self) -> Hashable:
-        return self.features, tuple(tuple(box.items()) for box in self.boxes)
+        return self.features.spelled, tuple(self.term_texts())
 
     def mentioned(self) -> set[int]:
         return {j for box in self.boxes for j in box}

@@ -9,7 +9,7 @@ import numpy as np
 
 from dnflearn.base.types import Booleans, Packed
 from dnflearn.inputs.categories import Category
-from dnflearn.inputs.features import Feature
+from dnflearn.inputs.features import Feature, Features
 from dnflearn.inputs.numbers import MISSING
 
 
@@ -46,11 +46,11 @@ def allows(side: Side, codes: Packed) -> Booleans:
             inside |= codes == MISSING
         return inside
     if len(side) == 1:
-        inside = codes == min(side)
-        return inside
+        return np.asarray(codes == min(side))
     table = np.zeros(max(side, default=0) + 2, np.bool_)
     table[list(side)] = True
-    return np.asarray(table.take(codes.view(np.int64), mode="clip"))
+    inside = table.take(codes.view(np.int64), mode="clip")
+    return inside
 
 
 def inside(box: Box, points: Packed) -> Booleans:
@@ -111,3 +111,19 @@ def complement(feature: Feature, sides: Sequence[Side]) -> list[Side]:
         missing = feature.missing and not any(span.missing for span in spans)
         rest = [first._replace(missing=missing), *others]
     return [side for side in rest if not is_empty(side)]
+
+
+def corrected(features: Features, boxes: Sequence[Box], point: Packed, label: bool) -> list[Box]:
+    """Return boxes that cover the same points as these, but for one that is put in or left out."""
+    only: dict[int, Side] = {}
+    for j, code in enumerate(point.tolist()):
+        span = NO_NUMBER._replace(missing=True) if code == MISSING else Span(code, code)
+        only[j] = frozenset([code]) if isinstance(features[j], Category) else span
+    if label:
+        return [*boxes, only]
+    others = [(j, side) for j in only for side in complement(features[j], [only[j]])]
+    result = [box for box in boxes if not holds([box], point)]
+    for box in (box for box in boxes if holds([box], point)):
+        cuts = ((j, common(side, box.get(j, side))) for j, side in others)
+        result += [{**box, j: side} for j, side in cuts if not is_empty(side)]
+    return result

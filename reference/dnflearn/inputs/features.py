@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import math
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -116,8 +118,13 @@ class Features:
         missing = [f["name"] for f in each if f.get("missing")]
         return Features(spec, missing, other_columns=bool(fields["other_columns"]))
 
+    @cached_property
+    def spelled(self) -> str:
+        """Text that differs between any two lists of features."""
+        return json.dumps(self.fields())
+
     def __eq__(self, other: object) -> bool:
-        return other is self or (isinstance(other, Features) and self.fields() == other.fields())
+        return isinstance(other, Features) and self.spelled == other.spelled
 
     def __hash__(self) -> int:
         return hash(self.names)

@@ -22,7 +22,9 @@ MISSING = (1 << 64) - 1
 LARGEST_INTEGER = 1 << 53
 """Floats hold every integer up to here, so a column with NaN in it loses nothing."""
 
-_MISSING_SHARE = 0.1  # Of uniform draws: often enough to be learned, and still the exception.
+MISSING_SHARE = 0.1
+"""Of uniform draws: often enough to be learned, and still the exception."""
+
 _SIGN = np.uint64(1 << 63)
 
 
@@ -41,9 +43,15 @@ class Numeric(ABC):
     @abstractmethod
     def _values(self, codes: Packed) -> NDArray[Any]: ...
     @abstractmethod
-    def _uniform(self, rng: np.random.Generator, m: int) -> Packed: ...
-    @abstractmethod
     def _valid(self, values: NDArray[Any]) -> Booleans: ...
+
+    @abstractmethod
+    def uniform(self, rng: np.random.Generator, m: int, low: int, high: int) -> Packed:
+        """Return the codes of ``m`` values that are uniform between those of two codes."""
+
+    @abstractmethod
+    def share(self, low: int, high: int) -> float:
+        """Return the chance that a uniform value lies between those of two codes."""
 
     @abstractmethod
     def at_most(self, value: float) -> int:
@@ -104,9 +112,9 @@ class Numeric(ABC):
                 f"the feature {self.name!r} is unbounded, so it has no uniform values; "
                 "give it bounds, or pass `distribution`"
             )
-        codes = self._uniform(rng, m)
+        codes = self.uniform(rng, m, 0, self.count - 1)
         if self.missing:
-            codes[rng.random(m) < _MISSING_SHARE] = MISSING
+            codes[rng.random(m) < MISSING_SHARE] = MISSING
         return codes
 
 
@@ -135,8 +143,11 @@ class Integers(Numeric):
     def _values(self, codes: Packed) -> NDArray[Any]:
         return codes.astype(np.int64) * self.step + self.low
 
-    def _uniform(self, rng: np.random.Generator, m: int) -> Packed:
-        return rng.integers(self.count, size=m, dtype=np.uint64)
+    def uniform(self, rng: np.random.Generator, m: int, low: int, high: int) -> Packed:
+        return rng.integers(low, high + 1, size=m, dtype=np.uint64)
+
+    def share(self, low: int, high: int) -> float:
+        return (high - low + 1) / self.count
 
     def at_most(self, value: float) -> int:
         if value < self.low:
@@ -177,9 +188,13 @@ class Reals(Numeric):
         values: Floats = np.where(ranks >= _SIGN, ranks ^ _SIGN, -ranks | _SIGN).view(np.float64)
         return values
 
-    def _uniform(self, rng: np.random.Generator, m: int) -> Packed:
-        share = rng.random(m)
-        return self._codes((self.low * (1 - share) + self.high * share).clip(self.low, self.high))
+    def uniform(self, rng: np.random.Generator, m: int, low: int, high: int) -> Packed:
+        share, least, most = rng.random(m), self.value(low), self.value(high)
+        return self._codes((least * (1 - share) + most * share).clip(least, most))
+
+    def share(self, low: int, high: int) -> float:
+        width = self.high / 2 - self.low / 2
+        return (self.value(high) / 2 - self.value(low) / 2) / width if width else 1.0
 
     def at_most(self, value: float) -> int:
         return -1 if value < self.low else int(self._codes(np.array([min(value, self.high)]))[0])

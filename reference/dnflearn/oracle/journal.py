@@ -23,6 +23,7 @@ from dnflearn.base.errors import FormatError, ParameterError, StorageError
 from dnflearn.base.points import WORD
 from dnflearn.base.types import Packed
 from dnflearn.functions.function import Described
+from dnflearn.inputs.features import Features
 from dnflearn.oracle.command import Command
 from dnflearn.oracle.memory import Memory
 from dnflearn.oracle.oracle import Answer, Oracle
@@ -86,6 +87,9 @@ class Journal(Generic[Answer]):
     def _claim(self, oracle: Oracle[Answer]) -> None:
         """Start the file if it is empty, and refuse it if it is anything but this target's."""
         kind = "real" if oracle.dtype is np.float64 else "boolean"
+        if isinstance(oracle.space, Features):  # A point's codes mean nothing under others.
+            digest = hashlib.sha256(oracle.space.spelled.encode()).hexdigest()
+            kind += f" over features {digest[:16]}"
         target = label_of(oracle), oracle.n, kind, oracle.outputs
         self._run("BEGIN IMMEDIATE")
         if os.path.getsize(self.path) == 0:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,11 +16,13 @@ from dnflearn.base.points import blocks, from_integers, to_frequency
 from dnflearn.base.types import Bits, Booleans, Floats, Number, Packed
 from dnflearn.functions.function import Described, Variables
 from dnflearn.inputs.distribution import Distribution, Uniform
+from dnflearn.inputs.features import Features, UniformValues
 from dnflearn.inputs.space import BitSpace, Space
 from dnflearn.oracle import answers
 
 Answer = TypeVar("Answer", np.bool_, np.float64)
 BatchFunction: TypeAlias = Callable[[Bits], ArrayLike]
+ColumnsFunction: TypeAlias = Callable[[dict[str, NDArray[Any]]], ArrayLike]
 
 # A batch is large enough to hide the cost of a call, and small enough for a model's own copies.
 MAX_BATCH_ROWS = 1 << 16
@@ -29,7 +31,7 @@ _WATCHED_VARIABLES = 16  # Up to here points recur often, and a table of them is
 
 
 class Oracle(Variables, ABC, Generic[Answer]):
-    """A black box over ``n`` bits. Make one with `boolean`, `real` or `multi`.
+    """A black box over ``n`` bits. Make one with `boolean`, `real` or `multi`; or see `over`.
 
     The function gets a new ``(m, n)`` uint8 array on each call, of at most ``batch_size`` rows,
     and may change or keep it. ``queries`` counts the rows that it has been given. ``names`` are
@@ -132,6 +134,85 @@ class Oracle(Variables, ABC, Generic[Answer]):
         )
         oracle.row_shape = (validation.integer("outputs", outputs, 1),)
         oracle.output_names = validation.variable_names(output_names, outputs)
+        return oracle
+
+    @overload
+    @staticmethod
+    def over(
+        space: Features,
+        fn: ColumnsFunction,
+        outputs: None = None,
+        *,
+        batch_size: int | None = None,
+        label: str | None = None,
+        deterministic: bool = False,
+    ) -> BooleanOracle: ...
+    @overload
+    @staticmethod
+    def over(
+        space: Features,
+        fn: ColumnsFunction,
+        outputs: int | Iterable[str],
+        *,
+        batch_size: int | None = None,
+        label: str | None = None,
+        deterministic: bool = False,
+    ) -> MultiOracle: ...
+    @staticmethod
+    def over(
+        space: Features,
+        fn: Callable[[Any], ArrayLike],
+        outputs: int | Iterable[str] | None = None,
+        *,
+        batch_size: int | None = None,
+        label: str | None = None,
+        deterministic: bool = False,
+    ) -> BooleanOracle | MultiOracle:
+        """Wrap a Boolean function of named features. It is only ever given valid values.
+
+        Parameters
+        ----------
+        space : Features
+            Its inputs.
+        fn : callable
+            Takes ``{name: array of m values}`` and returns m booleans. For a function of one
+            ``{name: value}``, pass ``pointwise(fn)``.
+        outputs : int or list of str, optional
+            The number or the names of several outputs. ``fn`` then returns ``(m, outputs)``.
+        batch_size, label, deterministic
+            As for any `Oracle`.
+
+        Returns
+        -------
+        BooleanOracle or MultiOracle
+            A target for `learn` and `explain`, or with ``outputs`` for `learn_outputs`.
+
+        Raises
+        ------
+        ParameterError
+            If an argument is of the wrong kind.
+
+        Examples
+        --------
+        >>> f = Oracle.over(Features({"age": range(120)}), lambda X: X["age"] >= 18)
+        >>> f([{"age": 17}, {"age": 40}]).tolist()
+        [False, True]
+        """
+        if not isinstance(space, Features):
+            raise ParameterError(f"space must be Features({{...}}), not {type(space).__name__}")
+        if batch_size is None:  # A value takes about 8 bytes, where a bit takes 1.
+            batch_size = min(MAX_BATCH_ROWS, MAX_BATCH_BYTES // (8 * len(space)))
+        options: dict[str, Any] = {"names": space.names, "batch_size": batch_size, "label": label}
+        options["deterministic"] = deterministic
+        oracle: BooleanOracle | MultiOracle
+        if outputs is None:
+            oracle = Oracle.boolean(fn, len(space), **options)
+        elif isinstance(outputs, Iterable):
+            names = outputs if isinstance(outputs, str | set | frozenset) else list(outputs)
+            oracle = Oracle.multi(fn, len(space), len(names), names, **options)
+        else:
+            oracle = Oracle.multi(fn, len(space), outputs, **options)
+        oracle.space, oracle.distribution = space, UniformValues(space)
         return oracle
 
     @property

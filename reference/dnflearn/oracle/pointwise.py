@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dnflearn.base.errors import ParameterError
-from dnflearn.base.types import Bits
 
-PointFunction = Callable[[NDArray[np.int64]], ArrayLike]
+PointFunction = Callable[[Any], ArrayLike]
 
 
 @runtime_checkable
@@ -21,10 +20,11 @@ class PointByPoint(Protocol):
     point_by_point: bool
 
 
-def pointwise(fn: PointFunction) -> Callable[[Bits], list[NDArray[np.generic[object]]]]:
+def pointwise(fn: PointFunction) -> Callable[[Any], list[NDArray[np.generic[object]]]]:
     """Turn a function of one point into a batch function.
 
     The point is a new int64 array of zeros and ones, so that sums and differences do not wrap.
+    For `Oracle.over` it is a dict of plain Python values.
 
     >>> from dnflearn import Oracle
     >>> f = Oracle.boolean(pointwise(lambda x: x[0] - x[1] < 0), n=2)
@@ -44,5 +44,8 @@ class _Pointwise:
     def __init__(self, fn: PointFunction) -> None:
         self._fn = fn
 
-    def __call__(self, bits: Bits) -> list[NDArray[np.generic[object]]]:
+    def __call__(self, bits: Any) -> list[NDArray[np.generic[object]]]:
+        if isinstance(bits, dict):
+            rows = zip(*(column.tolist() for column in bits.values()), strict=True)
+            return [np.array(self._fn(dict(zip(bits, row, strict=True)))) for row in rows]
         return [np.array(self._fn(row.astype(np.int64))) for row in bits]

@@ -20,6 +20,7 @@ from dnflearn.functions.table import MAX_TABLE_VARIABLES
 from dnflearn.inputs.space import BitSpace
 from dnflearn.oracle.memory import Memory
 from dnflearn.oracle.oracle import Answer, Oracle
+from dnflearn.oracle.twins import Twins
 from dnflearn.oracle.workers import Workers
 
 if TYPE_CHECKING:
@@ -71,6 +72,7 @@ class Queries(Generic[Answer]):
         self.spent = self.bought = self.replayed = 0
         self.trues = np.zeros(oracle.outputs, np.intp)
         self.flaky = self.table_is_read = False
+        self.twins = Twins(oracle.outputs)
         self.rehearsing = False
         """Whether the attempt under way only retraces one that failed in an earlier run."""
         self.deadline = math.inf
@@ -178,19 +180,19 @@ class Queries(Generic[Answer]):
         answers, new = self._blank(len(points)), np.arange(len(points))
         if self._journal and replay:
             new = new[~self._journal.recorded.recall(points, answers)]
-            points = points[new]
             self.spent += len(answers) - len(new)
             self.replayed += len(answers) - len(new)
-        start = time.monotonic()
+        start, unknown = time.monotonic(), points if len(new) == len(points) else points[new]
         for block, batch in self.workers.answers(
-            points, _JOURNAL_ROWS if self._journal else len(new)
+            unknown, _JOURNAL_ROWS if self._journal else len(new)
         ):
             if self._journal:
-                self._journal.record(points[block], batch)
+                self._journal.record(unknown[block], batch)
             answers[new[block]] = batch
             self.spent += len(batch)
             self.bought += len(batch)
             self.report()
         self._seconds += time.monotonic() - start
         self.trues += np.count_nonzero(answers, axis=0)
+        self.twins.see(points, answers)
         return answers

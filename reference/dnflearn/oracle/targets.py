@@ -14,6 +14,8 @@ from dnflearn.base.types import Bits, Booleans, Floats
 from dnflearn.functions.circuit import Circuit
 from dnflearn.functions.function import BooleanFunction, Described
 from dnflearn.functions.polynomial import SparsePolynomial
+from dnflearn.functions.rules import Rules
+from dnflearn.inputs.space import BitSpace
 from dnflearn.oracle.oracle import BooleanOracle, MultiOracle, Oracle, RealOracle
 
 
@@ -36,9 +38,15 @@ ScalarOracle: TypeAlias = BooleanOracle | RealOracle
 _Oracle = TypeVar("_Oracle", bound=Oracle[Any])
 
 
-def as_boolean_oracle(target: BooleanTarget) -> BooleanOracle:
-    """Return the oracle of a Boolean target."""
+def as_boolean_oracle(target: BooleanTarget, *, any_space: bool = False) -> BooleanOracle:
+    """Return the oracle of a Boolean target, which must be over bits unless ``any_space``."""
+    if isinstance(target, Rules):
+        target = _of(target, Oracle.over(target.features, target.evaluate))
     if isinstance(target, BooleanOracle):
+        if not any_space and not isinstance(target.space, BitSpace):
+            raise ParameterError(
+                "this needs a function of bits; for features, call learn or explain"
+            )
         return target
     if isinstance(target, BooleanFunction):
         return _of(target, Oracle.boolean(target.evaluate, target.n, names=target.names))
@@ -75,6 +83,9 @@ def as_multi_oracle(target: MultiTarget) -> MultiOracle:
         return target
     outputs = target if isinstance(target, Sequence) else []
     circuit = outputs if isinstance(outputs, Circuit) else Circuit(outputs)
+    if isinstance(first := circuit[0], Rules):
+        outputs_given = circuit.output_names or len(circuit)
+        return _of(circuit, Oracle.over(first.features, circuit.evaluate, outputs_given))
     shape = circuit.n, len(circuit), circuit.output_names
     return _of(circuit, Oracle.multi(circuit.evaluate, *shape, names=circuit.names))
 

@@ -1,0 +1,157 @@
+"""The box search: draw points, grow or repair a box at each mistake, and offer the rules."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from functools import partial
+
+import numpy as np
+
+from dnflearn.base.types import Booleans, Packed
+from dnflearn.certificates.protocol import Sample
+from dnflearn.functions.rules import Rules
+from dnflearn.inputs.box import Box, covered, inside
+from dnflearn.inputs.features import Features
+from dnflearn.searches.boxes.cover import FEW_BOXES, Cover
+from dnflearn.searches.boxes.evidence import Evidence
+from dnflearn.searches.boxes.grow import Grower
+from dnflearn.searches.protocol import READY, Ask, Proposal, Search, Steps, Task
+
+POOL = 1024
+"""Unasked draws that queries are built from: they show values as rare as 1 in 300."""
+
+_MOST_GROWN = 1000  # Boxes grown before giving up; nobody reads that many rules.
+_PATIENCE, _HOPELESS = 200, 0.3  # So many boxes, and still such an error: it is no list of rules.
+_MOST_EVIDENCE = 1 << 18  # Points; every box looks through them all.
+_KEPT_DRAWS = 1 << 13  # Later ones are kept only if they are mistakes; more would slow each box.
+_FIRST_DRAWS = 8  # Later batches add a quarter, so that few draws are wasted or calls made.
+_ENOUGH_DRAWS = 4096  # Past here a certificate's own points are the cheaper way to find mistakes.
+_CHECKED = 8  # One covered draw in so many is asked: a box was tested, and a rare rule is not.
+_QUIET = 4  # With no mistake in the last three quarters of the draws, the rules look exact.
+_CLEAN = 1.5  # So they do after this many draws over epsilon without one: a quarter of an attempt.
+_HOPEFUL_ATTEMPTS = 2  # After so many failures, the target is probably no exact list of rules.
+_EXPECTED = 8  # An error is estimated from enough draws to hold this many mistakes at epsilon.
+_STRAY_SEEDS = 4  # Boxes grown from true points that only a query found, which may never matter.
+
+
+class _BoxSearch:
+    def __init__(self, features: Features, task: Task) -> None:
+        self._features, self._task = features, task
+        self._evidence = Evidence(features)
+        pool = np.asfortranarray(task.points(POOL))
+        # Its own generator leaves the draws the same for every output, so they are bought once.
+        self._cover = Cover(self._evidence, Grower(self._evidence, pool, task.rng.spawn(1)[0]))
+        self._pool, self._wanted = pool, pool[:0]
+        self._mistakes: list[int] = []
+        self._made = self._drawn = self._grown = self._strays = self._failures = 0
+
+    def run(self) -> Steps[None]:
+        for given in filter(None, (self._task.examples, self._task.hints)):
+            self._keep(given.points, given.labels)
+        yield self._proposal()
+        while not self._at_limit():
+            yield from self._settle()
+            if self._looks_right():
+                yield from self._polish()
+                self._absorb((yield self._proposal(ready=True)))
+                self._failures += 1
+            else:
+                yield self._proposal()
+                self._absorb((yield Ask(self._draws())))
+        yield self._proposal()
+
+    def _at_limit(self) -> bool:
+        hopeless = self._grown > _PATIENCE and self._error() > _HOPELESS
+        return hopeless or self._grown >= _MOST_GROWN or len(self._evidence) >= _MOST_EVIDENCE
+
+    def _draws(self) -> Packed:
+        """Draw points. While the boxes may be exact, skip most of those that they cover."""
+        points = self._task.points(max(_FIRST_DRAWS, self._made // 4))
+        self._made += len(points)
+        if self._failures or len(self._cover.boxes) > FEW_BOXES:
+            return points
+        unchecked = np.arange(len(points)) % _CHECKED > 0
+        return points[~(unchecked & covered(self._cover.boxes, points))]
+
+    def _keep(self, points: Packed, labels: Booleans) -> None:
+        """Keep answers that the rules must agree with."""
+        self._wanted = np.concatenate([self._wanted, points[self._evidence.add(points, labels)]])
+
+    def _absorb(self, sample: Sample) -> None:
+        """Count the mistakes on some draws, and keep those with the first few thousand others."""
+        points, labels = np.asfortranarray(sample.points), sample.labels
+        wrong = covered(self._cover.boxes, points) != labels
+        self._mistakes += (self._drawn + np.flatnonzero(wrong)).tolist()
+        early = np.arange(len(labels)) < _KEPT_DRAWS - self._drawn
+        self._keep(points[early | wrong], labels[early | wrong])
+        self._drawn += len(labels)
+
+    def _settle(self) -> Steps[None]:
+        """Change the boxes until they hold every true draw and example, and no false point."""
+        yield from self._cover.repair()
+        while len(missed := self._cover.missed(self._wanted)) and self._grown < _MOST_GROWN:
+            while len(missed) and self._grown < _MOST_GROWN:
+                missed = missed[~inside((yield from self._grow(missed[0])), missed)]
+            yield from self._cover.repair()
+
+    def _grow(self, seed: Packed) -> Steps[Box]:
+        box = yield from self._cover.add(seed, {})
+        self._grown += 1
+        yield self._proposal()
+        return box
+
+    def _polish(self) -> Steps[None]:
+        """Look for mistakes that are too rare for the draws, until a round finds none."""
+        cover, before = self._cover, None
+        for _ in range(_STRAY_SEEDS + _QUIET):
+            if cover.boxes == before:
+                break
+            before = list(cover.boxes)
+            yield from cover.audit()
+            yield from self._settle()
+            if self._strays < _STRAY_SEEDS and len(
+                strays := cover.missed(self._evidence.positives)
+            ):
+                self._strays += 1
+                yield from self._grow(strays[0])
+        yield from self._settle()
+        cover.prune()
+
+    @property
+    def _window(self) -> int:
+        return max(int(_EXPECTED / self._task.goal.epsilon), self._drawn // 3)
+
+    def _error(self) -> float:
+        """Estimate the error from the mistakes that the latest draws met when they were new."""
+        start = max(self._drawn - self._window, self._drawn // 2)
+        recent = len(self._mistakes) - bisect_left(self._mistakes, start)
+        return recent / (self._drawn - start) if self._drawn else 1.0
+
+    def _is_quiet(self) -> bool:
+        last = self._mistakes[-1] if self._mistakes else 0
+        long = self._drawn - last >= _CLEAN / self._task.goal.epsilon
+        return self._drawn >= _QUIET * last or (long and self._failures < _HOPEFUL_ATTEMPTS)
+
+    def _looks_right(self) -> bool:
+        """Say if the rules look exact, or their error looks well below epsilon."""
+        from_examples = self._task.examples.labels.any() and not self._mistakes
+        enough = min(self._task.goal.least_cost // 2, _ENOUGH_DRAWS)
+        if self._made < (_FIRST_DRAWS if from_examples else enough):
+            return False
+        small = self._error() <= READY * self._task.goal.epsilon
+        return self._is_quiet() or (small and self._drawn >= self._window)
+
+    def _proposal(self, ready: bool = False) -> Proposal:
+        build = partial(_rules, self._features, list(self._cover.boxes), self._pool)
+        return Proposal(build, self._error(), ready, noisy=not self._is_quiet())
+
+
+def _rules(features: Features, boxes: list[Box], pool: Packed) -> Rules:
+    """Return the boxes as rules, those that cover most first."""
+    boxes.sort(key=lambda box: -np.count_nonzero(inside(box, pool)))
+    return Rules.from_boxes(features, boxes)
+
+
+def box_search(features: Features) -> Search:
+    """Return the search for rules over some features."""
+    return Search("boxes", lambda task: _BoxSearch(features, task).run())
