@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from dnflearn.base.errors import ParameterError
+from dnflearn.certificates.error import ErrorCertificate
 from dnflearn.certificates.protocol import Certificate, Sample
 from dnflearn.engine.examples import Examples
 from dnflearn.engine.judge import Judge
@@ -54,12 +55,13 @@ class Loop:
     def _part_twins(self) -> None:
         """Give searches of its own to each output that no longer agrees with the one it followed.
 
-        They ask at first what that one's did, which is remembered. Where a table may be read,
-        every output has its own from the start, since a table is judged for one output only.
+        They ask at first what that one's did, which is remembered. Only the error certificate
+        judges twins, so where a table or held-out rows may judge, each output has its own at once.
         """
-        twins, alone = self._queries.twins, self._queries.table_cost() is not None
-        if self._partings == len(twins.partings):
+        if self._partings == len((twins := self._queries.twins).partings):
             return
+        sampled = isinstance(self._routes[0][1], ErrorCertificate)
+        alone = not sampled or self._queries.table_cost() is not None
         self._partings, groups = len(twins.partings), defaultdict(list)
         for j, first in enumerate(twins.first.tolist()):
             groups[j if alone else first].append(j)
