@@ -28,6 +28,7 @@ from .engine.shapley_result import ShapleyResult as ShapleyResult
 from .engine.spectrum_result import SpectrumResult as SpectrumResult
 from .formats.code import to_python as to_python
 from .formats.code import to_sql as to_sql
+from .formats.dataset import read_dataset as read_dataset
 from .formats.dimacs import read_dimacs as read_dimacs
 from .formats.dimacs import write_dimacs as write_dimacs
 from .formats.formula import parse_formula as parse_formula

@@ -23,7 +23,7 @@ from dnflearn.functions.storable import UNCERTIFIED
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["diagram", "error_curve", "influences", "spectrum"]
+__all__ = ["diagram", "error_by_terms", "error_curve", "influences", "spectrum"]
 
 _LABEL_LENGTH = 40  # A longer label would leave the bars under half of the figure's width.
 _DRAWN_NODES = 2000  # More would be a blur, and slow to draw.
@@ -173,3 +173,45 @@ def _places(shown: Diagram) -> dict[int, tuple[float, int]]:
             for value, child in enumerate(shown.nodes[node - 2][1:]):
                 above[child].append(x + value / 4)
     return places
+
+
+def error_by_terms(result: LearnResult | OutputsResult, ax: Axes | None = None) -> Axes:
+    """Draw the estimated error against the number of rules, and the bound of the final rules.
+
+    Parameters
+    ----------
+    result : LearnResult or OutputsResult
+        From a model, a `Dataset`, or a run with ``max_terms``.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Raises
+    ------
+    ParameterError
+        If the result's terms were not fitted to a sample.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> result = dl.learn(dl.parse_formula("a | b & c | d & e & f"), 0.01, seed=1, max_terms=2)
+    >>> error_by_terms(result).get_xlabel()
+    'rules'
+    """
+    results = result.by_output() if isinstance(result, LearnResult | OutputsResult) else ()
+    if not any(each.error_by_terms for each in results):
+        raise ParameterError("give a result of learn for a model or a Dataset, or with max_terms")
+    ax, names = ax or new_axes(), result.output_names or [None] * len(results)
+    lines = [ax.plot(each.error_by_terms, ".-")[0] for each in results]
+    for each, line in zip(results, lines, strict=True):
+        (mark,) = ax.plot([each.hypothesis.size], [each.error_bound], "v", color=line.get_color())
+    labels = [name or "error on the rows that were fitted" for name in names]
+    for text in ax.legend([*lines, mark], [*labels, f"bound on {result.distribution}"]).get_texts():
+        text.set_parse_math(False)
+    ax.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    ax.set(xlabel="rules", ylabel="error", title="Error against the number of rules")
+    ax.set_ylim(bottom=0)
+    return ax

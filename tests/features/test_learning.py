@@ -41,7 +41,7 @@ def skewed(rng, m):
     return rows | {"amount": np.minimum(rng.lognormal(8, 1.5, m), 99_999).astype(int)}
 
 
-@pytest.mark.parametrize("distribution", [None, skewed, skewed(np.random.default_rng(0), 2000)])
+@pytest.mark.parametrize("distribution", [None, skewed, skewed(np.random.default_rng(0), 6000)])
 def test_a_policy_is_recovered_with_its_thresholds(distribution, tmp_path):
     f = dl.Oracle.over(SPACE, policy)
     result = dl.learn(f, 0.005, seed=1, distribution=distribution)

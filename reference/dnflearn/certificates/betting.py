@@ -87,12 +87,13 @@ def error_bound(mistakes: int, points: int, delta: Fraction) -> Fraction:
     >>> float(error_bound(3, 1000, Fraction(1, 200))), error_bound(0, 0, Fraction(1, 200))
     (0.0142, Fraction(1, 1))
     """
-    place = bisect_left(
-        range(_DECADES * _PER_DECADE),
-        True,
-        key=lambda place: excludes(mistakes, points, _decimal(place), delta),
-    )
-    return _decimal(place)
+    return least_decimal(lambda p: excludes(mistakes, points, p, delta))
+
+
+def least_decimal(excluded: Callable[[Fraction], bool]) -> Fraction:
+    """Return the least number of three significant digits that is excluded, or 1."""
+    places = range(_DECADES * _PER_DECADE)
+    return _decimal(bisect_left(places, True, key=lambda place: excluded(_decimal(place))))
 
 
 def _decimal(place: int) -> Fraction:

@@ -25,8 +25,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default="auto",
         help="terms gives a DNF, sieve a vote of parities, and auto (the default) the cheaper",
     )
+    parser.add_argument(
+        "--max-terms", type=int, metavar="K", help="give the best K terms, certified or not"
+    )
     add_target_options(parser)
     saved_as = ".json, gates (.aig, .blif, .v), or a DNF (.pla, .dnf, .txt) by --method terms"
+    add = parser.add_argument_group("a CSV file of labelled rows").add_argument
+    add("--column", metavar="NAME", help="the column of labels (default: the last)")
+    add("--positive", metavar="CLASS", help="the class to describe (default: the later, or each)")
     add_run_options(parser, saved_as, "the error against the queries")
 
 
@@ -44,9 +50,9 @@ def run(args: argparse.Namespace) -> int:
         if isinstance(oracle, dl.RealOracle):
             raise ParameterError("the target is real-valued; use dnflearn spectrum")
         if isinstance(oracle, dl.BooleanOracle):
-            return dl.learn(oracle, *settings, **options)
+            return dl.learn(oracle, *settings, max_terms=args.max_terms, **options)
         if saved_as == "dimacs" and oracle.outputs > 1:
             raise ParameterError("a DIMACS file holds one output; give --output, or save as .pla")
-        return dl.learn_outputs(oracle, *settings, **options)
+        return dl.learn_outputs(oracle, *settings, max_terms=args.max_terms, **options)
 
     return carry_out(args, learn)

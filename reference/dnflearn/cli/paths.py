@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import TypeAlias, cast
 
 import dnflearn as dl
-from dnflearn.base.errors import ParameterError
+from dnflearn.base.errors import FormatError, ParameterError
 from dnflearn.formats import netlist
+from dnflearn.formats.dataset import holds_sample
 from dnflearn.formats.files import read_text
 from dnflearn.formats.notes import note_of, with_note
 from dnflearn.formats.tabular import is_bar_table, parse_bit_strings
@@ -81,6 +82,26 @@ def read(path: str, args: argparse.Namespace) -> Storable:
         case "truth":
             return parse_bit_strings(read_text(path), path)
     return netlist.read_as(kind, path) if kind in NETLIST_FORMATS else dl.load(path)
+
+
+def read_target(path: str, args: argparse.Namespace) -> Storable | dl.Dataset:
+    """Read a file. For ``learn``, a CSV file that is no truth table may be labelled rows."""
+    if "column" not in args:
+        return read(path, args)
+    is_csv = args.format == "csv" or (not args.format and path.lower().endswith(ENDINGS["csv"]))
+    if args.column is None and args.positive is None:
+        try:
+            return read(path, args)
+        except FormatError:
+            if not (
+                is_csv and args.outputs is None and os.path.isfile(path) and holds_sample(path)
+            ):
+                raise
+    if not is_csv:
+        raise ParameterError("--column and --positive are for a CSV file of labelled rows")
+    if args.names or args.output or args.outputs:
+        raise ParameterError("rows name their own columns; choose the labels with --column")
+    return dl.read_dataset(path, args.column, args.positive)
 
 
 def chosen_output(item: Storable, choice: str | None) -> tuple[Storable, str | None]:

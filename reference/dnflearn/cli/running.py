@@ -155,6 +155,8 @@ def _draw(result: Result, path: str) -> None:
 
     if isinstance(result, dl.SpectrumResult):
         dl.plot.spectrum(result)
+    elif any(each.error_by_terms for each in result.by_output()):
+        dl.plot.error_by_terms(result)
     else:
         dl.plot.error_curve(result)
     picture = io.BytesIO()

@@ -16,6 +16,7 @@ from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits
 from dnflearn.cli import paths
+from dnflearn.engine.rows import dataset_oracle
 from dnflearn.formats.formula import parse_formulas
 from dnflearn.functions.function import Variables
 from dnflearn.functions.naming import common_names
@@ -84,9 +85,11 @@ def open_target(
 
 def _known(args: argparse.Namespace, names: list[str] | None) -> tuple[AnyOracle, str | None]:
     if args.formula is not None:
-        whole: Storable = parse_formulas(args.formula, "<formula>", names)
+        whole: Storable | dl.Dataset = parse_formulas(args.formula, "<formula>", names)
     else:
-        whole = paths.read(args.target, args)
+        whole = paths.read_target(args.target, args)
+    if isinstance(whole, dl.Dataset):
+        return dataset_oracle(whole), None
     item, output_name = paths.chosen_output(whole, args.output)
     function = paths.function_of(item)
     if isinstance(function, dl.Circuit) and len(function) == 1:

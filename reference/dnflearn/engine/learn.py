@@ -12,12 +12,11 @@ import numpy as np
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Number, Packed, Seed
-from dnflearn.certificates.error import ErrorCertificate
 from dnflearn.certificates.protocol import Verdict
-from dnflearn.certificates.table import TableCertificate
+from dnflearn.engine import rows
 from dnflearn.engine.examples import Examples
 from dnflearn.engine.flakiness import FlakinessWatch
-from dnflearn.engine.loop import Route
+from dnflearn.engine.plan import Plan, make_plan
 from dnflearn.engine.results import Interrupted, LearnResult, OutOfReachError, OutputsResult
 from dnflearn.engine.run import Run, open_run
 from dnflearn.engine.turns import Output
@@ -26,15 +25,15 @@ from dnflearn.functions.function import BooleanFunction, counted
 from dnflearn.functions.rules import Rules
 from dnflearn.functions.table import TruthTable
 from dnflearn.functions.threshold import ParityThreshold
-from dnflearn.inputs.distribution import Distribution, as_distribution
+from dnflearn.inputs.distribution import Distribution, Rows, as_distribution
 from dnflearn.inputs.features import Features
 from dnflearn.inputs.space import Space
+from dnflearn.oracle.dataset import Dataset
 from dnflearn.oracle.queries import Progress
 from dnflearn.oracle.targets import BooleanTarget, MultiTarget, as_boolean_oracle, as_multi_oracle
 from dnflearn.searches.boxes.search import box_search
 from dnflearn.searches.protocol import Search
 from dnflearn.searches.sieve.search import SIEVE
-from dnflearn.searches.table import TRUTH_TABLE
 from dnflearn.searches.terms.search import TERMS
 from dnflearn.searches.terms.table import table_formula, vote_formula
 
@@ -50,7 +49,7 @@ _REPEATED = (
 
 
 def learn(
-    f: BooleanTarget,
+    f: BooleanTarget | Dataset,
     epsilon: Number,
     delta: Number = 0.01,
     method: Method = "auto",
@@ -59,6 +58,7 @@ def learn(
     *,
     distribution: object = None,
     examples: object = None,
+    max_terms: int | None = None,
     max_seconds: Number | None = None,
     progress: Callable[[Progress], object] | None = None,
     executor: Executor | None = None,
@@ -73,8 +73,8 @@ def learn(
 
     Parameters
     ----------
-    f : Oracle or BooleanFunction
-        The target, with one Boolean output.
+    f : Oracle, BooleanFunction or Dataset
+        The target, with one Boolean output. One with don't-cares is judged where it has a value.
     epsilon : float
         The share of the inputs on which the result may be wrong.
     delta : float, default 0.01
@@ -89,9 +89,14 @@ def learn(
         The most rows to give the function. The best result within them comes back.
     distribution : float, array, table or callable, optional
         The inputs that matter: the chance that a bit is 1 (one number, or one for each variable),
-        a table of rows, or a sampler ``draw(rng, m)`` of m independent rows. By default, uniform.
+        a table of rows, or a sampler ``draw(rng, m)`` of m independent rows. By default, uniform,
+        or the rows of a model or a `Dataset`. Some rows of a table are held out, and the bound is
+        then about unseen rows from the same source.
     examples : list of points, optional
         Points that the result must get right, however rare they are.
+    max_terms : int, optional
+        The most terms or rules. The best of that number come back, certified or not, each with
+        its coverage and precision.
     max_seconds : float, optional
         The time after which the best result comes back. A call under way is not cut short.
     progress : callable, optional
@@ -127,15 +132,16 @@ def learn(
     >>> print(result.hypothesis, result.certified)
     x5 | x3 & x70 True
     """
-    oracle, error = as_boolean_oracle(f, any_space=True), _checked(epsilon, method)
+    error = _checked(epsilon, method)
+    oracle = as_boolean_oracle(rows.as_target(f, error, delta), any_space=True)
     with open_run(
         oracle, delta, seed, max_queries, progress, executor, workers, journal, max_seconds
     ) as run:
-        return _learn_each(run, error, method, distribution, examples)[0]
+        return _learn_each(run, error, method, distribution, examples, max_terms)[0]
 
 
 def learn_outputs(
-    f: MultiTarget,
+    f: MultiTarget | Dataset,
     epsilon: Number,
     delta: Number = 0.01,
     method: Method = "auto",
@@ -144,6 +150,7 @@ def learn_outputs(
     *,
     distribution: object = None,
     examples: object = None,
+    max_terms: int | None = None,
     max_seconds: Number | None = None,
     progress: Callable[[Progress], object] | None = None,
     executor: Executor | None = None,
@@ -160,11 +167,12 @@ def learn_outputs(
     >>> [str(result.hypothesis) for result in learn_outputs(f, epsilon=0.01)]
     ['x0 & x2', 'x1 & x3']
     """
-    oracle, error = as_multi_oracle(f), _checked(epsilon, method)
+    error = _checked(epsilon, method)
+    oracle = as_multi_oracle(rows.as_target(f, error, delta))
     with open_run(
         oracle, delta, seed, max_queries, progress, executor, workers, journal, max_seconds
     ) as run:
-        return _learn_each(run, error, method, distribution, examples)
+        return _learn_each(run, error, method, distribution, examples, max_terms)
 
 
 def _checked(epsilon: Number, method: Method) -> Fraction:
@@ -184,38 +192,51 @@ def _searches(run: Run, method: str) -> list[Search]:
 
 
 def _learn_each(
-    run: Run, epsilon: Fraction, method: str, inputs: object, examples: object
+    run: Run,
+    epsilon: Fraction,
+    method: str,
+    inputs: object,
+    examples: object,
+    max_terms: int | None,
 ) -> OutputsResult:
     queries, oracle = run.queries, run.queries.oracle
+    if max_terms is not None:
+        max_terms, run.must_certify = validation.integer("max_terms", max_terms, 1), False
+    if rows.is_labelled(oracle.distribution) and not (inputs is None and examples is None):
+        raise ParameterError("a Dataset has no answers for another distribution or for examples")
     distribution = as_distribution(inputs, oracle.space, oracle.distribution)
-    given = _example_points(run, examples, distribution)
-    certificate = ErrorCertificate(queries, distribution, run.account, epsilon)
-    routes: list[Route] = [(search, certificate) for search in _searches(run, method)]
-    if run.must_certify and certificate.least_cost > queries.limit and queries.table_cost() is None:
-        outputs = [Output([]) for _ in range(oracle.outputs)]
-        cause = (
-            f"a certificate for epsilon = {float(epsilon):g} takes more than the default limit of "
-            f"{queries.limit:,} queries; raise epsilon or max_queries"
-        )
-    else:
-        routes.append((TRUTH_TABLE, TableCertificate(certificate)))
-        required = Examples(queries, distribution, given, run.stream(1))
-        watch = FlakinessWatch(queries, distribution, float(epsilon), run.stream(2))
-        outputs, cause = run.solve(distribution, routes, required, watch.look), ""
+    plan = make_plan(run, distribution, epsilon, _searches(run, method), max_terms)
+    outputs = plan.settled or _solve(run, plan, _example_points(run, examples, distribution))
     facts: dict[str, Any] = {
         "seed": run.seed,
-        "distribution": distribution.name,
+        "distribution": plan.inputs,
         "flaky": queries.flaky,
     }
-    each = tuple(_result(run, j, out, epsilon, method, facts) for j, out in enumerate(outputs))
+    each = tuple(
+        _result(run, plan, j, out, epsilon, method, facts) for j, out in enumerate(outputs)
+    )
     shared = tuple(note for note in each[0].notes if note == _REPEATED)
     results = OutputsResult(each, queries.bought, oracle.output_names, notes=shared, **facts)
     best = results if oracle.row_shape else results[0]
     if run.interrupted:
         raise Interrupted(best)
     if run.must_certify and not results.certified:
-        raise OutOfReachError(cause or _shortfall(results, method), best)
+        if isinstance(distribution, Rows) and not queries.flaky:
+            raise OutOfReachError(plan.obstacle or rows.shortfall(distribution, results), best)
+        raise OutOfReachError(plan.obstacle or _shortfall(results, method), best)
     return results
+
+
+def _solve(run: Run, plan: Plan, examples: Packed) -> list[Output]:
+    """Run the loop, unless that would spend queries and is sure to end in an error."""
+    queries, epsilon = run.queries, float(plan.routes[0][1].epsilon)
+    if rows.is_labelled(plan.distribution):
+        return run.solve(plan.distribution, plan.routes)
+    if run.must_certify and plan.obstacle:
+        return [Output([]) for _ in range(queries.oracle.outputs)]
+    required = Examples(queries, plan.distribution, examples, run.stream(1))
+    watch = FlakinessWatch(queries, plan.distribution, epsilon, run.stream(2))
+    return run.solve(plan.distribution, plan.routes, required, watch.look)
 
 
 def _example_points(run: Run, examples: object, distribution: Distribution) -> Packed:
@@ -231,7 +252,13 @@ def _example_points(run: Run, examples: object, distribution: Distribution) -> P
 
 
 def _result(
-    run: Run, number: int, output: Output, epsilon: Fraction, method: str, facts: dict[str, Any]
+    run: Run,
+    plan: Plan,
+    number: int,
+    output: Output,
+    epsilon: Fraction,
+    method: str,
+    facts: dict[str, Any],
 ) -> LearnResult:
     """Return an output's best hypothesis, as an equal DNF where that is short and was wanted."""
     queries, oracle = run.queries, run.queries.oracle
@@ -246,7 +273,8 @@ def _result(
     elif isinstance(hypothesis, Rules) and hypothesis.scores is None and verdict.evidence:
         hypothesis = hypothesis.scored(verdict.evidence.points, verdict.evidence.labels)
     notes = [_REPEATED] if bound == 0 and not oracle.deterministic else []
-    if bound and not hypothesis.mentioned():
+    notes += [*plan.notes, *(oracle.classes.notes if oracle.classes else ())]
+    if bound and not hypothesis.mentioned() and queries.spent:
         notes.append(_constant_note(hypothesis, space, int(queries.trues[number]), queries.spent))
     return LearnResult(
         hypothesis,
@@ -257,6 +285,7 @@ def _result(
         float(run.account.delta),
         found_by,
         tuple(output.history),
+        output.curve(hypothesis),
         notes=tuple(notes),
         **facts,
     )

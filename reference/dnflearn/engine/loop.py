@@ -80,7 +80,7 @@ class Loop:
         search, certificate = route
         rng, queries = np.random.default_rng([*self._seed, search.stream]), self._queries
         task = Task(self._variables, self._distribution, rng, certificate, queries)
-        task = replace(task, width=queries.workers.count)
+        task = replace(task, width=queries.workers.count, output=output)
         if examples := self._judge.examples:
             required = partial(examples.required, output)
             task = replace(task, required=required, hints=self._hints(examples, output))
@@ -155,7 +155,7 @@ class Loop:
         for runner in asking:
             request, price, remaining = runner.request, runner.price, queries.remaining
             reserve = min(runner.certificate.reserve, (queries.spent + remaining) // _MOST_RESERVED)
-            if promised + price > remaining - reserve:
+            if price and promised + price > remaining - reserve:
                 if not batch:
                     runner.stop()
                 continue

@@ -89,7 +89,8 @@ class LearnResult(RunFacts, BooleanResult, kind="learned"):
     """A hypothesis that, except with probability ``delta``, errs on at most ``error_bound``.
 
     It is ``certified`` when that bound is at most ``epsilon``. ``method`` says what found it:
-    "terms", "sieve" or "table". ``history`` holds (queries so far, estimated error) pairs.
+    "terms", "sieve" or "table". ``history`` holds (queries so far, estimated error) pairs. For
+    rules that were fitted to a sample, ``error_by_terms[k]`` estimates the error of the best k.
     """
 
     hypothesis: BooleanFunction
@@ -100,6 +101,7 @@ class LearnResult(RunFacts, BooleanResult, kind="learned"):
     delta: float
     method: str
     history: tuple[tuple[int, float], ...] = ()
+    error_by_terms: tuple[float, ...] = ()
 
     def verdict(self) -> str:
         """Return the bound on the error, and whether it meets ``epsilon``."""
@@ -131,6 +133,7 @@ class LearnResult(RunFacts, BooleanResult, kind="learned"):
             real(fields["delta"]),
             typed(fields["method"], str),
             tuple((typed(spent, int), real(error)) for spent, error in fields["history"]),
+            tuple(map(real, fields.get("error_by_terms", ()))),
             **cls.facts_from(fields),
         )
 

@@ -116,6 +116,11 @@ class Output:
                 if not isinstance(other.request, AskTable):
                     other.stop()
 
+    def curve(self, hypothesis: object) -> tuple[float, ...]:
+        """Return the errors by number of terms, if the search with this hypothesis knows them."""
+        fitted = (r.proposal for r in self.runners if r.proposal and r.proposal.curve)
+        return next((p.curve for p in fitted if p.hypothesis is hypothesis), ())
+
     def best(self) -> tuple[str, Verdict] | None:
         """Return the verdict with the lowest bound, and of equals the latest."""
         return min(reversed(self.verdicts), key=lambda pair: pair[1].bound, default=None)

@@ -19,6 +19,7 @@ from dnflearn.functions.function import (
     quoted,
 )
 from dnflearn.functions.gates import Wire
+from dnflearn.functions.scores import Score, scored_lines, stored_scores
 from dnflearn.functions.storable import (
     Document,
     mapping,
@@ -40,7 +41,12 @@ class DNF(BooleanFunction, kind="dnf"):
     [True, False]
     """
 
-    heading = "     share  term"
+    scores: tuple[Score, ...] | None = None
+    """Each term's estimated coverage and precision, if it was fitted to a sample."""
+
+    @property
+    def heading(self) -> str:  # type: ignore[override]
+        return "" if self.scores else "     share  term"
 
     def __init__(
         self, n: int, terms: Iterable[Mapping[int, int]], names: Iterable[str] | None = None
@@ -88,11 +94,14 @@ class DNF(BooleanFunction, kind="dnf"):
         return tuple(term.literals for term in self._terms)
 
     def fields(self) -> dict[str, object]:
-        return super().fields() | {"terms": self.description()}
+        scores = {"scores": self.scores} if self.scores else {}
+        return super().fields() | {"terms": self.description()} | scores
 
     @classmethod
     def from_fields(cls, fields: Document) -> DNF:
-        return DNF(fields["n"], map(mapping, fields["terms"]), fields["names"])
+        formula = DNF(fields["n"], map(mapping, fields["terms"]), fields["names"])
+        formula.scores = stored_scores(fields.get("scores"), formula.size)
+        return formula
 
     def to_dnf(self) -> DNF:
         return self
@@ -125,6 +134,8 @@ class DNF(BooleanFunction, kind="dnf"):
 
     def lines(self) -> list[str]:
         """Return the terms, shortest first, each after the share of all inputs that satisfy it."""
+        if self.scores:
+            return scored_lines(self.scores, self.term_texts())
         rows = zip(map(len, self._terms), self.term_texts(), strict=True)
         ordered = sorted(rows, key=lambda row: row[0])
         return [f"{100 * 0.5**width:9.3g}%  {text}" for width, text in ordered]

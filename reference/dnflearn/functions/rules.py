@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import reprlib
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -13,23 +13,14 @@ from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Booleans, Packed
 from dnflearn.functions.conditions import Condition, Interval, side_text, to_condition, to_side
 from dnflearn.functions.function import BooleanFunction, Counting, Shape, counted
-from dnflearn.functions.storable import Document, real, typed
+from dnflearn.functions.scores import Score, scored_lines, stored_scores
+from dnflearn.functions.storable import Document, typed
 from dnflearn.inputs.box import Box, covered, inside, whole
 from dnflearn.inputs.categories import hashable
 from dnflearn.inputs.features import Columns, Features
 from dnflearn.inputs.rows import require_known
 
 _REPR_LENGTH = 200  # Two lines of a terminal; longer rules are shown by their number.
-
-
-class Score(NamedTuple):
-    """The share of a sample that a rule covers, and the share of those rows that are true.
-
-    Both are estimates. The precision of a rule that covers no row is None.
-    """
-
-    coverage: float
-    precision: float | None
 
 
 class Rules(BooleanFunction, kind="rules"):
@@ -148,11 +139,7 @@ class Rules(BooleanFunction, kind="rules"):
     def from_fields(cls, fields: Document) -> Rules:
         terms = [{k: _loaded(c) for k, c in typed(t, dict).items()} for t in fields["terms"]]
         rules = Rules(Features.from_fields(typed(fields["features"], dict)), terms)
-        if fields["scores"] is not None:
-            rules.scores = tuple(
-                Score(real(coverage), None if precision is None else real(precision))
-                for _, (coverage, precision) in zip(terms, fields["scores"], strict=True)
-            )
+        rules.scores = stored_scores(fields["scores"], rules.size)
         return rules
 
     def summary(self) -> str:
@@ -170,10 +157,7 @@ class Rules(BooleanFunction, kind="rules"):
         """Return the rules, each after its estimated coverage and precision if it has them."""
         if self.scores is None:
             return [f"  {text}" for text in self.term_texts()]
-        return [
-            f"  covers {_percent(coverage)}, precision {_percent(precision)}:  {text}"
-            for (coverage, precision), text in zip(self.scores, self.term_texts(), strict=True)
-        ]
+        return scored_lines(self.scores, self.term_texts())
 
     def __str__(self) -> str:
         return " | ".join(self.term_texts()) or "false"
@@ -181,10 +165,6 @@ class Rules(BooleanFunction, kind="rules"):
     def __repr__(self) -> str:
         text = str(self)
         return f"<Rules {text}>" if len(text) <= _REPR_LENGTH else super().__repr__()
-
-
-def _percent(share: float | None) -> str:
-    return "     ?" if share is None else f"{share:6.1%}"
 
 
 def _stored(condition: Condition) -> object:

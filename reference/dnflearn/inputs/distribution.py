@@ -11,7 +11,7 @@ import numpy as np
 
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.points import blocks, pack, word_count
-from dnflearn.base.types import Floats, Packed
+from dnflearn.base.types import Booleans, Floats, Packed
 from dnflearn.inputs.space import BitSpace, Space
 
 _FLOATS_AT_ONCE = 1 << 20  # 8 MiB.
@@ -68,9 +68,10 @@ class BiasedBits:
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Each of some given points is equally likely."""
+    """Each of some given points is equally likely. A dataset's also have their ``labels``."""
 
     points: Packed
+    labels: Booleans | None = None
 
     @property
     def name(self) -> str:

@@ -5,24 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
-from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits
 from dnflearn.functions.function import Variables, counted
-from dnflearn.inputs.table import as_array, has_names, read_columns
+from dnflearn.inputs.table import Table, absent, as_array
 
 
 class Dataset(Variables):
     """Rows with a label each, and no black box to ask about others.
 
+    `learn` fits rules to most of the rows, and bounds their error on the rest. The bound is about
+    unseen rows from the same source, of which these must be independent draws.
+
     Parameters
     ----------
-    X : array, DataFrame or mapping of columns
-        One row for each example. It is copied into ``columns``.
+    X : array, DataFrame or dict of columns
+        One row for each example: numbers, flags and categories, any of which may be missing.
     y : array
-        The label or the real value of each row.
+        The class or the real value of each row.
+    positive : label, optional
+        The class that rules should describe. By default it is the later of two in sorted order,
+        and with more classes `learn_outputs` gives rules for each.
     names : list of str, optional
         The columns' names. The default is the table's own, or ``x0``, ``x1``, ...
 
@@ -33,25 +36,30 @@ class Dataset(Variables):
 
     Examples
     --------
-    >>> Dataset([[0, 1], [1, 1], [1, 0]], [0.5, 2.0, 1.0])
-    <Dataset of 3 rows and 2 columns>
+    >>> import dnflearn as dl
+    >>> ages = list(range(100)) + list(range(10, 90))
+    >>> data = Dataset({"age": ages}, ["minor" if age < 18 else "adult" for age in ages])
+    >>> data
+    <Dataset of 180 rows and 1 column>
+    >>> print(dl.learn(data, epsilon=0.2, seed=1).hypothesis)
+    age <= 17
     """
 
-    def __init__(self, X: Any, y: Any, *, names: Iterable[str] | None = None) -> None:
-        self.columns = read_columns(X, names)
-        named = names is not None or has_names(X)
-        super().__init__(len(self.columns), list(self.columns) if named else None)
-        self.y = as_array(y)
-        rows = len(self.columns[self.name(0)])
+    def __init__(
+        self, X: Any, y: Any, *, positive: Any = None, names: Iterable[str] | None = None
+    ) -> None:
+        self.table, self.y, self.positive = Table(X, names), as_array(y), positive
+        super().__init__(len(self.table.columns), self.table.names)
+        rows = self.table.size
         if self.y.shape not in ((rows,), (rows, 1)):
             raise ParameterError(f"y has shape {self.y.shape}; give {rows:,} labels, one a row")
         self.y = self.y.reshape(rows)
-        if (blank := np.flatnonzero((self.y != self.y) | np.equal(self.y, np.array(None)))).size:
-            raise ParameterError(f"row {blank[0]} has no label; drop the rows whose y is missing")
+        if (blank := absent(self.y)).any():
+            raise ParameterError(f"row {blank.argmax()} has no label; drop the rows that have none")
 
     def bits(self) -> Bits:
         """Return the rows as an array of zeros and ones, or raise `ParameterError`."""
-        return validation.batch(np.column_stack(list(self.columns.values())), self.n)
+        return self.table.bits()
 
     def __len__(self) -> int:
         return len(self.y)

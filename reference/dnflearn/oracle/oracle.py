@@ -15,10 +15,13 @@ from dnflearn.base.errors import OracleError, ParameterError
 from dnflearn.base.points import blocks, from_integers, to_frequency
 from dnflearn.base.types import Bits, Booleans, Floats, Number, Packed
 from dnflearn.functions.function import Described, Variables
-from dnflearn.inputs.distribution import Distribution, Uniform
+from dnflearn.inputs.distribution import Distribution, Rows, Uniform
 from dnflearn.inputs.features import Features, UniformValues
 from dnflearn.inputs.space import BitSpace, Space
+from dnflearn.inputs.table import Table
 from dnflearn.oracle import answers
+from dnflearn.oracle.classes import Classes
+from dnflearn.oracle.model import Model
 
 Answer = TypeVar("Answer", np.bool_, np.float64)
 BatchFunction: TypeAlias = Callable[[Bits], ArrayLike]
@@ -48,6 +51,8 @@ class Oracle(Variables, ABC, Generic[Answer]):
     row_shape: tuple[int, ...] = ()
     bound: Fraction | None = Fraction(1)
     output_names: tuple[str, ...] | None = None
+    classes: Classes | None = None
+    """What its outputs mean, if it is a classifier's or a dataset's."""
     known: Described | None = None
     """The formula or polynomial that it evaluates, if it was made from one."""
 
@@ -215,6 +220,61 @@ class Oracle(Variables, ABC, Generic[Answer]):
         oracle.space, oracle.distribution = space, UniformValues(space)
         return oracle
 
+    @staticmethod
+    def from_model(
+        model: Any,
+        X: Any,
+        *,
+        positive: Any = None,
+        names: Iterable[str] | None = None,
+        batch_size: int | None = None,
+        label: str | None = None,
+        deterministic: bool = False,
+    ) -> Any:
+        """Wrap a classifier, so that `learn` gives rules that agree with it on rows like ``X``.
+
+        Parameters
+        ----------
+        model : object
+            Its ``predict`` is given rows in the form of ``X``, and returns a class for each.
+        X : array, DataFrame or dict of columns
+            Independent rows from the source that matters; they need no labels. They give the
+            features, and some are held out for the certificate.
+        positive : label, optional
+            The class that rules should describe. By default it is the later of two in sorted
+            order, and with more classes each gets an output.
+        names : list of str, optional
+            The columns' names in the rules. The default is the table's own, or ``x0``, ``x1``, ...
+        batch_size, label, deterministic
+            As for any `Oracle`.
+
+        Returns
+        -------
+        BooleanOracle or MultiOracle
+            A target for `learn` and `explain`, or with several classes for `learn_outputs`.
+
+        Raises
+        ------
+        ParameterError
+            If ``X`` is not a table of numbers, flags and categories, or the model is no classifier.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> class Model:
+        ...     def predict(self, X):
+        ...         return np.where(X[:, 1] > 0.5, "spam", "ham")
+        >>> X = np.random.default_rng(0).random((1000, 3))
+        >>> print(dl.learn(Oracle.from_model(Model(), X), epsilon=0.05, seed=1).hypothesis)
+        x1 >= 0.5
+        """
+        table = Table(X, names)
+        fn = Model(model, X, table, positive)
+        options = {"batch_size": batch_size, "label": label, "deterministic": deterministic}
+        oracle = oracle_of_rows(fn, table, fn.classes, None, options)
+        oracle.queries = fn.asked
+        return oracle
+
     @property
     def outputs(self) -> int:
         """How many answers it gives for each point."""
@@ -312,3 +372,24 @@ class MultiOracle(Oracle[np.bool_]):
 
     def checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Booleans:
         return answers.booleans(answer, shape)
+
+
+def oracle_of_rows(
+    fn: Callable[[Any], ArrayLike],
+    table: Table,
+    classes: Classes,
+    labels: Booleans | None,
+    options: dict[str, Any],
+) -> BooleanOracle | MultiOracle:
+    """Return an oracle whose inputs and distribution are a table's, with the classes as outputs."""
+    space, points = table.encoded()
+    oracle: BooleanOracle | MultiOracle
+    if isinstance(space, Features):
+        oracle = Oracle.over(space, fn, classes.names, **options)
+    elif classes.names:
+        shape = space.n, len(classes.names), classes.names
+        oracle = Oracle.multi(fn, *shape, names=table.names, **options)
+    else:
+        oracle = Oracle.boolean(fn, space.n, names=table.names, **options)
+    oracle.distribution, oracle.classes = Rows(points, labels), classes
+    return oracle

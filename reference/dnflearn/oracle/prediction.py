@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from dnflearn.base.errors import OracleError, ParameterError
 from dnflearn.base.points import blocks
 from dnflearn.base.types import Bits, Floats
-from dnflearn.inputs.table import as_array, has_names, read_columns
+from dnflearn.inputs.table import Table, as_array, has_names
 from dnflearn.oracle.oracle import Oracle, RealOracle
 
 _CELLS = 1 << 22  # The most that the model is given in one call: 32 MiB of floats.
@@ -81,7 +81,7 @@ def _as_table(rows: Any) -> Any:
 
 def _aligned(x: Any, background: Any) -> dict[str, NDArray[Any]]:
     """Return each column with the row's value first, and then the background's."""
-    row, others = read_columns(x), read_columns(background)
+    row, others = Table(x).columns, Table(background).columns
     named = has_names(x) and has_names(background)
     if len(row) != len(others) or (named and row.keys() != others.keys()):
         odd = sorted(row.keys() ^ others.keys())[0] if named else f"{len(row)} and {len(others)}"

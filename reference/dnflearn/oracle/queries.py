@@ -87,7 +87,7 @@ class Queries(Generic[Answer]):
     def remaining(self) -> int:
         """How many more points may be asked, within the limit and, at this pace, the deadline."""
         left = self.limit - max(self.spent, self.bought)
-        if self.deadline < math.inf and self._seconds:
+        if self.deadline < math.inf and self._seconds and self.bought:
             in_time = (self.deadline - time.monotonic()) * self.bought / self._seconds
             left = min(left, int(in_time))
         return max(left, 0)

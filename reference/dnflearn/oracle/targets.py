@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
@@ -16,6 +17,7 @@ from dnflearn.functions.function import BooleanFunction, Described
 from dnflearn.functions.polynomial import SparsePolynomial
 from dnflearn.functions.rules import Rules
 from dnflearn.inputs.space import BitSpace
+from dnflearn.oracle.dataset import Dataset
 from dnflearn.oracle.oracle import BooleanOracle, MultiOracle, Oracle, RealOracle
 
 
@@ -55,6 +57,13 @@ def as_boolean_oracle(target: BooleanTarget, *, any_space: bool = False) -> Bool
             "the target must be Boolean, not real; threshold it in Oracle.boolean, "
             "or call heavy_coefficients"
         )
+    if isinstance(target, Dataset):
+        raise ParameterError("a Dataset cannot be asked about new points; call learn on it")
+    if isinstance(target, MultiOracle) and target.classes:
+        raise ParameterError(
+            f"there are the classes {reprlib.repr(list(target.classes.chosen))}; choose one with "
+            f"positive={target.classes.chosen[0]!r}, or call learn_outputs for rules for each"
+        )
     if isinstance(target, MultiOracle | Sequence) and not isinstance(target, str):
         raise ParameterError("the target has many outputs; choose one, or call learn_outputs")
     raise ParameterError(
@@ -81,6 +90,8 @@ def as_multi_oracle(target: MultiTarget) -> MultiOracle:
     """Return the oracle of a target with many outputs."""
     if isinstance(target, MultiOracle):
         return target
+    if isinstance(target, BooleanOracle) and target.classes:
+        raise ParameterError("two classes, or a positive one, make a single output; call learn")
     outputs = target if isinstance(target, Sequence) else []
     circuit = outputs if isinstance(outputs, Circuit) else Circuit(outputs)
     if isinstance(first := circuit[0], Rules):

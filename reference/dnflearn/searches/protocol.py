@@ -76,6 +76,8 @@ class Proposal:
     forecast: float = math.inf
     floor: int = 0
     priority: float = 1
+    curve: tuple[float, ...] = ()
+    """The estimated error of its best 0, 1, 2, ... rules, if it fits them to a sample."""
 
     @cached_property
     def hypothesis(self) -> Any:
@@ -117,6 +119,7 @@ class Task:
     hints: Sample | None = None
     """The all-zero and all-one points, to be got right unless their answers are noise."""
     width: int = 1
+    output: int = 0
 
     @property
     def examples(self) -> Sample:

@@ -1,0 +1,40 @@
+"""What a sample says of each rule or term."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from dnflearn.functions.storable import real
+
+
+class Score(NamedTuple):
+    """The share of a sample that a rule covers, and the share of those rows that are true.
+
+    Both are estimates. The precision of a rule that covers no row is None.
+    """
+
+    coverage: float
+    precision: float | None
+
+
+def scored_lines(scores: Sequence[Score], texts: Sequence[str]) -> list[str]:
+    """Return each rule's text after its scores."""
+    return [
+        f"  covers {_percent(coverage)}, precision {_percent(precision)}:  {text}"
+        for (coverage, precision), text in zip(scores, texts, strict=True)
+    ]
+
+
+def _percent(share: float | None) -> str:
+    return "     ?" if share is None else f"{share:6.1%}"
+
+
+def stored_scores(data: Any, count: int) -> tuple[Score, ...] | None:
+    """Return the scores of ``count`` rules from JSON data, which may be None."""
+    if data is None:
+        return None
+    return tuple(
+        Score(real(coverage), None if precision is None else real(precision))
+        for _, (coverage, precision) in zip(range(count), data, strict=True)
+    )
