@@ -58,6 +58,7 @@ from .functions.table import TruthTable as TruthTable
 from .functions.term import Term as Term
 from .functions.threshold import ParityThreshold as ParityThreshold
 from .functions.tree import DecisionTree as DecisionTree
+from .functions.vote import Vote as Vote
 from .inputs.features import Features as Features
 from .oracle.command import Command as Command
 from .oracle.dataset import Dataset as Dataset

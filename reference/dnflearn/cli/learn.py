@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from typing import get_args
 
 import dnflearn as dl
 from dnflearn.base.errors import ParameterError
@@ -21,9 +22,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--method",
-        choices=("auto", "terms", "sieve"),
+        choices=get_args(dl.Method),
         default="auto",
-        help="terms gives a DNF, sieve a vote of parities, and auto (the default) the cheaper",
+        help="terms gives a DNF, sieve a vote of parities, vote a threshold; auto (default) picks",
     )
     parser.add_argument(
         "--max-terms", type=int, metavar="K", help="give the best K terms, certified or not"
@@ -41,8 +42,8 @@ def run(args: argparse.Namespace) -> int:
     saved_as = paths.format_of(
         args.save or "_.json", ("json", *paths.DNF_FORMATS, *paths.NETLIST_FORMATS)
     )
-    if saved_as in paths.DNF_FORMATS and args.method == "sieve":
-        raise ParameterError("the Sieve's hypothesis is not a DNF; save it as .json")
+    if saved_as in paths.DNF_FORMATS and args.method in ("sieve", "vote"):
+        raise ParameterError(f"--method {args.method}'s hypothesis is not a DNF; save it as .json")
     method: dl.Method = "terms" if saved_as in paths.DNF_FORMATS else args.method
     settings = args.epsilon, args.delta, method, args.seed, args.max_queries
 

@@ -36,12 +36,19 @@ from dnflearn.searches.protocol import Search
 from dnflearn.searches.sieve.search import SIEVE
 from dnflearn.searches.terms.search import TERMS
 from dnflearn.searches.terms.table import table_formula, vote_formula
+from dnflearn.searches.vote.formula import equal_vote, shorter_vote
+from dnflearn.searches.vote.search import VOTE, VOTE_IF_LIKELY
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-Method: TypeAlias = Literal["auto", "terms", "sieve"]
-METHODS: dict[str, list[Search]] = {"auto": [TERMS, SIEVE], "terms": [TERMS], "sieve": [SIEVE]}
+Method: TypeAlias = Literal["auto", "terms", "sieve", "vote"]
+METHODS: dict[str, list[Search]] = {
+    "auto": [TERMS, SIEVE, VOTE_IF_LIKELY],
+    "terms": [TERMS],
+    "sieve": [SIEVE],
+    "vote": [VOTE],
+}
 
 _REPEATED = (
     "An error of 0 assumes that the function always repeats itself, as it did when re-asked."
@@ -80,8 +87,9 @@ def learn(
     delta : float, default 0.01
         The chance that the reported bound is false.
     method : str, default "auto"
-        "terms" gives a DNF and "sieve" a vote of parities. "auto" gives a DNF unless another
-        search gets there in far fewer queries. The truth table is read when that is cheaper.
+        "terms" gives a DNF, "sieve" a vote of parities, and "vote" a `Vote` of single variables.
+        "auto" gives a DNF unless another search gets there in far fewer queries, or a vote is far
+        shorter. The truth table is read when that is cheaper.
         Over `Features` the result is always `Rules`.
     seed : int or numpy.random.Generator, optional
         Fixes the run. By default it is fresh, and the result records it.
@@ -266,12 +274,16 @@ def _result(
     false = Rules(space) if isinstance(space, Features) else DNF(oracle.n, [], oracle.names)
     found_by, verdict = output.best() or (_searches(run, method)[0].name, Verdict(false, False))
     hypothesis, bound = verdict.answer, verdict.bound
-    if method != "sieve" and isinstance(hypothesis, TruthTable):
+    if method == "vote" and isinstance(hypothesis, TruthTable):
+        hypothesis = equal_vote(hypothesis) or hypothesis
+    elif method != "sieve" and isinstance(hypothesis, TruthTable):
         hypothesis = table_formula(hypothesis) or hypothesis
     elif method == "auto" and isinstance(hypothesis, ParityThreshold) and output.certified:
         hypothesis = vote_formula(hypothesis) or hypothesis
     elif isinstance(hypothesis, Rules) and hypothesis.scores is None and verdict.evidence:
         hypothesis = hypothesis.scored(verdict.evidence.points, verdict.evidence.labels)
+    if method == "auto" and output.certified and not isinstance(hypothesis, Rules):
+        hypothesis = shorter_vote(hypothesis) or hypothesis
     notes = [_REPEATED] if bound == 0 and not oracle.deterministic else []
     notes += [*plan.notes, *(oracle.classes.notes if oracle.classes else ())]
     if bound and not hypothesis.mentioned() and queries.spent:

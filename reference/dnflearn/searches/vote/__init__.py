@@ -1,0 +1,1 @@
+"""The search for a vote of single variables with small integer weights."""
