@@ -9,7 +9,6 @@ import dnflearn as dl
 from dnflearn import exact, learners
 from dnflearn.base import rigorous
 from dnflearn.counting.spaces import TooLargeError
-from dnflearn.functions.table import MAX_TABLE_VARIABLES
 from dnflearn.papers.codes import LinearCode
 from dnflearn.papers.draws import Coset, Round, Sample
 from dnflearn.papers.parameters import (
@@ -96,10 +95,6 @@ MESSAGES = {
     ),
     "code must be a LinearCode, not 3; give LinearCode(n, rows) or JustesenCode(n)": (
         lambda: Figure5.at(2, 0.5, code=3)
-    ),
-    f"a Majority is answered from its truth table, so for at most {MAX_TABLE_VARIABLES} variables; "
-    "give a DNF, DecisionTree or ParityThreshold, or estimate the answer by sampling": (
-        lambda: exact.probability(learners.Majority([dl.DNF(MAX_TABLE_VARIABLES + 1, [])]))
     ),
     "step is 13; give an integer from 1 to 12": lambda: replace(SEARCH, step=13),
     "a backend needs a Boolean or real oracle, not DNF; "

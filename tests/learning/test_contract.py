@@ -135,7 +135,7 @@ def test_an_epsilon_that_no_certificate_reaches_is_refused_at_once(epsilon):
         ({"epsilon": 0}, "epsilon is 0"),
         ({"epsilon": float("nan")}, "finite"),
         ({"delta": 1}, "delta is 1"),
-        ({"method": "fourier"}, "'auto', 'terms' or 'sieve'"),
+        ({"method": "fourier"}, "give 'auto', 'terms', "),
         ({"max_queries": -1}, "max_queries"),
         ({"seed": "one"}, "seed"),
         ({"f": dl.Oracle.real(np.sum, 3)}, "must be Boolean"),
