@@ -33,11 +33,11 @@ class Table:
 
     def __init__(self, rows: Any, names: Iterable[str] | None = None) -> None:
         if isinstance(rows, list | tuple) and rows and isinstance(rows[0], Mapping):
-            keys = [str(key) for key in rows[0]]
-            rows = dict(zip(keys, columns_of(rows, keys), strict=True))
+            fields = [str(key) for key in rows[0]]
+            rows = dict(zip(fields, columns_of(rows, fields), strict=True))
         own = None
         if has_names(rows):
-            keys = list[Any](rows if isinstance(rows, Mapping) else rows.columns)
+            keys: list[Any] = list(getattr(rows, "columns", rows))
             if keys != list(range(len(keys))):  # As pandas numbers columns that have no names.
                 own = validation.variable_names(map(str, keys), len(keys))
             given = [rows[key] for key in keys]
