@@ -20,6 +20,8 @@ SECTIONS = [
     "calibration_learn",
     "calibration_rows",
     "calibration_spectrum",
+    "features",
+    "calibration_features",
     "calibration_changing",
     "lower_bound",
 ]

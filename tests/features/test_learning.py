@@ -27,7 +27,7 @@ POLICY = {
 
 def policy(X):
     assert set(X["role"]) <= {"guest", "user", "admin", "owner"} and X["mfa"].dtype == bool
-    assert np.isin(X["amount"], range(100_000)).all() and (abs(X["load"] - 0.5) <= 0.5).all()
+    assert (X["amount"] % 100_000 == X["amount"]).all() and (abs(X["load"] - 0.5) <= 0.5).all()
     assert np.isin(X["age"][~np.isnan(X["age"])], range(0, 120, 2)).all()
     return (
         np.isin(X["role"], ["admin", "owner"]) & (X["amount"] <= 5000)
@@ -83,6 +83,14 @@ def test_a_curved_boundary_is_approximated():
     f = dl.Oracle.over(SPACE, lambda X: X["load"] + X["amount"] / 1e5 > 1)
     result, X = dl.learn(f, 0.1, 1e-4, seed=1), uniform_rows(SPACE, 20_000, 0)
     assert (result.predict(X) != f(X)).mean() <= 0.1  # Fails 1 in 5,000.
+
+
+def test_a_flaky_function_gets_few_rules_and_an_honest_bound():
+    rng, X = np.random.default_rng(0), uniform_rows(SPACE, 20_000, 0)
+    f = dl.Oracle.over(SPACE, lambda X: policy(X) ^ (rng.random(len(X["mfa"])) < 0.005))
+    result = dl.learn(f, 0.02, 1e-4, seed=1)
+    assert result.hypothesis.size <= 4
+    assert (result.predict(X) != f(X)).mean() <= result.error_bound  # Fails 1 in 5,000.
 
 
 def test_unbounded_numbers_need_a_distribution_and_stay_near_it():

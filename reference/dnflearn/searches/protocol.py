@@ -102,6 +102,10 @@ class Budget(Protocol):
     def remaining(self) -> int:
         """How many are left."""
 
+    @property
+    def flaky(self) -> bool:
+        """Whether the function has answered a point in two ways."""
+
 
 @dataclass(frozen=True)
 class Task:

@@ -15,6 +15,7 @@ from dnflearn.inputs.features import Features
 from dnflearn.searches.boxes.cover import FEW_BOXES, Cover
 from dnflearn.searches.boxes.evidence import Evidence
 from dnflearn.searches.boxes.grow import Grower
+from dnflearn.searches.boxes.noise import is_lone_point, smoothed
 from dnflearn.searches.protocol import READY, Ask, Proposal, Search, Steps, Task
 
 POOL = 1024
@@ -30,6 +31,7 @@ _CHECKED = 8  # One covered draw in so many is asked: a box was tested, and a ra
 _QUIET = 4  # With no mistake in the last three quarters of the draws, the rules look exact.
 _CLEAN = 1.5  # So they do after this many draws over epsilon without one: a quarter of an attempt.
 _HOPEFUL_ATTEMPTS = 2  # After so many failures, the target is probably no exact list of rules.
+_SMOOTHED_ATTEMPTS = 4  # If these all fail, what looked like noise was real.
 _EXPECTED = 8  # An error is estimated from enough draws to hold this many mistakes at epsilon.
 _STRAY_SEEDS = 4  # Boxes grown from true points that only a query found, which may never matter.
 
@@ -42,6 +44,7 @@ class _BoxSearch:
         # Its own generator leaves the draws the same for every output, so they are bought once.
         self._cover = Cover(self._evidence, Grower(self._evidence, pool, task.rng.spawn(1)[0]))
         self._pool, self._wanted = pool, pool[:0]
+        self._early, self._met_noise = Sample(pool[:0], np.zeros(0, np.bool_)), False
         self._mistakes: list[int] = []
         self._made = self._drawn = self._grown = self._strays = self._failures = 0
 
@@ -68,7 +71,7 @@ class _BoxSearch:
         """Draw points. While the boxes may be exact, skip most of those that they cover."""
         points = self._task.points(max(_FIRST_DRAWS, self._made // 4))
         self._made += len(points)
-        if self._failures or len(self._cover.boxes) > FEW_BOXES:
+        if self._failures or self._met_noise or len(self._cover.boxes) > FEW_BOXES:
             return points
         unchecked = np.arange(len(points)) % _CHECKED > 0
         return points[~(unchecked & covered(self._cover.boxes, points))]
@@ -84,6 +87,10 @@ class _BoxSearch:
         self._mistakes += (self._drawn + np.flatnonzero(wrong)).tolist()
         early = np.arange(len(labels)) < _KEPT_DRAWS - self._drawn
         self._keep(points[early | wrong], labels[early | wrong])
+        self._early = Sample(
+            np.concatenate([self._early.points, points[early]]),
+            np.concatenate([self._early.labels, labels[early]]),
+        )
         self._drawn += len(labels)
 
     def _settle(self) -> Steps[None]:
@@ -97,6 +104,7 @@ class _BoxSearch:
     def _grow(self, seed: Packed) -> Steps[Box]:
         box = yield from self._cover.add(seed, {})
         self._grown += 1
+        self._met_noise |= is_lone_point(box, self._pool, self._early)
         yield self._proposal()
         return box
 
@@ -142,14 +150,19 @@ class _BoxSearch:
         return self._is_quiet() or (small and self._drawn >= self._window)
 
     def _proposal(self, ready: bool = False) -> Proposal:
-        build = partial(_rules, self._features, list(self._cover.boxes), self._pool)
-        return Proposal(build, self._error(), ready, noisy=not self._is_quiet())
+        noisy = self._met_noise or self._task.budget.flaky
+        build = partial(self._rules, list(self._cover.boxes), noisy)
+        return Proposal(build, self._error(), ready, noisy or not self._is_quiet())
 
-
-def _rules(features: Features, boxes: list[Box], pool: Packed) -> Rules:
-    """Return the boxes as rules, those that cover most first."""
-    boxes.sort(key=lambda box: -np.count_nonzero(inside(box, pool)))
-    return Rules.from_boxes(features, boxes)
+    def _rules(self, boxes: list[Box], noisy: bool) -> Rules:
+        """Return boxes as rules, those that cover most first."""
+        if noisy and self._failures < _SMOOTHED_ATTEMPTS:
+            smooth = smoothed(boxes, self._features, self._early, float(self._task.goal.epsilon))
+            examples = self._task.examples
+            if (covered(smooth, examples.points) == examples.labels).all():
+                boxes = smooth
+        boxes.sort(key=lambda box: -np.count_nonzero(inside(box, self._pool)))
+        return Rules.from_boxes(self._features, boxes)
 
 
 def box_search(features: Features) -> Search:
