@@ -19,6 +19,7 @@ from dnflearn_proofs.ledger.result import KINDS, Result
 _GENERATED = "<!-- Written by `python -m dnflearn_proofs.pages docs`. Edit the claims instead. -->"
 _FAMILIES = {
     "fourier": "Fourier identities",
+    "probability": "Probability",
     "bjt": "Bshouty, Jackson and Tamon",
     "khardon": "Khardon",
 }

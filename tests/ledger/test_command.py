@@ -77,7 +77,7 @@ def test_deep_is_wider(capsys):
     records = []
     for flags in [], ["--deep"]:
         assert cli.main(["fourier.orthonormality", "--json", *flags]) == 0
-        records += json.loads(capsys.readouterr().out)["claims"]
+        records.append(json.loads(capsys.readouterr().out)["claims"][0])
     assert records[0]["cases"] < records[1]["cases"] and records[0]["scope"] != records[1]["scope"]
 
 
@@ -135,7 +135,7 @@ def test_a_narrow_terminal_gets_progress_and_a_table_that_fits(monkeypatch, caps
         monkeypatch.setattr(stream, "isatty", lambda: True)
     assert cli.main(["fourier.shift", "fourier.orthonormality"]) == 0
     out, err = capsys.readouterr()
-    assert "0/2" in err
+    assert "0/4" in err
     assert "fourier.orthonormality" in out and "symbolic" in out and "…" not in out
 
 

@@ -100,7 +100,9 @@ def test_selection():
     assert ids("bjt.claim11")[:2] == ["bjt.claim11", "bjt.claim11.repaired"]
     assert ids("Fourier.PAR", "fourier.parseval", "fourier.inv") == [
         "fourier.inversion",
+        "fourier.inversion.proved",
         "fourier.parseval",
+        "fourier.parseval.proved",
         "fourier.parseval.sampled",
     ]
     with pytest.raises(ParameterError, match=r"try fourier\.parseval"):

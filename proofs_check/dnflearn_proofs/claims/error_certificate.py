@@ -42,6 +42,7 @@ def _wealth(mistakes: int, points: int, p: sp.Expr) -> sp.Expr:
     scope="all errors, and all counts of mistakes and points",
     control="the bet is also fair when mistakes come half as often",
     functions=(f"{MODULE}.wealth",),
+    uses=("probability.ville",),
 )
 def fair(run: Run) -> None:
     """A fresh uniform point is a mistake with probability p, whatever came before, because the
@@ -89,6 +90,7 @@ def monotone(run: Run) -> None:
     scope="all delta, and any number of attempts",
     control="they sum to less than delta / 2",
     functions=("dnflearn.certificates.account.attempt_share",),
+    uses=("probability.union",),
 )
 def attempts(run: Run) -> None:
     """By induction, j attempts use delta j/(j + 1). A union bound then makes every attempt's
@@ -132,6 +134,7 @@ def rounding(run: Run) -> None:
     deep_scope="every sequence of 600 answers; 5 errors, 3 values of delta",
     control="with probability at most delta / 2",
     functions=(f"{MODULE}.excludes",),
+    uses=("tuned.error_certificate.stopping.proved",),
 )
 def stopping(run: Run) -> None:
     """Ville's inequality for the shipped test, by counting the paths that first exclude p."""

@@ -14,7 +14,7 @@ from dnflearn.base.errors import ParameterError
 from dnflearn_proofs import claims
 from dnflearn_proofs.ledger.entry import Claim
 
-_FIRST = {"fourier": 0, "bjt": 1, "khardon": 2}
+_FIRST = {"fourier": 0, "probability": 1, "bjt": 2, "khardon": 3}
 
 
 @cache

@@ -5,8 +5,8 @@ A numbered equation is a step of the result that it serves.
 
 from dnflearn_proofs.ledger.result import Result
 
-_MARKOV = "Markov's inequality"
-_UNION = "the union bound"
+_MARKOV = "probability.markov"
+_UNION = "probability.union"
 _FRESH = "new coins are independent of all that came before"
 
 RESULTS = (
@@ -15,19 +15,19 @@ RESULTS = (
         "BJT Lemma 1",
         "Hoeffding's bound",
         whole=("bjt.lemma1",),
-        cites=(_MARKOV, "Taylor's theorem", "independent variables' expectations multiply"),
+        steps=(_MARKOV,),
+        cites=("Taylor's theorem", "independent variables' expectations multiply"),
     ),
     Result(
-        "bjt.lemma2", "BJT Lemma 2", "Chebyshev's bound", whole=("bjt.lemma2",), cites=(_MARKOV,)
+        "bjt.lemma2", "BJT Lemma 2", "Chebyshev's bound", whole=("bjt.lemma2.proved", "bjt.lemma2")
     ),
     Result(
         "bjt.lemma3",
         "BJT Lemma 3",
         "weak learning",
         whole=("bjt.lemma3",),
-        steps=("bjt.correlation", "bjt.weak_parity"),
+        steps=("bjt.correlation", "bjt.weak_parity", _UNION),
         needs=("bjt.lemma1",),
-        cites=(_UNION,),
     ),
     Result(
         "bjt.figure1",
@@ -45,18 +45,17 @@ RESULTS = (
             "bjt.sizes",
             "bjt.coins",
             "bjt.queries",
+            _UNION,
         ),
         needs=("bjt.lemma2",),
-        cites=(_UNION,),
     ),
     Result(
         "bjt.figure2",
         "BJT Figure 2",
         "the testing phase",
         whole=("bjt.figure2.repaired",),
-        steps=("bjt.sizes", "bjt.coins"),
+        steps=("bjt.sizes", "bjt.coins", _UNION),
         needs=("bjt.lemma1",),
-        cites=(_UNION,),
     ),
     Result(
         "bjt.figure3",
@@ -73,9 +72,10 @@ RESULTS = (
             "bjt.sizes",
             "bjt.coins",
             "bjt.queries",
+            _MARKOV,
+            _UNION,
         ),
         needs=("bjt.lemma1", "bjt.lemma2"),
-        cites=(_MARKOV, _UNION),
     ),
     Result(
         "bjt.lemma4",
@@ -98,9 +98,11 @@ RESULTS = (
             "bjt.sizes",
             "bjt.coins",
             "bjt.queries",
+            _MARKOV,
+            _UNION,
         ),
         needs=("bjt.lemma1", "bjt.lemma2", "bjt.figure3", "bjt.lemma4"),
-        cites=(_MARKOV, _UNION, _FRESH),
+        cites=(_FRESH,),
     ),
     Result(
         "bjt.lemma5",
@@ -114,11 +116,9 @@ RESULTS = (
         "BJT section 5.2",
         "the Harmonic Sieve",
         whole=("bjt.sieve", "bjt.comb.sampled"),
-        steps=("bjt.correlation", "bjt.comb", "bjt.complexity"),
+        steps=("bjt.correlation", "bjt.comb", "bjt.complexity", _MARKOV, _UNION),
         needs=("bjt.lemma1", "bjt.lemma3", "bjt.lemma5"),
         cites=(
-            _MARKOV,
-            _UNION,
             _FRESH,
             "the running times, of which only the exponents are multiplied here",
             "the cost of Jackson's original Sieve",
@@ -129,16 +129,17 @@ RESULTS = (
         "BJT section 5.3",
         "the sample bound",
         whole=(),
-        steps=("bjt.complexity",),
+        steps=("bjt.complexity", _UNION),
         needs=("bjt.sieve",),
-        cites=(_UNION, _FRESH),
+        cites=(_FRESH,),
     ),
     Result(
         "bjt.attribute_efficiency",
         "BJT section 5.4",
         "relevant variables",
         whole=(),
-        cites=(_UNION, _FRESH),
+        steps=(_UNION,),
+        cites=(_FRESH,),
     ),
     Result(
         "bjt.theorem6",
@@ -162,12 +163,12 @@ RESULTS = (
         whole=("bjt.theorem8.count",),
         needs=("bjt.theorem6", "bjt.lemma7"),
     ),
-    Result("bjt.claim9", "BJT Claim 9", "covariance", whole=("bjt.claim9",)),
+    Result("bjt.claim9", "BJT Claim 9", "covariance", whole=("bjt.claim9.proved", "bjt.claim9")),
     Result(
         "bjt.lemma10",
         "BJT Lemma 10",
         "dependent signs",
-        whole=("bjt.lemma10", "bjt.equation12"),
+        whole=("bjt.lemma10.proved", "bjt.lemma10", "bjt.equation12"),
     ),
     Result(
         "bjt.claim11",
@@ -191,13 +192,10 @@ RESULTS = (
             "bjt.sizes",
             "bjt.coins",
             "bjt.queries",
+            _MARKOV,
         ),
         needs=("bjt.lemma2",),
-        cites=(
-            _MARKOV,
-            "Justesen's codes are asymptotically good",
-            "the generator's bias, for every n",
-        ),
+        cites=("Justesen's codes are asymptotically good", "the generator's bias, for every n"),
     ),
     Result(
         "bjt.random_bits",
@@ -212,8 +210,7 @@ RESULTS = (
         "khardon.item1",
         "Khardon item 1",
         "signs and squares",
-        whole=("khardon.item1",),
-        cites=("averaging keeps an inequality",),
+        whole=("khardon.item1.proved", "khardon.item1"),
     ),
     Result(
         "khardon.item2",
@@ -227,28 +224,31 @@ RESULTS = (
         "Khardon item 3",
         "the prefix search",
         whole=(),
-        steps=("fourier.prefix_weight", "fourier.parseval"),
-        cites=("Bernstein's inequality", _UNION, _FRESH),
+        steps=("fourier.prefix_weight", "fourier.parseval", _UNION),
+        cites=("Bernstein's inequality", _FRESH),
     ),
     Result(
         "khardon.theorem1",
         "Khardon Theorem 1",
         "nearly sparse",
         whole=("khardon.theorem1",),
-        steps=("fourier.parseval",),
+        steps=("fourier.parseval", _UNION),
         needs=("khardon.item1", "khardon.item2", "khardon.item3", "bjt.lemma1"),
-        cites=(_UNION,),
     ),
     Result(
         "khardon.lemma1",
         "Khardon Lemma 1",
         "sparse, exactly",
         whole=("khardon.lemma1",),
-        steps=("fourier.inversion",),
+        steps=("fourier.inversion", _UNION),
         needs=("khardon.item3", "bjt.lemma1"),
-        cites=(_UNION,),
     ),
-    Result("khardon.lemma2", "Khardon Lemma 2", "a term's spectrum", whole=("khardon.lemma2",)),
+    Result(
+        "khardon.lemma2",
+        "Khardon Lemma 2",
+        "a term's spectrum",
+        whole=("khardon.lemma2.proved", "khardon.lemma2"),
+    ),
     Result(
         "khardon.theorem2",
         "Khardon Theorem 2",

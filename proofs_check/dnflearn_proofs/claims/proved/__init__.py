@@ -1,0 +1,1 @@
+"""The claims that are proved for every n."""
