@@ -31,6 +31,7 @@ from .formats.code import to_sql as to_sql
 from .formats.dataset import read_dataset as read_dataset
 from .formats.dimacs import read_dimacs as read_dimacs
 from .formats.dimacs import write_dimacs as write_dimacs
+from .formats.features import read_features as read_features
 from .formats.formula import parse_formula as parse_formula
 from .formats.formula import read_formulas as read_formulas
 from .formats.formula import write_formulas as write_formulas
@@ -68,6 +69,7 @@ from .oracle.oracle import Oracle as Oracle
 from .oracle.oracle import RealOracle as RealOracle
 from .oracle.pointwise import pointwise as pointwise
 from .oracle.prediction import prediction_game as prediction_game
+from .oracle.program import Program as Program
 from .oracle.queries import Progress as Progress
 from .papers.backend import Backend as Backend
 from .papers.coins import Coins as Coins

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import argparse
-from typing import get_args
+from typing import Any, get_args
 
 import dnflearn as dl
 from dnflearn.base.errors import ParameterError
 from dnflearn.cli import paths
+from dnflearn.cli.inputs import add_input_options, distribution_of, rows_in
 from dnflearn.cli.running import Result, RunOptions, add_run_options, carry_out, number
 from dnflearn.cli.target import AnyOracle, add_target_options
+
+_AS_TERMS = (*paths.DNF_FORMATS, *paths.CODE_FORMATS)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +33,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--max-terms", type=int, metavar="K", help="give the best K terms, certified or not"
     )
     add_target_options(parser)
-    saved_as = ".json, gates (.aig, .blif, .v), or a DNF (.pla, .dnf, .txt) by --method terms"
+    add_input_options(parser).add_argument(
+        "--examples", metavar="FILE", help="a CSV file of inputs that the result must get right"
+    )
+    saved_as = ".json, gates (.aig, .blif, .v), or by --method terms .pla, .dnf, .txt, .py, .sql"
     add = parser.add_argument_group("a CSV file of labelled rows").add_argument
     add("--column", metavar="NAME", help="the column of labels (default: the last)")
     add("--positive", metavar="CLASS", help="the class to describe (default: the later, or each)")
@@ -39,21 +45,33 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Learn the target and report."""
-    saved_as = paths.format_of(
-        args.save or "_.json", ("json", *paths.DNF_FORMATS, *paths.NETLIST_FORMATS)
-    )
-    if saved_as in paths.DNF_FORMATS and args.method in ("sieve", "vote"):
+    saved_as = paths.format_of(args.save or "_.json", ("json", *_AS_TERMS, *paths.NETLIST_FORMATS))
+    if saved_as in _AS_TERMS and args.method in ("sieve", "vote"):
         raise ParameterError(f"--method {args.method}'s hypothesis is not a DNF; save it as .json")
-    method: dl.Method = "terms" if saved_as in paths.DNF_FORMATS else args.method
+    method: dl.Method = "terms" if saved_as in _AS_TERMS else args.method
     settings = args.epsilon, args.delta, method, args.seed, args.max_queries
 
     def learn(oracle: AnyOracle, options: RunOptions) -> Result:
         if isinstance(oracle, dl.RealOracle):
             raise ParameterError("the target is real-valued; use dnflearn spectrum")
+        _require_savable(oracle, saved_as)
+        more: dict[str, Any] = {
+            "distribution": distribution_of(args, oracle),
+            "examples": rows_in(args.examples, oracle),
+            "max_terms": args.max_terms,
+        }
         if isinstance(oracle, dl.BooleanOracle):
-            return dl.learn(oracle, *settings, max_terms=args.max_terms, **options)
-        if saved_as == "dimacs" and oracle.outputs > 1:
-            raise ParameterError("a DIMACS file holds one output; give --output, or save as .pla")
-        return dl.learn_outputs(oracle, *settings, max_terms=args.max_terms, **options)
+            return dl.learn(oracle, *settings, **more, **options)
+        return dl.learn_outputs(oracle, *settings, **more, **options)
 
     return carry_out(args, learn)
+
+
+def _require_savable(oracle: AnyOracle, saved_as: str) -> None:
+    """Refuse, before any query, a format that cannot hold the result."""
+    over_features = isinstance(oracle.space, dl.Features)
+    if over_features and saved_as not in ("json", "formula", *paths.CODE_FORMATS):
+        raise ParameterError("rules over features are saved as .json, .txt, .py or .sql")
+    one_only = ("dimacs", *paths.CODE_FORMATS, *["formula"] * over_features)
+    if oracle.outputs > 1 and saved_as in one_only:
+        raise ParameterError("that format holds one output; give --output, or save as .json")

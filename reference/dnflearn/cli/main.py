@@ -16,6 +16,7 @@ from dnflearn.base.errors import DnflearnError
 
 COMMANDS = {
     "learn": "learn a formula for a black box, with a certified error",
+    "explain": "find a rule that keeps a black box's answer as it is at one input",
     "spectrum": "find a black box's heavy Fourier coefficients, with a certificate",
     "predict": "apply a saved hypothesis or spectrum to points",
     "convert": "write a file in another format",

@@ -13,8 +13,9 @@ import dnflearn as dl
 from dnflearn.base.errors import FormatError, ParameterError
 from dnflearn.formats import netlist
 from dnflearn.formats.dataset import holds_sample
-from dnflearn.formats.files import read_text
-from dnflearn.formats.notes import note_of, with_note
+from dnflearn.formats.files import read_text, write_text
+from dnflearn.formats.formula import parse_formulas_or_rules
+from dnflearn.formats.notes import comments, note_of, read_noted, with_note
 from dnflearn.formats.tabular import is_bar_table, parse_bit_strings
 from dnflearn.formats.writable import as_circuit
 from dnflearn.functions.storable import Storable
@@ -34,14 +35,20 @@ ENDINGS = {
     "aiger": (".aig", ".aag"),
     "blif": (".blif",),
     "verilog": (".v",),
+    "python": (".py",),
+    "sql": (".sql",),
 }
 DNF_FORMATS = ("pla", "dimacs", "formula")
 NETLIST_FORMATS = ("aiger", "blif", "verilog")
+CODE_FORMATS = ("python", "sql")  # These are written, and never read.
+_READ_FORMATS = tuple(name for name in ENDINGS if name not in CODE_FORMATS)
 
 
 def add_file_options(parser: argparse._ActionsContainer) -> None:
     """Add the options that say how to read a file."""
-    parser.add_argument("--format", choices=ENDINGS, help="the file's format (default: by ending)")
+    parser.add_argument(
+        "--format", choices=_READ_FORMATS, help="the file's format (default: by ending)"
+    )
     parser.add_argument(
         "--output", metavar="J", help="take one output, by name or by number from 0 (default: all)"
     )
@@ -65,7 +72,7 @@ def format_of(path: str, allowed: tuple[str, ...], remedy: str = "") -> str:
 def read(path: str, args: argparse.Namespace) -> Storable:
     """Read a file."""
     os.stat(path)
-    kind = args.format or format_of(path, tuple(ENDINGS), ", or give --format")
+    kind = args.format or format_of(path, _READ_FORMATS, ", or give --format")
     if not args.format and kind == "formula" and os.path.isfile(path):
         kind = "csv" if is_bar_table(read_text(path)) else kind  # Simulators export .txt too.
     if args.outputs is not None and kind != "csv":
@@ -76,7 +83,7 @@ def read(path: str, args: argparse.Namespace) -> Storable:
         case "dimacs":
             return dl.read_dimacs(path)
         case "formula":
-            return dl.read_formulas(path)
+            return read_noted(parse_formulas_or_rules, path)
         case "csv":
             return dl.read_truth_table(path, args.outputs)
         case "truth":
@@ -141,11 +148,14 @@ def write(item: Storable, path: str, output_name: str | None) -> None:
     elif function.real_valued:
         format_of(path, ("json", "csv"))
         dl.write_spectrum(item, path)
+    elif kind in CODE_FORMATS:
+        export, mark = (dl.to_python, "#") if kind == "python" else (dl.to_sql, "--")
+        write_text(path, "\n".join([*comments(item, mark), export(item), ""]))
     elif kind in NETLIST_FORMATS:
         dl.write_netlist(item, path)
     else:
         writers = {"pla": dl.write_pla, "dimacs": dl.write_dimacs, "formula": dl.write_formulas}
-        writer = writers[format_of(path, ("json", *DNF_FORMATS, *NETLIST_FORMATS))]
+        writer = writers[format_of(path, ("json", *DNF_FORMATS, *NETLIST_FORMATS, *CODE_FORMATS))]
         writer(item, path)
 
 

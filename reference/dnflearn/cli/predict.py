@@ -5,12 +5,14 @@ from __future__ import annotations
 import argparse
 import json
 import sys
+from typing import Any
 
 import numpy as np
 
 from dnflearn.cli import paths
+from dnflearn.cli.inputs import parse_inputs
 from dnflearn.formats.files import decoded, read_text
-from dnflearn.formats.points import parse_points
+from dnflearn.functions.rules import Rules
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +42,11 @@ def run(args: argparse.Namespace) -> int:
         source, text = "<stdin>", decoded(sys.stdin.buffer, "<stdin>")
     else:
         source, text = args.points, read_text(args.points)
-    values = function.predict(parse_points(text, source, function, args.header))
+    first = function.by_output()[0]
+    rows: Any = parse_inputs(
+        text, source, first.features if isinstance(first, Rules) else function, args.header
+    )
+    values = function.predict(rows)
     if args.json:
         print(json.dumps(values.tolist()))
     elif values.dtype != np.bool_:

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, redirect_stdout
 from fractions import Fraction
-from typing import TYPE_CHECKING, TypeAlias, TypedDict, cast
+from typing import TYPE_CHECKING, TypeAlias, TypedDict
 
 import dnflearn as dl
 from dnflearn.base import validation
@@ -24,7 +24,7 @@ from dnflearn.formats.stored import stored_document
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-Result: TypeAlias = "dl.LearnResult | dl.OutputsResult | dl.SpectrumResult"
+Result: TypeAlias = "dl.LearnResult | dl.OutputsResult | dl.Explanation | dl.SpectrumResult"
 
 UNCERTIFIED = 3
 _PICTURES = (".png", ".svg", ".pdf")
@@ -52,7 +52,7 @@ def count(text: str) -> int:
     return validation.integer("it", int(value) if value.denominator == 1 else value)
 
 
-def add_run_options(parser: argparse.ArgumentParser, saved_as: str, plotted: str) -> None:
+def add_run_options(parser: argparse.ArgumentParser, saved_as: str, plotted: str | None) -> None:
     """Add the options of a run and of its report."""
     parser.epilog = "The exit status is 0 with a certificate, 3 without one, and 1 on an error."
     add = parser.add_argument_group("the run").add_argument
@@ -69,7 +69,9 @@ def add_run_options(parser: argparse.ArgumentParser, saved_as: str, plotted: str
     add = parser.add_argument_group("the report").add_argument
     add("--json", action="store_true", help="print the result as JSON")
     add("--save", metavar="FILE", help=f"write the result as {saved_as}")
-    add("--plot", metavar="FILE", help=f"draw {plotted} as {', '.join(_PICTURES)}")
+    parser.set_defaults(plot=None)
+    if plotted:
+        add("--plot", metavar="FILE", help=f"draw {plotted} as {', '.join(_PICTURES)}")
 
 
 def carry_out(
@@ -96,16 +98,18 @@ def carry_out(
         if validation.integer("--jobs", args.jobs, 1, 1024) > 1:
             from dnflearn.cli.workers import start_workers
 
-            options["executor"] = start_workers(args.jobs, args.command is not None, stack)
+            options["executor"] = start_workers(
+                args.jobs, bool(args.command or args.program), stack
+            )
             options["workers"] = args.jobs
         start, reason = time.perf_counter(), f"{_limit(args)} was reached before a certificate"
         interruption = None
         try:
             result = algorithm(oracle, options)
         except dl.OutOfReachError as error:
-            result, reason = cast("Result", error.best), str(error)
+            result, reason = error.best, str(error)
         except dl.Interrupted as error:
-            result, interruption = cast("Result", error.best), error
+            result, interruption = error.best, error
         seconds = time.perf_counter() - start
     _report(args, result, output_name, seconds)
     if interruption:
@@ -155,10 +159,9 @@ def _draw(result: Result, path: str) -> None:
 
     if isinstance(result, dl.SpectrumResult):
         dl.plot.spectrum(result)
-    elif any(each.error_by_terms for each in result.by_output()):
-        dl.plot.error_by_terms(result)
-    else:
-        dl.plot.error_curve(result)
+    elif isinstance(result, dl.LearnResult | dl.OutputsResult):
+        by_terms = any(each.error_by_terms for each in result.by_output())
+        (dl.plot.error_by_terms if by_terms else dl.plot.error_curve)(result)
     picture = io.BytesIO()
     pyplot.savefig(picture, format=path.rpartition(".")[2].lower())
     pyplot.close("all")

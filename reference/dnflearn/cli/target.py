@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import argparse
 import os
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,6 @@ from numpy.typing import ArrayLike
 import dnflearn as dl
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
-from dnflearn.base.types import Bits
 from dnflearn.cli import paths
 from dnflearn.engine.rows import dataset_oracle
 from dnflearn.formats.formula import parse_formulas
@@ -26,6 +25,7 @@ from dnflearn.oracle.loading import NamedFunction
 from dnflearn.oracle.targets import as_multi_oracle, as_oracle
 
 AnyOracle: TypeAlias = "dl.BooleanOracle | dl.RealOracle | dl.MultiOracle"
+_Function: TypeAlias = "dl.Command | dl.Program | NamedFunction | _Column"
 
 
 def add_target_options(parser: argparse.ArgumentParser) -> None:
@@ -44,8 +44,17 @@ def add_target_options(parser: argparse.ArgumentParser) -> None:
         metavar="PROGRAM",
         help="a program that reads a line of bits for each point and prints a line for each answer",
     )
+    source.add_argument(
+        "--run",
+        dest="program",
+        metavar="PROGRAM",
+        help="a program to run for each point, true if it exits with 0; {name} is an input's "
+        "value, a word with {} is repeated for each input, and any others are in the environment",
+    )
+    parser.set_defaults(features=None)
     paths.add_file_options(group)
     add = group.add_argument
+    add("--fails", action="store_true", help="with --run, true means that the program fails")
     add("-n", "--inputs", type=int, metavar="N", help="how many inputs a function or program has")
     add("--names", metavar="A,B,...", help="the inputs' names, in order")
     add("--pointwise", action="store_true", help="the function takes one point, not a batch")
@@ -70,7 +79,12 @@ def open_target(
     """Return the oracle, and a lone output's name. ``bound`` makes a function or program real."""
     names = None if args.names is None else [name.strip() for name in args.names.split(",")]
     named = args.target and ":" in os.path.splitdrive(args.target)[1]
-    if args.command is not None or (named and not os.path.exists(args.target)):
+    named = named and not os.path.exists(args.target)
+    if args.fails and args.program is None:
+        raise ParameterError("--fails goes with --run")
+    if args.features is not None and not named and args.program is None:
+        raise ParameterError("--features describes the inputs of a function or --run")
+    if args.command is not None or args.program is not None or named:
         oracle, output_name = _external(args, stack, names, bound), None
     else:
         oracle, output_name = _known(args, names)
@@ -106,44 +120,60 @@ def _known(args: argparse.Namespace, names: list[str] | None) -> tuple[AnyOracle
 def _external(
     args: argparse.Namespace, stack: ExitStack, names: list[str] | None, bound: Fraction | None
 ) -> AnyOracle:
-    if args.inputs is None and names is None:
-        raise ParameterError("say how many inputs the black box has, with --inputs or --names")
+    features = None if args.features is None else dl.read_features(args.features)
+    if features and names:
+        raise ParameterError("--features names the inputs, so it cannot go with --names")
+    names = list(features.names) if features else names
+    fn: Any = _function(args, stack, names)
     n = len(names) if names else args.inputs
-    fn: dl.Command | NamedFunction
-    if args.command is None:
-        fn = NamedFunction(args.target, args.pointwise)
-    else:
-        fn = stack.enter_context(
-            dl.Command(args.command, outputs=args.outputs, timeout=args.timeout)
-        )
     if args.deterministic and args.journal and not args.label:
         raise ParameterError(
             "--deterministic makes a journal's answers count as the function's, so give a --label, "
             "and change it whenever the function changes"
         )
-    label, sure = args.label or str(fn), args.deterministic
+    shared: dict[str, Any] = {"label": args.label or str(fn), "deterministic": args.deterministic}
     if args.outputs is None:
         paths.output_index(args.output or "0", 1, None)
         if bound is not None:
-            return dl.Oracle.real(fn, n, bound, names=names, label=label, deterministic=sure)
-        return dl.Oracle.boolean(fn, n, names=names, label=label, deterministic=sure)
-    if bound is not None:
+            return dl.Oracle.real(fn, n, bound, names=names, **shared)
+    elif bound is not None:
         raise ParameterError("--bound is for one real value, so it cannot go with --outputs")
-    oracle = dl.Oracle.multi(fn, n, args.outputs, names=names, label=label, deterministic=sure)
-    if args.output is None:
-        return oracle
-    column = paths.output_index(args.output, oracle.outputs, None)
-    label = label.removesuffix(f", output {column}") + f", output {column}"
-    return dl.Oracle.boolean(
-        _Column(fn, oracle.outputs, column), n, names=names, label=label, deterministic=sure
-    )
+    elif args.output is None:
+        if features:
+            return dl.Oracle.over(features, fn, int(args.outputs), **shared)
+        return dl.Oracle.multi(fn, n, args.outputs, names=names, **shared)
+    else:
+        outputs = validation.integer("--outputs", args.outputs, 1)
+        column = paths.output_index(args.output, outputs, None)
+        suffix = f", output {column}"
+        fn, shared["label"] = (
+            _Column(fn, outputs, column),
+            shared["label"].removesuffix(suffix) + suffix,
+        )
+    if features:
+        return dl.Oracle.over(features, fn, None, **shared)
+    return dl.Oracle.boolean(fn, n, names=names, **shared)
+
+
+def _function(args: argparse.Namespace, stack: ExitStack, names: list[str] | None) -> _Function:
+    if args.program is not None:
+        if names is None or args.outputs is not None:
+            raise ParameterError("--run gives one output, and needs --features or --names")
+        program = dl.Program(args.program, names, fails=args.fails, timeout=args.timeout)
+        return stack.enter_context(closing(program))
+    if args.inputs is None and names is None:
+        raise ParameterError("say how many inputs the black box has, with --inputs or --names")
+    if args.command is None:
+        return NamedFunction(args.target, args.pointwise)
+    return stack.enter_context(dl.Command(args.command, outputs=args.outputs, timeout=args.timeout))
 
 
 class _Column:
-    def __init__(self, fn: dl.Command | NamedFunction, outputs: int, column: int) -> None:
+    def __init__(self, fn: _Function, outputs: int, column: int) -> None:
         self._fn, self._outputs, self._column = fn, outputs, column
-        self.point_by_point = fn.point_by_point
+        self.point_by_point: bool = fn.point_by_point
 
-    def __call__(self, bits: Bits) -> ArrayLike:
-        rows = answers.booleans(self._fn(bits), (len(bits), self._outputs))
+    def __call__(self, batch: Any) -> ArrayLike:
+        count = len(next(iter(batch.values())) if isinstance(batch, dict) else batch)
+        rows = answers.booleans(self._fn(batch), (count, self._outputs))
         return np.ascontiguousarray(rows[:, self._column])

@@ -9,13 +9,13 @@ from itertools import pairwise
 from typing import overload
 
 from dnflearn.base import validation
-from dnflearn.base.errors import LimitError, ParameterError
+from dnflearn.base.errors import FormatError, LimitError, ParameterError
 from dnflearn.formats.comparisons import has_comparison
 from dnflearn.formats.expression import Token, expand, parse, tokenize, wired
 from dnflearn.formats.files import FilePath, fault, located, write_text
 from dnflearn.formats.notes import comments, read_noted
 from dnflearn.formats.rules import parse_rules
-from dnflearn.formats.writable import Formulas, as_dnf_circuit
+from dnflearn.formats.writable import Formulas, as_circuit, as_dnf_circuit
 from dnflearn.functions.builder import Builder
 from dnflearn.functions.circuit import Circuit
 from dnflearn.functions.covers import Cover, Work
@@ -70,6 +70,17 @@ def read_formulas(path: FilePath) -> Circuit[DNF]:
     A first line ``inputs: a, b, c`` fixes the variables and their order.
     """
     return read_noted(parse_formulas, path)
+
+
+def parse_formulas_or_rules(text: str, source: FilePath) -> Circuit[DNF] | Rules:
+    """Read the text of a file of formulas, or of one that holds rules over features."""
+    if not has_comparison(text):
+        return parse_formulas(text, source)
+    _require_short(text, source)
+    try:
+        return parse_rules(text, None)
+    except FormatError:  # A title may look like a comparison.
+        return parse_formulas(text, source)
 
 
 def parse_formulas(
@@ -203,7 +214,10 @@ def _variables(
 
 
 def formulas_text(formulas: Formulas) -> str:
-    """Return one formula, or one for each output, as text that `read_formulas` reads back."""
+    """Return one formula, or one for each output, as text that reads back."""
+    first, *others = as_circuit(formulas)
+    if isinstance(first, Rules) and not others:
+        return "\n".join([*comments(formulas, "#"), str(first), ""])
     circuit = as_dnf_circuit(formulas)
     inputs = [circuit.name(i) for i in range(circuit.n)]
     lines = ["inputs: " + ", ".join(map(quoted, inputs))]

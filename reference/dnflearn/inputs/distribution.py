@@ -122,6 +122,8 @@ def as_distribution(given: object, space: Space, default: Distribution) -> Distr
         return Sampler(given, space)
     if isinstance(space, BitSpace) and (chances := _chances(given, space.n)) is not None:
         return Uniform(space.n) if (chances == 0.5).all() else BiasedBits(chances)
+    if isinstance(given, int | float):
+        raise ParameterError("over features, a distribution is a table of rows or a sampler")
     try:
         points = space.encode(given)
     except ParameterError as error:

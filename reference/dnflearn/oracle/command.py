@@ -5,19 +5,20 @@ from __future__ import annotations
 import os
 import re
 import shlex
-import threading
 import weakref
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from functools import cache
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits, Floats
-from dnflearn.oracle.process import SURPLUS, Process
+from dnflearn.oracle.process import SURPLUS, Process, seconds_to_wait
+
+Words: TypeAlias = "str | os.PathLike[str] | Sequence[str | os.PathLike[str]]"
 
 _WORDS = {b"true": 1.0, b"false": 0.0}
 
@@ -35,20 +36,14 @@ class Command:
 
     def __init__(
         self,
-        argv: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+        argv: Words,
         *,
         outputs: int | None = None,
         timeout: float = 60,
     ) -> None:
-        try:
-            words = _split(argv) if isinstance(argv, str) else argv
-        except ValueError as error:
-            raise ParameterError(f"cannot split the command into words: {error}") from None
-        self.argv = tuple(map(str, [words] if isinstance(words, os.PathLike) else words))
-        if not self.argv:
-            raise ParameterError("the command is empty; give a program and its arguments")
+        self.argv = command_words(argv)
         self.outputs = None if outputs is None else validation.integer("outputs", outputs, 1)
-        self.timeout = min(float(validation.positive("timeout", timeout)), threading.TIMEOUT_MAX)
+        self.timeout = seconds_to_wait(timeout)
         self._identity = os.urandom(16)
         self._closed = False
         self._idle: list[Process] = []
@@ -124,6 +119,17 @@ class Command:
 
     def __reduce__(self) -> tuple[object, ...]:
         return _copy_in_worker, (self._identity, self.argv, self.outputs, self.timeout)
+
+
+def command_words(argv: Words) -> tuple[str, ...]:
+    """Return a program and its arguments, given as a list or as one string."""
+    try:
+        words = _split(argv) if isinstance(argv, str) else argv
+    except ValueError as error:
+        raise ParameterError(f"cannot split the command into words: {error}") from None
+    if not (result := tuple(map(str, [words] if isinstance(words, os.PathLike) else words))):
+        raise ParameterError("the command is empty; give a program and its arguments")
+    return result
 
 
 def _split(command: str) -> list[str]:

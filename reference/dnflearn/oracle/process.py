@@ -8,12 +8,13 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from io import BufferedReader
 from queue import Empty, SimpleQueue
 from typing import cast
 
+from dnflearn.base import validation
 from dnflearn.base.errors import OracleError, ShiftedAnswersError
 
 MAX_LINE_BYTES = 1 << 20  # Room for half a million outputs, with spaces.
@@ -30,16 +31,7 @@ class Process:
 
     def __init__(self, argv: Sequence[str], timeout: float) -> None:
         self._name, self._timeout = argv[0], timeout
-        pipe = subprocess.PIPE
-        try:
-            self._child = subprocess.Popen(
-                argv, stdin=pipe, stdout=pipe, stderr=pipe, process_group=_own_group()
-            )
-        except OSError as error:
-            raise OracleError(
-                f"cannot start {self._name!r}: {error.strerror}; no shell is used, "
-                "so give a program and its arguments"
-            ) from None
+        self._child = start(argv, subprocess.PIPE)
         self._requests: SimpleQueue[bytes] = SimpleQueue()
         self._replies: SimpleQueue[list[bytes] | None] = SimpleQueue()
         self._owed = self._sent = self._written = 0
@@ -169,16 +161,42 @@ class Process:
 
     def kill(self) -> None:
         """Stop the program, and whatever it started if it is still running."""
-        if self._child.poll() is None:
-            if _own_group() is not None:
-                with suppress(ProcessLookupError):  # Another thread got there first.
-                    os.killpg(self._child.pid, signal.SIGKILL)
-            self._child.kill()
-            self._child.wait()
+        kill_group(self._child)
         self._requests.put(b"")
         for reader in self._readers:
             reader.join(_GRACE_SECONDS)
 
 
-def _own_group() -> int | None:
-    return 0 if os.name == "posix" else None
+def start(
+    argv: Sequence[str], streams: int, environment: Mapping[str, str] | None = None
+) -> subprocess.Popen[bytes]:
+    """Start a program without a shell, in a group of its own, which Ctrl-C does not reach."""
+    try:
+        return subprocess.Popen(
+            argv,
+            stdin=streams,
+            stdout=streams,
+            stderr=streams,
+            env=environment,
+            process_group=0 if os.name == "posix" else None,
+        )
+    except OSError as error:
+        raise OracleError(
+            f"cannot start {argv[0]!r}: {error.strerror}; no shell is used, "
+            "so give a program and its arguments"
+        ) from None
+
+
+def kill_group(child: subprocess.Popen[bytes]) -> None:
+    """Stop a program that is still running, and whatever it started."""
+    if child.poll() is None:
+        if os.name == "posix":
+            with suppress(ProcessLookupError):  # Another thread got there first.
+                os.killpg(child.pid, signal.SIGKILL)
+        child.kill()
+        child.wait()
+
+
+def seconds_to_wait(timeout: float) -> float:
+    """Return a valid timeout."""
+    return min(float(validation.positive("timeout", timeout)), threading.TIMEOUT_MAX)

@@ -1,0 +1,119 @@
+"""Features in a TOML file, and rows of their values in a CSV file."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Hashable
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from dnflearn.base.errors import ParameterError
+from dnflearn.formats import sheet
+from dnflearn.formats.files import FilePath, fault, located, read_text
+from dnflearn.inputs.categories import OTHER, Category
+from dnflearn.inputs.features import Feature, Features
+
+_FORMS = '"flag", a list of values, or { min = 0, max = 10 }'
+_KEYS = {"min", "max", "step", "values", "missing"}
+_NO_VALUE = frozenset({"", "?", "na", "n/a", "nan", "null"})
+
+
+def read_features(path: FilePath) -> Features:
+    """Read features from a TOML file with a line for each.
+
+    Parameters
+    ----------
+    path : str or path
+        A feature is ``"flag"``, a list of categories, or ``{ min = 0, max = 10 }``, ends included.
+        That means integers, perhaps with a ``step``, unless an end has a decimal point. A table
+        may say ``missing = true``, and then gives any categories as ``values``.
+
+    Returns
+    -------
+    Features
+
+    Raises
+    ------
+    FormatError
+        If the file is not TOML, or a feature has another form.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "features.toml")
+    ...     _ = path.write_text('mfa = "flag"\\namount = { min = 1, max = 50 }')
+    ...     read_features(path).size
+    100
+    """
+    try:
+        table = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise fault(path, None, f"this is not TOML: {error}") from None
+    if list(table) == ["features"] and isinstance(inner := table["features"], dict):
+        table = table if inner.keys() <= _KEYS else inner  # A heading above the list.
+    with located(path):
+        if not table:
+            raise ParameterError(f"no feature is listed; give each a line, as name = {_FORMS}")
+        spec = {name: _values(name, form) for name, form in table.items()}
+        optional = [
+            n for n, form in table.items() if isinstance(form, dict) and form.get("missing")
+        ]
+        return Features(spec, optional)
+
+
+def _values(name: str, form: Any) -> object:
+    if form in ("flag", "bool"):
+        return bool
+    if isinstance(form, list):
+        return form
+    if isinstance(form, dict) and isinstance(form.get("missing", False), bool):
+        keys, ends = form.keys() - {"missing"}, (form.get("min"), form.get("max"))
+        if keys == {"values"} and isinstance(form["values"], list):
+            return form["values"]
+        whole = all(type(form[key]) is int for key in keys)
+        if keys - {"step"} == {"min", "max"} and whole and form.get("step", 1) > 0:
+            return range(form["min"], form["max"] + 1, form.get("step", 1))
+        if keys == {"min", "max"} and all(type(end) in (int, float) for end in ends):
+            return float(form["min"]), float(form["max"])
+    raise ParameterError(f"the feature {name!r} is {form!r}; give {_FORMS}")
+
+
+def parse_rows(text: str, source: FilePath, features: Features) -> dict[str, list[Any]]:
+    """Read CSV whose header names the features, as a column for each. Others are passed over."""
+    rows = iter(sheet.rows(text, source))
+    head = next((row for row in rows if set(row.cells) & set(features.names)), None)
+    if absent := [name for name in features.names if not head or head.cells.count(name) != 1]:
+        cause = f"the header must name each feature once, and does not so name {absent[0]!r}"
+        raise fault(source, head.line if head else None, cause)
+    assert head is not None
+    readers = [(f.name, head.cells.index(f.name), cache(partial(value_of, f))) for f in features]
+    columns: dict[str, list[Any]] = {name: [] for name in features.names}
+    for row in rows:
+        with located(source, row.line):
+            if row.length < len(head.cells) or len(row.cells) > head.length:
+                raise ParameterError(f"the row has {row.length} cells under {head.length} names")
+            for name, place, read in readers:
+                columns[name].append(read(row.cells[place] if place < len(row.cells) else ""))
+    return columns
+
+
+def value_of(feature: Feature, cell: str) -> Hashable:
+    """Return the value of a feature that some text spells, or raise `ParameterError`."""
+    readings: list[Hashable] = [cell] if isinstance(feature, Category) else []
+    for kind in (int, float):
+        with suppress(ValueError):
+            readings += [] if cell.lower() in _NO_VALUE else [kind(cell)]
+    if isinstance(feature, Category):
+        with suppress(ParameterError):
+            readings += [bool(sheet.bit(cell))] * any(v is True for v in feature.values)
+        readings += [None] * (cell.lower() in _NO_VALUE)
+        listed = (value for value in readings if value in feature.values)
+        value = next(listed, cell or None if OTHER in feature.values else cell)
+    else:
+        value = None if cell.lower() in _NO_VALUE else next(iter(readings), cell)
+    feature.encode(np.array([value], object))
+    return value
