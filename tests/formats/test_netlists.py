@@ -11,6 +11,7 @@ from dnflearn.formats import yosys
 from dnflearn.formats.netlist import ENDINGS
 from dnflearn.functions import gates
 from dnflearn.functions.composite import Junta, Majority
+from dnflearn.functions.patched import Patched
 from support import NETLISTS, all_points, needs_netlists, random_bits, random_dnf, random_tree
 
 needs_abc = pytest.mark.skipif(
@@ -115,6 +116,7 @@ def every_kind():
         Majority(random_dnf(2, 2, 6, seed) for seed in range(4)),
         Junta(dl.TruthTable([0, 1, 0, 0]), (5, 2), 6),
         dl.Netlist.of(dl.Circuit([random_dnf(3, 2, 6, 1)]))[0],
+        Patched(random_tree(3, 6, 1), random_dnf(2, 6, 6, 1)),
         Own(6),
     ]
 

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Bits, Booleans
+from dnflearn.functions.builder import Builder
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import BooleanFunction, boolean_from, counted
+from dnflearn.functions.gates import Wire
 from dnflearn.functions.storable import Document, to_document, typed
 
 
@@ -40,6 +42,9 @@ class Patched(BooleanFunction, kind="patched"):
 
     def description(self) -> Hashable:
         return self.inner, self.flips
+
+    def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
+        return gates.differ(self.inner.wired(gates, inputs), self.flips.wired(gates, inputs))
 
     def summary(self) -> str:
         return f"{self.inner.summary()}, with {counted(self.flips.size, 'exception')}"
