@@ -18,6 +18,7 @@ from dnflearn_proofs.tools.proving.evaluation import value
 from dnflearn_proofs.tools.proving.kernel import Refused, Theorem, define, induct, prove
 from dnflearn_proofs.tools.proving.notation import ONE, TRUE, Weighted, every, size, some, total
 from dnflearn_proofs.tools.proving.rules import member, summed
+from support import ROOT
 
 PROVED = [id for id, claim in all_claims().items() if claim.method == "proved"]
 n, k = z3.Ints("n k")
@@ -151,6 +152,11 @@ def test_no_control_can_be_proved(id, monkeypatch):
 def test_a_proof_fails_when_the_library_differs(id, module, name, fault, monkeypatch):
     monkeypatch.setattr(module, name, fault)
     assert "a definition gives" in verify(all_claims()[id]).problem
+
+
+def test_the_page_lists_every_proof():
+    page = (ROOT / "docs/proofs.md").read_text("utf-8")
+    assert len(PROVED) >= 12 and not [id for id in PROVED if f"`{id}`" not in page]
 
 
 def test_threads_can_share_the_proofs():

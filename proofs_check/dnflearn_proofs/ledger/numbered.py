@@ -19,7 +19,7 @@ RESULTS = (
         cites=("Taylor's theorem", "independent variables' expectations multiply"),
     ),
     Result(
-        "bjt.lemma2", "BJT Lemma 2", "Chebyshev's bound", whole=("bjt.lemma2.proved", "bjt.lemma2")
+        "bjt.lemma2", "BJT Lemma 2", "Chebyshev (finite)", whole=("bjt.lemma2.proved", "bjt.lemma2")
     ),
     Result(
         "bjt.lemma3",
@@ -216,7 +216,7 @@ RESULTS = (
         "khardon.item2",
         "Khardon item 2",
         "large coefficients",
-        whole=("khardon.item2",),
+        whole=("khardon.item2.proved", "khardon.item2"),
         steps=("fourier.parseval",),
     ),
     Result(
@@ -262,7 +262,7 @@ RESULTS = (
         "Khardon Theorem 3",
         "short terms",
         whole=("khardon.theorem3",),
-        steps=("fourier.linearity", "khardon.trees"),
+        steps=("fourier.linearity", "khardon.theorem2.sparsity", "khardon.trees"),
         needs=("khardon.lemma1", "khardon.lemma2"),
     ),
     Result(
@@ -270,7 +270,7 @@ RESULTS = (
         "Khardon Theorem 4",
         "log n terms",
         whole=("khardon.theorem4.learner",),
-        steps=("fourier.linearity", "khardon.norm"),
+        steps=("fourier.linearity", "khardon.theorem2.sparsity", "khardon.norm"),
         needs=("khardon.lemma2", "khardon.theorem1"),
     ),
 )

@@ -11,11 +11,20 @@ import z3
 from z3 import And, If, Implies
 
 from dnflearn.certificates import betting
+from dnflearn.certificates.account import attempt_share
 from dnflearn_proofs.claims.proved.entry import agree, in_turn, settle
 from dnflearn_proofs.claims.proved.ville import level, mixed, mixing, steps
 from dnflearn_proofs.ledger import Run, holds
 from dnflearn_proofs.tools.proving.kernel import Term, Theorem, define, induct, prove
-from dnflearn_proofs.tools.proving.notation import ONE, Summing, Weighted, every, indicator, power
+from dnflearn_proofs.tools.proving.notation import (
+    ONE,
+    Summing,
+    Weighted,
+    every,
+    indicator,
+    power,
+    total,
+)
 from dnflearn_proofs.tools.proving.rules import member, summed, times
 
 bets, wrong, right, i, k = z3.Ints("bets wrong right i k")
@@ -178,3 +187,33 @@ def monotone(run: Run) -> None:
 
     example = {"wrong": 1, "right": 0, "q": Fraction(1, 4), "p": Fraction(1, 2), **_SHIPPED}
     settle(run, given, rises(_STAKES), facts, **example)
+
+
+@in_turn
+@holds(
+    "tuned.error_certificate.attempts.proved",
+    "The shares delta/(j (j + 1)) of the attempts j = 1 to k sum to less than delta.",
+    source="learn",
+    method="proved",
+    scope="every k, and every delta > 0",
+    control="they sum to less than delta / 2",
+    functions=("dnflearn.certificates.account.attempt_share",),
+)
+def attempts(run: Run) -> None:
+    """By induction they sum to delta - delta/(k + 1)."""
+
+    def share(j: Term) -> Term:
+        return delta / (j * (j + 1))
+
+    used, count = total(k, lambda i: share(z3.ToReal(i) + 1)), z3.ToReal(k)
+    for made in range(5):
+        shipped = sum(attempt_share(Fraction(1, 7), j) for j in range(1, made + 1))
+        agree(run, used, shipped, k=made, delta=Fraction(1, 7))
+
+    def facts() -> list[Theorem]:
+        left = delta / (r + 1)
+        step = And(left - share(r + 1) == delta / (r + 2), Implies(delta > 0, left > 0))
+        one = prove(Implies(r >= 0, step)).at({r: count})
+        return [induct(used == delta - delta / (count + 1), k, one), one]
+
+    settle(run, delta > 0, used < run.vary(delta, delta / 2), facts, k=3, delta=Fraction(1, 7))

@@ -38,6 +38,12 @@ FREQUENCIES = Weighted(size(n))
 
 
 @cache
+def reciprocal() -> Theorem:
+    """2^-n times 2^n is 1."""
+    return induct(half(n) * z3.ToReal(size(n)) == 1, n)
+
+
+@cache
 def sign() -> Theorem:
     """A character is +1 or -1, is symmetric in a and x, and is 1 if a is 0."""
     value = chi(n, a, x)

@@ -14,6 +14,7 @@ from itertools import product
 import z3
 from z3 import And, If, Implies
 
+from dnflearn import DecisionTree, TruthTable
 from dnflearn.learners.lower_bounds import theorem6
 from dnflearn_proofs.claims.proved.entry import agree, in_turn, settle
 from dnflearn_proofs.ledger import Run, holds
@@ -128,6 +129,15 @@ def _averaging(learns: Callable[[Term, Term], Term], likely: Term) -> list[Theor
     ]
 
 
+def _same_answers(run: Run) -> None:
+    """Compare the definition with the library's tree, whose variables stand for the points."""
+    for leaf in range(4):
+        low, high = (2, leaf == 0, leaf == 1), (0, leaf == 2, leaf == 3)
+        for number, reached in enumerate(TruthTable.of(DecisionTree(3, (1, low, high))).values):
+            target = [bool(number >> point & 1) for point in range(3)]
+            agree(run, answers(q, asks, f) == leaf, reached, q=2, asks=[[1], [2, 0]], f=target)
+
+
 @in_turn
 @holds(
     "bjt.theorem6.counting",
@@ -137,13 +147,17 @@ def _averaging(learns: Callable[[Term, Term], Term], likely: Term) -> list[Theor
     method="proved",
     scope="every finite domain, D, C and q; every learner whose coins have finitely many outcomes",
     control="the same for an error of at most epsilon, which the printed proof accepts",
-    functions=("dnflearn.learners.lower_bounds.theorem6",),
+    functions=(
+        "dnflearn.DecisionTree",
+        "dnflearn.learners.lower_bounds.theorem6",
+    ),
 )
 def counting(run: Run) -> None:
     """Each outcome of the coins fixes a tree of queries, with a hypothesis at each of its 2^q
     leaves. By the triangle inequality no hypothesis is within less than epsilon of two members, so
     a tree learns at most 2^q. Average over the coins.
     """
+    _same_answers(run)
     enough = (1 - delta) * z3.ToReal(members) <= z3.ToReal(size(q))
     for many, tenths, asked in product(range(1, 10), (1, 2, 5), range(4)):
         at = {"members": many, "delta": Fraction(tenths, 10), "q": asked}

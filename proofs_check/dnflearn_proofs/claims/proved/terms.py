@@ -130,9 +130,14 @@ def norm() -> Theorem:
         ),
         magnitudes(),
     )
-    inverse = induct(half(k) * z3.ToReal(size(k)) == 1, k).at({k: w})
+    inverse = cube.reciprocal().at({n: w})
     goal = FREQUENCIES(lambda a: magnitude(hat(a))) == 1
     return prove(goal, equal, _subsets(), inverse, positive(n), *_widths())
+
+
+def _empty() -> Theorem:
+    """The empty set is a subset of a term's variables."""
+    return induct(Implies(a == 0, _inside(n, T, a)), n, at=[{a: a / 2}]).at({a: 0})
 
 
 @cache
@@ -146,8 +151,20 @@ def volume() -> Theorem:
         cube.sign().at({a: 0}),
     )
     facts = constant, summed(mean, x, lambda E: E(table(T)) >= 0), magnitudes().at({a: 0})
-    empty = induct(Implies(a == 0, _inside(n, T, a)), n, at=[{a: a / 2}]).at({a: 0})
-    return prove(mean(table(T)) == half(width(n, T)), *facts, empty, positive(n))
+    return prove(mean(table(T)) == half(width(n, T)), *facts, _empty(), positive(n))
+
+
+@cache
+def support() -> Theorem:
+    """A conjunction has 2^width coefficients that are not 0, and the constant one is among them."""
+
+    def same(S: Summing) -> Term:
+        return S(lambda a: indicator(hat(a) != 0)) == S(lambda a: indicator(_inside(n, T, a)))
+
+    count = FREQUENCIES.chance(lambda a: hat(a) != 0) == z3.ToReal(size(width(n, T)))
+    facts = summed(FREQUENCIES, a, same, magnitudes(), *_widths()), _subsets(), positive(n)
+    constant = magnitudes().at({a: 0}), _empty(), *_widths()
+    return prove(And(count, hat(z3.IntVal(0)) != 0, width(n, T) >= 0), *facts, *constant)
 
 
 @in_turn
@@ -174,12 +191,5 @@ def lemma2(run: Run) -> None:
     w = width(n, T)
     each = Or(hat(a) == 0, run.vary(magnitude(hat(a)), hat(a)) == half(w))
     count = FREQUENCIES.chance(lambda a: hat(a) != 0) == z3.ToReal(size(w))
-
-    def same(S: Summing) -> Term:
-        return S(lambda a: indicator(hat(a) != 0)) == S(lambda a: indicator(_inside(n, T, a)))
-
-    def facts() -> list[Theorem]:
-        support = summed(FREQUENCIES, a, same, magnitudes(), *_widths())
-        return [magnitudes(), support, _subsets(), positive(n)]
-
-    settle(run, a < size(n), And(each, count), facts, n=3, T=(1, ABSENT, 0), a=4)
+    example = {"n": 3, "T": (1, ABSENT, 0), "a": 4}
+    settle(run, a < size(n), And(each, count), lambda: [magnitudes(), support()], **example)

@@ -132,6 +132,23 @@ def paired(over: Weighted, count: Term, body: Body) -> Theorem:
     return induct(upto(2 * _end) == pairs, _end, *steps, base=[empty]).at({_end: count})
 
 
+def blocks(over: Weighted, count: Term, length: Term, body: Body) -> Theorem:
+    """A sum over count times length points of equal weight is a sum over blocks of that length."""
+
+    def upto(end: Term) -> Term:
+        return over.first(end)(body)
+
+    def block(start: Term, end: Term = length) -> Term:
+        return Weighted(end)(lambda j: body(start + j))
+
+    one_more = prove(upto(_i + 1) == upto(_i) + over.weight(_i) * body(_i)).at({_i: _i + _j})
+    within = induct(upto(_i + _j) == upto(_i) + over.weight(_i) * block(_i, _j), _j, one_more)
+    empty = induct(Implies(_i == 0, upto(_i) == 0), _i).at({_i: 0 * length})
+    goal = upto(_end * length) == over.first(_end)(lambda i: block(i * length))
+    step = within.at({_i: _end * length, _j: length})
+    return induct(Implies(length >= 0, goal), _end, step, base=[empty]).at({_end: count})
+
+
 @remembered
 def counted(count: Term) -> Theorem:
     """The sum of 1 over so many points is their number."""
