@@ -22,6 +22,7 @@ X0 = {"role": "a", "n": 3, "f0": True, "f1": True, "f2": True, "f3": True}
 UNIFORM = np.full(len(POINTS), 1 / len(POINTS))
 SKEWED = 0.99 ** ALL["n"] * np.where(ALL["f1"] == ALL["f2"], 4, 1) * np.where(ALL["f0"], 1, 3)
 SKEWED /= SKEWED.sum()
+INPUTS = [("uniform", UNIFORM, 0), ("skewed sampler", SKEWED, 0), ("skewed rows", SKEWED, 3000)]
 
 
 def band(easy, chances, rng):
@@ -38,7 +39,7 @@ def scattered(easy, chances, rng):
     return np.isin(np.arange(len(POINTS)), order[:count])
 
 
-def trial(call, exceptions, chances, budget, seed):
+def trial(call, exceptions, chances, rows, budget, seed):
     easy = ALL["f0"] & (ALL["role"] != "d") if call is dl.explain else np.ones(len(POINTS), bool)
     table = easy & ~exceptions(easy, chances, np.random.default_rng([seed, 1]))
     f = dl.Oracle.over(
@@ -49,11 +50,9 @@ def trial(call, exceptions, chances, budget, seed):
     def draw(rng, m):
         return SPACE.decode(POINTS[ends.searchsorted(rng.random(m) * ends[-1])])
 
-    options = {
-        "seed": seed,
-        "max_queries": budget,
-        "distribution": draw if chances is SKEWED else None,
-    }
+    inputs = draw if chances is SKEWED else None
+    inputs = draw(np.random.default_rng([seed, 2]), rows) if rows else inputs
+    options = {"seed": seed, "max_queries": budget, "distribution": inputs}
     if call is dl.explain:
         result = dl.explain(f, X0, EPSILON, DELTA, **options)
         inside = result.hypothesis.evaluate(ALL)
@@ -69,8 +68,8 @@ def main(seeds=300):
     print(f"{'':40}{'broken':>8}{'certified':>11}{'queries':>10}")
     settings = [(dl.explain, band, 2000), (dl.explain, scattered, 400), (dl.learn, band, 2000)]
     for call, exceptions, budget in settings:
-        for name, chances in ("uniform", UNIFORM), ("skewed sampler", SKEWED):
-            runs = [trial(call, exceptions, chances, budget, seed) for seed in range(seeds)]
+        for name, chances, rows in INPUTS:
+            runs = [trial(call, exceptions, chances, rows, budget, seed) for seed in range(seeds)]
             broken, certified, queries = zip(*runs, strict=True)
             title = f"{call.__name__}, {exceptions.__name__}, {name}"
             print(

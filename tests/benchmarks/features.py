@@ -8,7 +8,6 @@ import time
 import warnings
 from importlib.util import find_spec
 from pathlib import Path
-from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
@@ -30,7 +29,9 @@ def timed(call, *args, **options):
 def show(title, runs):
     """Print the median and the worst of each figure."""
     figures = (
-        f"{k} {median(v):,.5g} / {max(v):,.5g}" for k in runs[0] if (v := [r[k] for r in runs])
+        f"{k} {np.nanmedian(v):,.6g} / {np.nanmax(v):,.6g}"
+        for k in runs[0]
+        if (v := [r[k] for r in runs])
     )
     print(f"  {title:<10}{len(runs):4} seeds: " + "; ".join(figures), flush=True)
 

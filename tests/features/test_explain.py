@@ -61,6 +61,15 @@ def test_a_rule_that_the_distribution_never_meets_is_given_but_not_certified(inp
     assert raised.value.best.term == {0: 1, 5: 1} and raised.value.best.error_bound == 1
 
 
+def test_with_rows_the_bound_rests_on_those_that_meet_the_rule():
+    f, rows = dl.DNF(20, [{0: 1, 5: 1}]), np.random.default_rng(0).integers(2, size=(1200, 20))
+    why = dl.explain(f, [1] * 20, 0.05, seed=1, distribution=rows)
+    assert why.term == {0: 1, 5: 1} and "unseen rows" in why.distribution
+    with pytest.raises(dl.OutOfReachError, match="of 100 held-out rows meet it") as raised:
+        dl.explain(f, [1] * 20, 0.05, seed=1, distribution=rows[:200])
+    assert 0.1 < raised.value.best.error_bound < 0.4
+
+
 def test_a_budget_is_kept():
     target, x = rare_failure(0)
     for budget in (1, 30, 120):

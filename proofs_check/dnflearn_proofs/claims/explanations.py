@@ -175,6 +175,36 @@ def bound(run: Run) -> None:
 
 
 @holds(
+    "tuned.explain.rows",
+    "With a table, each attempt tests a rule on held-out rows that meet it and that no earlier "
+    "attempt has looked at.",
+    source=SOURCE,
+    method="exhaustive",
+    scope="two attempts on the 64 rows of 6 bits, for every pair of rules over 2 of the bits",
+    control="the second attempt may start again from the first row",
+    functions=("dnflearn.certificates.precision.PrecisionCertificate",),
+    uses=("tuned.error_certificate.attempts",),
+)
+def rows(run: Run) -> None:
+    """Held-out rows are independent draws from the source, so those that meet a fixed rule are
+    independent draws given the rule. How many an attempt takes depends only on which rows meet
+    it, and not on their answers. Given that number its mistakes are binomial, as the claims
+    ``tuned.held_out.*`` need. The rows after the last one looked at are still untouched.
+    """
+    table, coding = np.arange(64, dtype=np.uint64)[:, None], Coding(BitSpace(6), 6)
+    for boxes in product(_cubes(2), repeat=2):
+        account = Account(Fraction(1, 2), [0])
+        error = ErrorCertificate(Queries(_oracle([0], 6)), Uniform(6), account, Fraction(1, 2))
+        certificate, last = PrecisionCertificate(error, coding, DNF(6, []), table), -1
+        for box in boxes:
+            certificate.held = run.vary(certificate.held, table)
+            points = certificate.attempt([Claim(0, box)], last=False)[0].evidence.points
+            met = all(is_inside([box], codes) for codes in coding.codes(points))
+            run.case(met and int(points.min()) > last, f"the rules {boxes}")
+            last = int(points.max())
+
+
+@holds(
     "tuned.error_certificate.twins",
     "The bound on a hypothesis that several outputs share holds for each of them.",
     source="learn",

@@ -13,6 +13,7 @@ from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.types import Number, Packed, Seed
 from dnflearn.certificates.error import ErrorCertificate
 from dnflearn.certificates.precision import PrecisionCertificate
+from dnflearn.engine import rows
 from dnflearn.engine.explanation import Explanation
 from dnflearn.engine.results import Interrupted, OutOfReachError
 from dnflearn.engine.run import Run, open_run
@@ -21,7 +22,7 @@ from dnflearn.functions.dnf import DNF
 from dnflearn.functions.rules import Rules
 from dnflearn.inputs.box import Box
 from dnflearn.inputs.conditional import Coding
-from dnflearn.inputs.distribution import as_distribution
+from dnflearn.inputs.distribution import Rows, as_distribution
 from dnflearn.inputs.features import Features
 from dnflearn.oracle.oracle import Oracle
 from dnflearn.oracle.queries import Progress
@@ -52,7 +53,8 @@ def explain(
     Draw a point from the distribution, given that it meets the rule. Except with probability
     ``delta``, the chance of another answer there is at most the result's ``error_bound``. The
     claims ``tuned.explain.*`` check the argument. Each condition was seen to be needed, which is
-    evidence and not a certificate; a shorter rule may exist.
+    evidence and not a certificate; a shorter rule may exist. Of a table of rows, half are held
+    out, and the bound is about unseen rows from the same source that meet the rule.
 
     Parameters
     ----------
@@ -112,6 +114,10 @@ def _point(oracle: Oracle[Any], x: Any) -> Packed:
 def _explain(run: Run, x: Packed, epsilon: Fraction, inputs: object) -> Explanation:
     queries, oracle = run.queries, run.queries.oracle
     distribution = as_distribution(inputs, oracle.space, oracle.distribution)
+    held, named = None, distribution.name
+    if isinstance(distribution, Rows):
+        distribution, held = rows.halves(run, distribution)
+        named = rows.UNSEEN
     error = ErrorCertificate(queries, distribution, run.account, epsilon)
     if not queries.remaining or (run.must_certify and error.least_cost > queries.limit):
         raise LimitError(
@@ -119,7 +125,7 @@ def _explain(run: Run, x: Packed, epsilon: Fraction, inputs: object) -> Explanat
             f"and the limit is {queries.limit:,}; raise epsilon or max_queries"
         )
     answer, coding = bool(queries.ask(x)[0, 0]), Coding(oracle.space, oracle.n)
-    certificate = PrecisionCertificate(error, coding, _function(oracle, [{}] * answer))
+    certificate = PrecisionCertificate(error, coding, _function(oracle, [{}] * answer), held)
     (output,) = run.solve(distribution, [(explanation_search(coding, x, answer), certificate)])
     box, bound = _best(output)
     result = Explanation(
@@ -132,7 +138,7 @@ def _explain(run: Run, x: Packed, epsilon: Fraction, inputs: object) -> Explanat
         float(epsilon),
         float(run.account.delta),
         seed=run.seed,
-        distribution=distribution.name,
+        distribution=named,
         flaky=queries.flaky,
     )
     if certificate.obstacle and not result.certified:

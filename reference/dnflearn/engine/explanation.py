@@ -29,7 +29,7 @@ class Explanation(RunFacts, BooleanResult, kind="explanation"):
         Except with probability ``delta``, at most this share of the distribution's points that
         meet the rule get another answer. It is ``certified`` when that is at most ``epsilon``.
     coverage : float
-        The share of the distribution that meets the rule. For a sampler it is an estimate.
+        The share of the distribution that meets the rule. For rows or a sampler, an estimate.
 
     Examples
     --------

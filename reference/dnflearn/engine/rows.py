@@ -10,7 +10,7 @@ import numpy as np
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.points import distinct
-from dnflearn.base.types import Number
+from dnflearn.base.types import Number, Packed
 from dnflearn.certificates import held_out
 from dnflearn.certificates.account import attempt_share
 from dnflearn.certificates.held_out import HeldOutCertificate
@@ -71,6 +71,15 @@ def hold_out(run: Run, rows: Rows, epsilon: Fraction) -> tuple[Rows, HeldOutCert
     if seen.labels is not None:  # These are all the answers that the searches will have.
         run.queries.twins.see(seen.points, seen.labels)
     return seen, HeldOutCertificate(run.queries, run.account, epsilon, held.points, held.labels)
+
+
+def halves(run: Run, rows: Rows) -> tuple[Rows, Packed]:
+    """Return half of the rows to search with, and the others in random order."""
+    _require_no_copies(rows)
+    held, seen = np.split(
+        run.stream(_SPLIT_STREAM).permutation(rows.points), [len(rows.points) // 2]
+    )
+    return Rows(seen), held
 
 
 def _require_no_copies(rows: Rows) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -69,27 +68,18 @@ class Conditional:
             for j, side in self.box.items():
                 codes[:, j] = _draw(self.coding.features[j], side, rng, m)
             return self.coding.points(codes)
-        if not isinstance(self.base, Rows):
-            return self._by_rejection(rng, m)
-        if not len(self._rows):
-            raise TooRareError(f"none of {self.base.name} meets the rule")
-        return Rows(self._rows).draw(rng, m)
+        return self._by_rejection(rng, m)
 
     def coverage(self, rng: np.random.Generator) -> float:
-        """Return the chance of the box, which for a sampler is an estimate."""
+        """Return the chance of the box, which for rows or a sampler is an estimate."""
         sides = self.box.items()
         if isinstance(self.base, BiasedBits):
             return float(np.prod([abs(1 - min(s) - self.base.chances[j]) for j, s in sides]))
         if isinstance(self.base, Uniform | UniformValues):
             return float(np.prod([_chance(self.coding.features[j], s) for j, s in sides]))
         if isinstance(self.base, Rows):
-            return len(self._rows) / len(self.base.points)
+            return len(self._kept(self.base.points)) / len(self.base.points)
         return len(self._kept(self.base.draw(rng, _COVERAGE_DRAWS))) / _COVERAGE_DRAWS
-
-    @cached_property
-    def _rows(self) -> Packed:
-        assert isinstance(self.base, Rows)
-        return self._kept(self.base.points)
 
     def _kept(self, points: Packed) -> Packed:
         return points[inside(self.box, self.coding.codes(points))]
@@ -98,7 +88,7 @@ class Conditional:
         parts, found, drawn = [self.base.draw(rng, 0)], 0, 0
         while found < m:
             if drawn * m > (MOST_REJECTED + m) * (found + 1):
-                raise TooRareError(f"only {found:,} of {drawn:,} {self.name}")
+                raise TooRareError(f"only {found:,} of {drawn:,} {self.base.name} meet it")
             size = min(max(m, drawn), _BATCH_WORDS // len(self.coding.features) + 1)
             parts.append(self._kept(self.base.draw(rng, size)))
             found, drawn = found + len(parts[-1]), drawn + size

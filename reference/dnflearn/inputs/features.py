@@ -142,6 +142,8 @@ class UniformValues:
 
     def draw(self, rng: np.random.Generator, m: int) -> Packed:
         """Return ``m`` independent points."""
+        if not m:
+            return np.zeros((0, len(self.features)), np.uint64)
         return np.stack([feature.draw(rng, m) for feature in self.features], axis=1)
 
 

@@ -105,8 +105,6 @@ class Numeric(ABC):
 
     def draw(self, rng: np.random.Generator, m: int) -> Packed:
         """Return the codes of ``m`` uniform values."""
-        if not m:
-            return np.zeros(0, np.uint64)
         if not self.bounded:
             raise ParameterError(
                 f"the feature {self.name!r} is unbounded, so it has no uniform values; "
