@@ -123,7 +123,8 @@ def main():
     with open(args.log, "w") as log, tempfile.TemporaryDirectory() as folder, chdir(folder):
         for part in ("reference", "proofs_check", "tests"):
             shutil.copytree(ROOT / part, part, ignore=shutil.ignore_patterns("__pycache__"))
-        shutil.copy(ROOT / "pyproject.toml", ".")
+        for name in ("conftest.py", "pyproject.toml"):
+            shutil.copy(ROOT / name, ".")
         sys.path[:0] = [os.path.abspath(part) for part in ("reference", "proofs_check")]
         sys.dont_write_bytecode = False
         areas = in_scope(SUITES[args.suite])
