@@ -57,3 +57,12 @@ def test_bounds_too_large_to_size_still_get_a_row_in_their_group():
 def test_a_bad_argument_of_the_bounds_is_named(name):
     with pytest.raises(dl.ParameterError, match=name):
         learners.compare_bounds(8, 4, **{"epsilon": 0.1, "theta": 0.5, "delta": 0.1, name: -1})
+
+
+def test_a_weak_learner_that_stays_silent_leaves_constant_false():
+    assert dict(learners.learn_weakly(dl.DNF(2, [{0: 1}]), weak=Silent()).weights) == {(): 1}
+
+
+def test_the_search_for_variables_has_its_row_among_the_learners():
+    (row,) = [r for r in learners.compare_bounds(8, 4, 0.1, 0.5, 0.1) if r.name == "Section 5.4"]
+    assert row.group.startswith("learning") and row.queries > 0
