@@ -10,6 +10,8 @@ HERE = Path(__file__).resolve().parent
 SECTIONS = [
     "compare",
     "circuits",
+    "netlists",
+    "methods",
     "scale",
     "transform",
     "figures",

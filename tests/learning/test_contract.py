@@ -11,7 +11,7 @@ import dnflearn as dl
 from dnflearn.oracle import queries
 from support import all_points, random_bits, random_dnf
 
-METHODS = ["terms", "sieve", "auto"]
+METHODS = ["terms", "sieve", "diagram", "auto"]
 
 
 def recorded(f):
@@ -90,7 +90,8 @@ def test_a_small_function_takes_no_more_than_its_table(data, method, n, budget):
         assert result.queries <= budget
     else:
         assert (result.queries, result.error_bound, result.method) == (1 << n, 0, "table")
-        assert isinstance(result.hypothesis, dl.TruthTable if method == "sieve" else dl.DNF)
+        kinds = {"sieve": dl.TruthTable, "diagram": dl.Diagram}
+        assert isinstance(result.hypothesis, kinds.get(method, dl.DNF))
 
 
 @pytest.mark.parametrize("method", METHODS)

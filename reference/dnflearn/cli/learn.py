@@ -27,7 +27,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--method",
         choices=get_args(dl.Method),
         default="auto",
-        help="terms gives a DNF, sieve a vote of parities, vote a threshold; auto (default) picks",
+        help="terms gives a DNF, sieve a vote of parities, vote a threshold, diagram a decision "
+        "diagram; auto (default) picks",
     )
     parser.add_argument(
         "--max-terms", type=int, metavar="K", help="give the best K terms, certified or not"
@@ -46,7 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Learn the target and report."""
     saved_as = paths.format_of(args.save or "_.json", ("json", *_AS_TERMS, *paths.NETLIST_FORMATS))
-    if saved_as in _AS_TERMS and args.method in ("sieve", "vote"):
+    if saved_as in _AS_TERMS and args.method in ("sieve", "vote", "diagram"):
         raise ParameterError(f"--method {args.method}'s hypothesis is not a DNF; save it as .json")
     method: dl.Method = "terms" if saved_as in _AS_TERMS else args.method
     settings = args.epsilon, args.delta, method, args.seed, args.max_queries

@@ -20,6 +20,7 @@ from dnflearn.engine.plan import Plan, make_plan
 from dnflearn.engine.results import Interrupted, LearnResult, OutOfReachError, OutputsResult
 from dnflearn.engine.run import Run, open_run
 from dnflearn.engine.turns import Output
+from dnflearn.functions.diagram import Diagram
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import BooleanFunction, counted
 from dnflearn.functions.rules import Rules
@@ -32,6 +33,8 @@ from dnflearn.oracle.dataset import Dataset
 from dnflearn.oracle.queries import Progress
 from dnflearn.oracle.targets import BooleanTarget, MultiTarget, as_boolean_oracle, as_multi_oracle
 from dnflearn.searches.boxes.search import box_search
+from dnflearn.searches.diagram.finish import diagram_formula, smallest, table_diagram
+from dnflearn.searches.diagram.search import DIAGRAM
 from dnflearn.searches.protocol import Search
 from dnflearn.searches.sieve.search import SIEVE
 from dnflearn.searches.terms.search import TERMS
@@ -42,12 +45,13 @@ from dnflearn.searches.vote.search import VOTE, VOTE_IF_LIKELY
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-Method: TypeAlias = Literal["auto", "terms", "sieve", "vote"]
+Method: TypeAlias = Literal["auto", "terms", "sieve", "vote", "diagram"]
 METHODS: dict[str, list[Search]] = {
-    "auto": [TERMS, SIEVE, VOTE_IF_LIKELY],
+    "auto": [TERMS, SIEVE, VOTE_IF_LIKELY, DIAGRAM],
     "terms": [TERMS],
     "sieve": [SIEVE],
     "vote": [VOTE],
+    "diagram": [DIAGRAM],
 }
 
 _REPEATED = (
@@ -87,7 +91,8 @@ def learn(
     delta : float, default 0.01
         The chance that the reported bound is false.
     method : str, default "auto"
-        "terms" gives a DNF, "sieve" a vote of parities, and "vote" a `Vote` of single variables.
+        "terms" gives a DNF, "sieve" a vote of parities, "vote" a `Vote` of single variables, and
+        "diagram" a `Diagram`, which suits logic that compares, adds or selects.
         "auto" gives a DNF unless another search gets there in far fewer queries, or a vote is far
         shorter. The truth table is read when that is cheaper.
         Over `Features` the result is always `Rules`.
@@ -276,6 +281,10 @@ def _result(
     hypothesis, bound = verdict.answer, verdict.bound
     if method == "vote" and isinstance(hypothesis, TruthTable):
         hypothesis = equal_vote(hypothesis) or hypothesis
+    elif method == "diagram" and isinstance(hypothesis, TruthTable):
+        hypothesis = table_diagram(hypothesis) or hypothesis
+    elif isinstance(hypothesis, Diagram) and output.certified:
+        hypothesis = (method == "auto" and diagram_formula(hypothesis)) or smallest(hypothesis)
     elif method != "sieve" and isinstance(hypothesis, TruthTable):
         hypothesis = table_formula(hypothesis) or hypothesis
     elif method == "auto" and isinstance(hypothesis, ParityThreshold) and output.certified:

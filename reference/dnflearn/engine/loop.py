@@ -42,6 +42,7 @@ class Loop:
     ) -> None:
         self._queries, self._distribution, self._seed = queries, distribution, seed
         self._judge = judge
+        self._shared: defaultdict[Search, list[Any]] = defaultdict(list)
         self._variables = Variables(queries.oracle.n, queries.oracle.names)
         usable = [r for r in routes if isinstance(distribution, Uniform) or not r[0].needs_uniform]
         if routes[0] not in usable:
@@ -80,11 +81,13 @@ class Loop:
         search, certificate = route
         rng, queries = np.random.default_rng([*self._seed, search.stream]), self._queries
         task = Task(self._variables, self._distribution, rng, certificate, queries)
-        task = replace(task, width=queries.workers.count, output=output)
+        task = replace(
+            task, width=queries.workers.count, output=output, shared=self._shared[search]
+        )
         if examples := self._judge.examples:
             required = partial(examples.required, output)
             task = replace(task, required=required, hints=self._hints(examples, output))
-        runner = Runner(search.name, output, search.steps(task), certificate, rng)
+        runner = Runner(search.name, output, search.steps(task), certificate, rng, search.fallback)
         runner.resume(None)
         return runner
 

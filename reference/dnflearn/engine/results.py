@@ -89,7 +89,7 @@ class LearnResult(RunFacts, BooleanResult, kind="learned"):
     """A hypothesis that, except with probability ``delta``, errs on at most ``error_bound``.
 
     It is ``certified`` when that bound is at most ``epsilon``. ``method`` says what found it:
-    "terms", "sieve" or "table". ``history`` holds (queries so far, estimated error) pairs. For
+    one of the methods or "table". ``history`` holds (queries so far, estimated error) pairs. For
     rules that were fitted to a sample, ``error_by_terms[k]`` estimates the error of the best k.
     """
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,6 +13,16 @@ from dnflearn.searches.protocol import AskTable, Proposal, Request, Steps
 
 _HEAD_START = 3
 """A search runs alone while it expects to end within this many times what any search must pay."""
+
+# The priority of a fallback search. A formula's is 2 or 3, and the Sieve's is 1.
+_AHEAD, _AHEAD_ERROR = 4, 0.5  # While it errs half as much as any other.
+_TRIAL, _TRIAL_SHARE = 2, 0.03  # While it has cost this share of what any other expects to.
+_BEHIND = 1 / 16  # Otherwise; that adds under 3% to the others' cost.
+
+# A forecast misses a long tail of ever smaller terms. So a search is held to the one that it made
+# after so many queries, and is overdue at twice that. Until about four times so many, nothing
+# tells such a tail from a formula's last terms, and a fallback would not get far.
+_PROMISE_AT, _OVERDUE, _LEAST_OVERDUE = 2000, 2, 8000
 
 
 @dataclass(eq=False)
@@ -22,9 +34,12 @@ class Runner:
     steps: Steps[None]
     certificate: Certificate
     rng: np.random.Generator
+    fallback: bool = False
     request: Request | None = None
     proposal: Proposal | None = None
     spent: int = 0
+    promise: float = math.inf
+    """What it expected to cost in all, once it had had time to tell."""
     refusals: int = 0
     """How often its proposal was sent back for erring on an example."""
     rehearsed: bool = False
@@ -36,6 +51,8 @@ class Runner:
             self.request = self.steps.send(reply)
             while isinstance(self.request, Proposal):
                 self.proposal = self.request
+                if self.spent <= _PROMISE_AT:
+                    self.promise = self.spent + self.request.forecast
                 if self.request.ready:
                     return
                 self.request = next(self.steps)
@@ -56,17 +73,34 @@ class Runner:
             0 if self.request is None or isinstance(self.request, AskTable) else self.request.size
         )
 
-    def rank(self) -> float:
+    def rank(self, rivals: Sequence[Runner]) -> float:
         """Return its place in the queue: what it will have spent, scaled by its priority.
 
         The searches thus share the queries in proportion to their priorities, and together cost
         a small multiple of the one that succeeds.
         """
+        if self.fallback:
+            return (self.spent + self.price) / self._standing(rivals)
         if (proposal := self.proposal) is None:
             return self.spent + self.price
         unavoidable = proposal.floor + self.certificate.least_cost
         overrun = self.spent + proposal.forecast - _HEAD_START * unavoidable
         return min((self.spent + self.price) / proposal.priority, overrun)
+
+    def _standing(self, rivals: Sequence[Runner]) -> float:
+        """Return a fallback search's priority, from how the others are doing."""
+        others = [r for r in rivals if r is not self]
+        errors = [r.proposal.error for r in others if r.proposal]
+        if self.proposal and self.proposal.error < _AHEAD_ERROR * min(errors, default=1):
+            return _AHEAD
+        expected = min(r.expected() for r in others)
+        return _TRIAL if self.spent + self.price < _TRIAL_SHARE * expected else _BEHIND
+
+    def expected(self) -> float:
+        """Return what it is likely to cost in all, or infinity if there is no telling."""
+        if not self.proposal or self.spent > max(_OVERDUE * self.promise, _LEAST_OVERDUE):
+            return math.inf
+        return self.spent + self.proposal.forecast
 
 
 @dataclass
@@ -87,7 +121,7 @@ class Output:
         live = [r for r in self.runners if r.request and not isinstance(r.request, AskTable)]
         if any(runner.rehearsed for runner in live):
             return None
-        return min(live, key=Runner.rank) if len(live) > 1 else next(iter(live), None)
+        return min(live, key=lambda r: r.rank(live)) if len(live) > 1 else next(iter(live), None)
 
     def leader(self) -> Runner | None:
         """Return the search whose hypothesis is thought to err least."""

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Generator, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol, TypeAlias, TypeVar
 
@@ -124,6 +124,8 @@ class Task:
     """The all-zero and all-one points, to be got right unless their answers are noise."""
     width: int = 1
     output: int = 0
+    shared: list[Any] = field(default_factory=list)
+    """What this search's copies for the different outputs leave for one another."""
 
     @property
     def examples(self) -> Sample:
@@ -155,6 +157,8 @@ class Search:
     steps: Callable[[Task], Steps[None]]
     needs_uniform: bool = False
     stream: int = 0
+    fallback: bool = False
+    """Whether it gets few turns while another search is doing well."""
 
 
 def ask(points: Packed) -> Steps[NDArray[Any]]:

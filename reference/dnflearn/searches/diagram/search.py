@@ -1,0 +1,149 @@
+"""The diagram search: draw points, mend the mistakes, and start again when a better order shows."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+
+from dnflearn.base.points import to_integers, word_count
+from dnflearn.certificates.protocol import Sample
+from dnflearn.searches.diagram.learner import Learner
+from dnflearn.searches.diagram.order import Job, Order, side_by_side
+from dnflearn.searches.diagram.sifting import MASS_POWER, is_wide, sifted
+from dnflearn.searches.diagram.survey import SIDE, Survey
+from dnflearn.searches.protocol import Ask, Proposal, Search, Steps, Task
+
+MAX_NODES = 10_000  # A node costs more as they grow; so many take about a million queries.
+MAX_QUESTIONS = 1 << 22  # Only a flaky target gets this far within the limit on nodes.
+
+_FIRST_DRAWS = 64  # They give up to 32 pairs, which show any variable that matters a tenth as much.
+_MOST_DRAWS = 8192  # Past here a certificate's own points are the cheaper way to find mistakes.
+_BATCH_WORDS = 1 << 18  # 2 MiB of draws at a time.
+_NEARLY = 2  # At this many times epsilon, mending and probing are likely to do the rest.
+
+_PROBING_ERROR = 0.05  # Above it, drawing finds mistakes as cheaply.
+_QUIET_ROUNDS = 3  # Probing stops after so many rounds in a row that teach nothing.
+_LAST_PROBES_PER_NODE = 40  # Before a certificate, unless that is over half of what one costs.
+
+_FIRST_SIFTING = 24  # Fewer nodes say nothing about the order.
+_GROWTH, _GROWTH_AFTER_RESTART = 1.7, 1.2  # Sifting at such steps costs about twice the last one.
+_ERROR_FALL = 6  # It is also due when the error has fallen so far, since it then sees more.
+_WORTH_A_RESTART = 0.94  # A half-learned diagram understates the gain: 6% there is often a third.
+_ROUGH_ERROR, _ROUGH_POWER = 0.003, 0.7  # The light nodes of a rough diagram are mostly accidents.
+
+_SURVEY_WIDTH = 7  # Nodes a variable, past which sifting alone seldom finds the order.
+_SURVEY_ERROR = 10  # Within this many times epsilon, it is cheaper to finish in a poor order.
+_SURVEY_GROWTH = 4  # If the diagram still grows so much, a second survey doubles the tables.
+_TABLES_PER_VARIABLE = 40  # With half as many, the orders of an ALU were up to twice as large.
+_SURVEY_VARIABLES = 256  # A survey's queries grow with the square of their number.
+
+
+class _DiagramSearch:
+    def __init__(self, task: Task, order: list[int]) -> None:
+        self._task, self._epsilon = task, float(task.goal.epsilon)
+        self._learner = Learner(task, order)
+        self._survey = Survey(task.n, self._learner.rng, task.shared)
+        self._due_size, self._due_error = float(_FIRST_SIFTING), 0.0
+        self._surveyed_size = self._surveys = 0
+        self._best = Proposal(self._learner.snapshot(), math.inf)
+
+    @property
+    def _size(self) -> int:
+        return len(self._learner.graph.nodes)
+
+    @property
+    def _at_limit(self) -> bool:
+        return self._size > MAX_NODES or self._learner.asked > MAX_QUESTIONS
+
+    def run(self, sample: Sample) -> Steps[None]:
+        task, learner, draws = self._task, self._learner, _FIRST_DRAWS
+        most = min(
+            _NEARLY / max(self._epsilon, 1e-9), _MOST_DRAWS, _BATCH_WORDS / word_count(task.n)
+        )
+        for given in filter(None, [task.examples, task.hints]):
+            learner.check(given)
+        while not self._at_limit:
+            mistakes = learner.check(sample)
+            if len(sample.labels) >= draws:  # Fewer are examples that the proposal got wrong.
+                yield self._measured(mistakes, len(sample.labels))
+            yield from self._learn()
+            if draws >= int(most) and learner.error <= _NEARLY * self._epsilon:
+                yield from self._probe(
+                    min(task.goal.least_cost // 2, _LAST_PROBES_PER_NODE * self._size)
+                )
+                sample = yield Proposal(learner.snapshot(), learner.error, ready=True)
+                continue
+            yield from self._probe(draws if learner.error < _PROBING_ERROR else 0)
+            if mistakes < 8 + self._size // 8:  # Too few to fill a wave.
+                draws = min(2 * draws, max(int(most), _FIRST_DRAWS))
+            sample = yield Ask(draws=draws)
+
+    def _measured(self, mistakes: int, points: int) -> Proposal:
+        """Return the best diagram so far, judging each by two deviations above its mistakes."""
+        self._learner.error = mistakes / points
+        error = min((mistakes + 2 * math.sqrt(mistakes + 1)) / points, 1)
+        if error <= self._best.error:
+            self._best = Proposal(self._learner.snapshot(), error)
+        return self._best
+
+    def _learn(self) -> Steps[None]:
+        """Mend every known mistake."""
+        learner = self._learner
+        while not self._at_limit and (yield from learner.wave()):
+            if self._size >= self._due_size or max(learner.error, self._epsilon) < self._due_error:
+                yield from self._reorder()
+
+    def _probe(self, queries: int) -> Steps[None]:
+        learner, quiet = self._learner, 0
+        end = learner.asked + queries
+        while learner.asked < end and quiet < _QUIET_ROUNDS and self._size and not self._at_limit:
+            before = self._size
+            yield from learner.probe(2 * before + 16)
+            yield from self._learn()
+            quiet = quiet + 1 if self._size == before else 0
+
+    def _reorder(self) -> Steps[None]:
+        """Sift the diagram, or failing that survey the target, and restart in any new order."""
+        learner, size, error = self._learner, self._size, self._learner.error
+        pivots = learner.graph.pivots()
+        if not is_wide(size, len(pivots)):
+            return
+        self._due_size, self._due_error = _GROWTH * size, max(error, self._epsilon) / _ERROR_FALL
+        power = _ROUGH_POWER if error > _ROUGH_ERROR else MASS_POWER
+        better, share = sifted(learner.snapshot()(), learner.chance, power)
+        if share < _WORTH_A_RESTART:
+            self._due_size = _GROWTH_AFTER_RESTART * size
+            learner.restart(better.order)
+        elif (
+            size > max(_SURVEY_WIDTH * len(pivots), _SURVEY_GROWTH * self._surveyed_size)
+            and SIDE < len(pivots) <= _SURVEY_VARIABLES
+            and error > _SURVEY_ERROR * self._epsilon
+        ):
+            self._surveyed_size, self._surveys = size, self._surveys + 1
+            yield from self._survey.reach(
+                pivots, self._surveys * _TABLES_PER_VARIABLE * len(pivots)
+            )
+            learner.restart(self._survey.improved(better.order))
+
+
+def _strongest(sample: Sample, n: int) -> Steps[list[int]]:
+    """Bisect between false and true points. Return the variables met again, commonest first."""
+    met: Counter[int] = Counter()
+
+    def locate(false: int, true: int) -> Job[None]:
+        order = Order(n)
+        yield from order.bisect(false, true, True)
+        met.update(order.variables)
+
+    sides = (to_integers(sample.points[sample.labels == value]) for value in (False, True))
+    yield from side_by_side(list(map(locate, *sides)), n)
+    return [variable for variable, count in met.most_common() if count > 1]
+
+
+def _steps(task: Task) -> Steps[None]:
+    sample = yield Ask(draws=_FIRST_DRAWS)
+    order = yield from _strongest(sample, task.n)
+    yield from _DiagramSearch(task, order).run(sample)
+
+
+DIAGRAM = Search("diagram", _steps, stream=3, fallback=True)
