@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 import pytest
 
 from dnflearn_proofs import pages
-from dnflearn_proofs.ledger import all_claims, verify
+from dnflearn_proofs.ledger import all_claims, select, verify
 from dnflearn_proofs.ledger.numbered import RESULTS
 from support import ROOT
 
@@ -61,10 +61,10 @@ def test_a_proof_rests_on_proofs_alone():
             ), id
 
 
-def test_nothing_rests_on_sampling_alone():
+def test_no_result_or_certificate_rests_on_sampling_alone():
     for id, claim in CLAIMS.items():
         if claim.method == "sampled":
-            assert CLAIMS[id.rpartition(".")[0]].method != "sampled", id
+            assert {other.method for other in select([id.rpartition(".")[0]])} != {"sampled"}, id
 
 
 def test_at_least_fifteen_claims_of_the_papers_are_symbolic():
