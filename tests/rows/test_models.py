@@ -118,3 +118,9 @@ def test_unknown_columns_and_categories_are_named():
 def test_what_is_no_classifier_is_refused(model, cause):
     with pytest.raises(dl.DnflearnError, match=cause):
         dl.Oracle.from_model(model, np.random.default_rng(8).random((50, 2)))
+
+
+def test_a_frame_without_names_goes_by_position():
+    X = pd.DataFrame(np.random.default_rng(9).random((500, 3)))
+    result = dl.learn(dl.Oracle.from_model(Model(lambda X: X[1] >= 0.5), X), 0.1, seed=1)
+    assert str(result.hypothesis) == "x1 >= 0.5" and (result.predict(X) == (X[1] >= 0.5)).all()

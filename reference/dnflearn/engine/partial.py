@@ -21,6 +21,7 @@ from dnflearn.oracle.dataset import Dataset
 from dnflearn.searches.rules.cover import cover
 from dnflearn.searches.terms.table import table_formula
 
+_MOST_PAIRS = 1 << 29  # Of an ON and an OFF cube: a random table of 16 inputs, in about 15 s.
 _SPARSE = 8  # A list of more than an eighth of all points is a table with gaps, and not a sample.
 
 
@@ -59,7 +60,8 @@ def covering(f: BooleanFunction) -> BooleanFunction:
     """Return a short DNF that is right wherever ``f`` has a value, or failing that its ON set."""
     with suppress(LimitError, ParameterError):  # It has too many cubes, or none.
         cubes = cubes_of(f)
-        if cubes.agrees(terms := cover(cubes.on, cubes.off)):
+        affordable = len(cubes.on) * len(cubes.off) <= _MOST_PAIRS
+        if affordable and cubes.agrees(terms := cover(cubes.on, cubes.off)):
             literals = ([divmod(k, 2) for k in np.flatnonzero(term).tolist()] for term in terms)
             return DNF(f.n, map(dict, sorted(literals, key=len)), f.names)
     return f.on if isinstance(f, PartialFunction) else f

@@ -48,10 +48,10 @@ def columns_of(rows: Any, names: Sequence[str], others: bool = False) -> list[ND
 def _keys(named: Any, names: Sequence[str], others: bool) -> dict[str, Any]:
     """Return the key under which each feature is found. A DataFrame's keys may be numbers."""
     labels = list(named.columns if hasattr(named, "columns") else named.keys())
+    if labels == list(range(len(names))) and "0" not in names:  # They are only positions.
+        return dict(zip(names, labels, strict=True))
     labels = [label for label in labels if str(label) in names] if others else labels
     keys = {str(label): label for label in labels}
-    if labels == list(range(len(names))) and names[0] not in keys:  # They are only positions.
-        return dict(zip(names, labels, strict=True))
     if len(labels) != len(names) or not all(name in keys for name in names):
         require_known(keys, names)
         absent = [name for name in names if name not in keys]
