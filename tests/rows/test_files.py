@@ -122,6 +122,9 @@ def test_cells_get_their_types(tmp_path):
     [
         ("a,y\n1,0\n2\n3,1\n", "line 3: the row has 1 cells"),
         ("a,y\n1,0\n2,\n3,1\n", "line 3: the row has no label"),
+        ("a;y\n" + "".join(f"{i},5;0\n" for i in range(20)), "line 2: .* '0,5' is not one"),
+        ("a,y\n" + "".join(f"{i},0\n" for i in [*range(20), "2o"]), "line 22: .* '2o'"),
+        ("Sales,,\na,b,y\n1,2,0\n", "no title"),
         ("a,a,y\n1,2,0\n", "given twice"),
         ("a,y\n", "give a header and rows"),
     ],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from itertools import zip_longest
 from typing import Any
@@ -21,6 +22,8 @@ from dnflearn.oracle.dataset import Dataset
 _NO_NUMBER = frozenset({"", "?", "na", "n/a", "nan", "null"})  # In a column of text, only "" is.
 _FEWEST_ROWS = 8  # Fewer are far likelier to be a table with titles or slips than a sample.
 _LISTED = 0.85  # As many random rows as there are points hit only 63% of them.
+_NUMBER_LIKE = re.compile(r"[-+\u2212(]?[$€£]?[0-9.][0-9.,\s]*[%€)]?")
+_MOST_CODES = 10  # So few numbers among words are categories, such as 1, 2, 3 and "more".
 _FLAGS = {"false": False, "true": True, "": None}
 
 
@@ -34,7 +37,7 @@ def read_dataset(path: FilePath, target: str | None = None, positive: str | None
     ----------
     path : str or path
         The first row names the columns, unless it holds only numbers. A first column without a
-        name is taken for an index, and left out.
+        name is taken for an index, and left out, as is any with neither name nor values.
     target : str, optional
         The column of labels. The default is the last.
     positive : str, optional
@@ -61,14 +64,21 @@ def read_dataset(path: FilePath, target: str | None = None, positive: str | None
     header, rows = _header_and_rows(path)
     cells = np.array([row.cells + [""] * (row.length - len(row.cells)) for row in rows], object)
     names = header or [f"x{j}" for j in range(cells.shape[1])]
-    if not names[0]:
-        names, cells = names[1:], cells[:, 1:]
+    kept = [j for j, name in enumerate(names) if name or (j and cells[:, j].any())]
+    names, cells = [names[j] for j in kept], cells[:, kept]
+    if "" in names:
+        raise fault(
+            path, None, "a column has no name; the first row must name each, and be no title"
+        )
     with located(path):
         validation.variable_names(names, len(names))
         require_known([target or names[-1]], names)
         columns = {
             name: _typed(column.tolist()) for name, column in zip(names, cells.T, strict=True)
         }
+    for name, column in columns.items():
+        _require_no_slip(name, column, rows, path)
+    with located(path):
         y = columns.pop(target or names[-1])
     if (blank := absent(y)).any():
         raise fault(path, rows[int(blank.argmax())].line, "the row has no label")
@@ -118,6 +128,18 @@ def _header_and_rows(path: FilePath) -> tuple[list[str] | None, list[sheet.Row]]
     first = rows[0].cells + [""] * (rows[0].length - len(rows[0].cells))
     named = sheet.is_numbered(first) or _typed(first).dtype.kind == "O"
     return (first, rows[1:]) if named else (None, rows)
+
+
+def _require_no_slip(
+    name: str, column: NDArray[Any], rows: list[sheet.Row], path: FilePath
+) -> None:
+    """Refuse a column of text that is mostly many numbers, which would pass for categories."""
+    texts = {cell for cell in column.tolist() if isinstance(cell, str)}
+    numbers = sum(_NUMBER_LIKE.fullmatch(text) is not None for text in texts)
+    if numbers > max(_MOST_CODES, len(texts) - numbers):
+        i = next(i for i, cell in enumerate(column) if cell and _typed([cell]).dtype.kind in "Ob")
+        cause = f"the column {name!r} holds numbers, but {column[i][:30]!r} is not one"
+        raise fault(path, rows[i].line, f"{cause}; write it like 1234.5, or leave the cell empty")
 
 
 def _typed(cells: list[str]) -> NDArray[Any]:
