@@ -15,6 +15,7 @@ SECTIONS = [
     "scale",
     "transform",
     "figures",
+    "sieve_time",
     "exact_answers",
     "counting",
     "interfaces",

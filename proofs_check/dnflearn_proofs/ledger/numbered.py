@@ -134,6 +134,15 @@ RESULTS = (
         cites=(_FRESH,),
     ),
     Result(
+        "feldman",
+        "Feldman 2012",
+        "5.3's bound, restored",
+        whole=("feldman", "feldman.queries"),
+        steps=("bjt.sample_reuse.coefficients", "feldman.potential", _UNION),
+        needs=("bjt.lemma1", "bjt.figure3"),
+        cites=(_FRESH,),
+    ),
+    Result(
         "bjt.attribute_efficiency",
         "BJT section 5.4",
         "relevant variables",

@@ -104,3 +104,14 @@ class Design:
             for block in blocks(len(points), 16 * _BLOCK_WORDS // n)
         ]
         return Design(*np.split(np.vstack(parts), [self.k]))
+
+
+def as_design(points: Packed) -> Design:
+    """Return the design with the most columns whose points, in order, are these."""
+    columns, shifts = points[:0], points
+    while len(shifts) and len(shifts) % 2 == 0:
+        steps = shifts[::2] ^ shifts[1::2]
+        if (steps != steps[0]).any():
+            break
+        columns, shifts = np.vstack([columns, steps[0]]), shifts[::2]
+    return Design(columns, shifts)

@@ -7,6 +7,8 @@ from .comparison import compare_bounds as compare_bounds
 from .constructions import addressed_dnf as addressed_dnf
 from .constructions import greedy_code as greedy_code
 from .constructions import hard_family as hard_family
+from .from_spectrum import MatchedResult as MatchedResult
+from .from_spectrum import learn_from_spectrum as learn_from_spectrum
 from .khardon import KhardonResult as KhardonResult
 from .khardon import learn_disjoint_dnf as learn_disjoint_dnf
 from .khardon import learn_disjoint_dnf_exactly as learn_disjoint_dnf_exactly

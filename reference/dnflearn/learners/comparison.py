@@ -11,6 +11,8 @@ from dnflearn.base import validation
 from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.types import Number
 from dnflearn.learners.attributes import search_queries
+from dnflearn.learners.estimation import Estimation
+from dnflearn.learners.from_spectrum import accuracy
 from dnflearn.learners.lower_bounds import code_size, theorem6, theorem8
 from dnflearn.learners.sieve import Booster, SievePlan
 from dnflearn.learners.weak_parity import Figure1Parity, Figure3Parity, Figure5Parity
@@ -116,6 +118,10 @@ def _learners(n: int, r: int, s: int, epsilon: Fraction, delta: Fraction) -> Ite
         plan = SievePlan.at(n, s, epsilon, delta, Figure3Parity(), booster)
         note = "Figure 3 on fresh samples; stages"
         yield Bound(group, name, note, plan.most_queries, value=plan.stages)
+    search = Estimation.at(n, accuracy(s, epsilon), delta / 2)
+    yield Bound(
+        group, "From the spectrum", "Feldman: one search by Figure 3", search.search_queries
+    )
     note = "finds the relevant variables"
     yield Bound(group, "Section 5.4", note, search_queries(n, r, epsilon, delta))
 

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from collections.abc import Mapping
+from typing import Generic, NamedTuple, Protocol, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.base.points import from_integers, point_range, to_frequency
+from dnflearn.base.design import as_design, characters
+from dnflearn.base.points import blocks, from_integers, point_range, to_frequency
 from dnflearn.base.types import Frequency, Packed
+from dnflearn.fast import walsh_hadamard
 from dnflearn.functions.threshold import ParityThreshold
 from dnflearn.learners.supply import Signs
 
+_SIGNS_AT_ONCE = 1 << 16  # This many fit in the processor's cache.
 _TABULATED_VARIABLES = 20  # Up to 8 MiB, a table of margins saves evaluating every vote again.
 
 
@@ -59,6 +63,8 @@ class Votes(Generic[Member]):
         """Return the sum of the votes at each point."""
         if self._table is not None:
             return self._table[points[:, 0]]
+        if isinstance(next(iter(self.members), None), Parity):
+            return _sum_on_cosets(cast("Counter[Parity]", self.members), points)
         total = np.zeros(len(points), np.int64)
         for member, count in self.members.items():
             total += np.int64(count) * member.values(points)
@@ -67,6 +73,24 @@ class Votes(Generic[Member]):
     def values(self, points: Packed) -> Signs:
         """Return the majority's +1 or -1 at each point."""
         return 1 - 2 * (self.margins(points) < 0).view(np.int8)
+
+
+def _sum_on_cosets(counts: Mapping[Parity, int], points: Packed) -> NDArray[np.int64]:
+    """Sum parities with one transform for each coset, since a figure asks whole cosets.
+
+    On a coset, a parity is one of the transform's characters, times its sign at the shift. So a
+    query costs a logarithm, and not a step for each parity. Other points are cosets of one point.
+    """
+    design, masks = as_design(points), from_integers((h.mask for h in counts), 64 * points.shape[1])
+    weights = np.array([h.sign * count for h, count in counts.items()], np.int64)
+    cells, buckets = np.zeros((len(design.shifts), 1 << design.k), np.int64), design.buckets(masks)
+    for block in blocks(len(cells), _SIGNS_AT_ONCE // len(masks)):
+        terms = characters(design.shifts[block], masks) * weights
+        if design.k:
+            np.add.at(cells[block], (np.arange(len(terms))[:, None], buckets), terms)
+        else:
+            cells[block, 0] = terms.sum(axis=1)
+    return walsh_hadamard(cells).ravel()
 
 
 def threshold(votes: Votes[Parity], names: tuple[str, ...] | None) -> ParityThreshold:

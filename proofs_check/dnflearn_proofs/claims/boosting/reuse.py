@@ -88,9 +88,11 @@ def _failures(n: int, number: int, m: int) -> _Failures:
         repair="Draw fresh samples for each stage; or share one, test the result on fresh points, "
         "and fall back on fresh samples.",
         survives="The learning result and the time bounds do. The sample bounds "
-        "O~(n s^2/epsilon^2) and O~(r s^2/epsilon^4) are not proved: fresh samples cost a factor "
+        "O~(n s^2/epsilon^2) and O~(r s^2/epsilon^4) are not proved for the Sieve: "
+        "fresh samples cost a factor "
         "O~(s^2) more. The witness breaks the argument; it does not show that those bounds are "
-        "false.",
+        "false. Feldman's learner, learn_from_spectrum, reaches the first, and behind the search "
+        "of 5.4 the second, with no reuse of a sample.",
     ),
 )
 def printed(run: Run) -> None:
