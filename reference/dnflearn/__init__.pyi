@@ -44,6 +44,7 @@ from .formats.stored import load as load
 from .formats.stored import save as save
 from .formats.tabular import read_truth_table as read_truth_table
 from .functions.circuit import Circuit as Circuit
+from .functions.cnf import CNF as CNF
 from .functions.conditions import Interval as Interval
 from .functions.diagram import Diagram as Diagram
 from .functions.dnf import DNF as DNF

@@ -29,7 +29,8 @@ def test_a_file_as_people_save_it_reads_the_same(text, tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("c\np cnf 2 1\n1 0", "line 2: 'p cnf' is not supported"),
+        ("c\np wcnf 2 1\n1 0", "line 2: 'p wcnf' is not supported"),
+        ("p cnf 2 2\n1 0", "line 1: the header promises 2 clauses, but there are 1"),
         ("p wdnf 2 1", "line 1: 'p wdnf' is not supported"),
         ("p dnf 2 1\nw 1 0.3\n1 0", "line 2: weights"),
         ("p dnf 2 1\nc p weight 1 0.3 0\n1 0", "line 2: weights"),
@@ -37,7 +38,7 @@ def test_a_file_as_people_save_it_reads_the_same(text, tmp_path):
         ("p dnf 2 2\n1 0", "line 1: the header promises 2"),
         ("p dnf 2 1\n3 0", "line 2: a literal is 3"),
         ("p dnf 2 1\n1.5 0", "line 2: a literal must be a whole number"),
-        ("1 2 0\np dnf 2 0", "line 1: a term comes before"),
+        ("1 2 0\np dnf 2 0", "line 1: a term or clause comes before"),
         ("hello", "no line 'p dnf"),
     ],
 )

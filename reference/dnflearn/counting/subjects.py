@@ -36,6 +36,7 @@ class Boolean:
         self._work = work
         self._variables = sorted(variables)
         self._place = {variable: i for i, variable in enumerate(self._variables)}
+        self._sign = 1  # It is -1 if the shape holds the false points.
         self._shape: Shape = f.counted_by(self)
 
     def terms(self, terms: Sequence[Term], *, known_disjoint: bool) -> Shape:
@@ -44,6 +45,11 @@ class Boolean:
         if self._variables and self._variables[-1] >= len(self._variables):
             terms = [term.renumbered(self._place) for term in terms]
         return Cover([term.masks for term in terms], known_disjoint)
+
+    def clauses(self, terms: Sequence[Term]) -> Shape:
+        """Return the shape of the false points, so that every route for terms serves."""
+        self._sign = -1
+        return self.terms(terms, known_disjoint=False)
 
     def vote(self, weights: Mapping[Frequency, int]) -> Shape:
         """Return the shape of a vote of parities."""
@@ -88,8 +94,8 @@ class Boolean:
             return Fraction(0)
         mask = self._mask(frequency)
         if self._disjoint is not None:
-            return disjoint.coefficient(self._disjoint, mask)
-        return counts.coefficient(self._shape, mask, self._work)
+            return self._sign * disjoint.coefficient(self._disjoint, mask)
+        return self._sign * counts.coefficient(self._shape, mask, self._work)
 
     def heavy(self, at_least: Fraction) -> dict[Frequency, Fraction]:
         """Return the non-zero coefficients of magnitude ``at_least`` or more, but for the mean."""
@@ -99,7 +105,7 @@ class Boolean:
             found = spectra.heavy(self._shape, at_least, self._work)
         self._work.hold(sum(8 * mask.bit_count() for mask in found))
         return {
-            tuple(self._variables[i] for i in to_frequency(mask)): value
+            tuple(self._variables[i] for i in to_frequency(mask)): self._sign * value
             for mask, value in found.items()
             if mask
         }
@@ -132,8 +138,10 @@ class Boolean:
         """Return the probability of differing from a function over the same ``variables``."""
         f, g = self._disjoint, other._disjoint
         if f is not None and g is not None and len(f) * len(g) <= _MAX_PAIRED_TERMS**2:
-            return disjoint.distance(f, g, self._work)
-        return counts.distance(self._shape, other._shape, self._work)
+            apart = disjoint.distance(f, g, self._work)
+        else:
+            apart = counts.distance(self._shape, other._shape, self._work)
+        return apart if self._sign == other._sign else 1 - apart
 
     def difference(self, other: Boolean) -> set[int] | None:
         """Return the ones of a point at which it differs from such a function, if there is any."""

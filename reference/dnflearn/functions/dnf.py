@@ -26,7 +26,7 @@ from dnflearn.functions.storable import (
 )
 from dnflearn.functions.term import Literal, Masks, Term, are_disjoint
 
-_REPR_LENGTH = 200  # Two lines of a terminal; a longer formula is shown by its size.
+REPR_LENGTH = 200  # Two lines of a terminal; a longer formula is shown by its size.
 
 
 class DNF(BooleanFunction, kind="dnf"):
@@ -127,10 +127,11 @@ class DNF(BooleanFunction, kind="dnf"):
 
     def term_texts(self) -> list[str]:
         """Return each term as text, with the variables' names."""
-        return [
-            " & ".join("~" * (1 - value) + quoted(self.name(i)) for i, value in term) or "true"
-            for term in self.description()
-        ]
+        return [" & ".join(self.literal_texts(term)) or "true" for term in self._terms]
+
+    def literal_texts(self, term: Term) -> list[str]:
+        """Return each literal of a term as text."""
+        return ["~" * (1 - value) + quoted(self.name(i)) for i, value in term.literals]
 
     def lines(self) -> list[str]:
         """Return the terms, shortest first, each after the share of all inputs that satisfy it."""
@@ -145,4 +146,4 @@ class DNF(BooleanFunction, kind="dnf"):
 
     def __repr__(self) -> str:
         text = str(self)
-        return f"<DNF {text}>" if len(text) <= _REPR_LENGTH else super().__repr__()
+        return f"<DNF {text}>" if len(text) <= REPR_LENGTH else super().__repr__()

@@ -130,6 +130,9 @@ class Counting(Protocol[Shape]):
     def terms(self, terms: Sequence[Term], *, known_disjoint: bool) -> Shape:
         """Count an OR of terms."""
 
+    def clauses(self, terms: Sequence[Term]) -> Shape:
+        """Count the points that satisfy none of the terms."""
+
     def vote(self, weights: Mapping[Frequency, int]) -> Shape:
         """Count the points where a weighted sum of characters is negative."""
 

@@ -84,6 +84,10 @@ class Term(Mapping[int, int]):
             return None
         return _unchecked(literals[:place] + literals[place + 1 :])
 
+    def opposite(self) -> Term:
+        """Return it with every literal negated."""
+        return _unchecked([literal(i, not value) for i, value in self._literals])
+
     def renumbered(self, numbers: Mapping[int, int]) -> Term:
         """Return it with each variable i replaced by ``numbers[i]``; these must be distinct."""
         term = Term({numbers[i]: value for i, value in self._literals})
