@@ -17,7 +17,8 @@ from dnflearn.certificates import betting, error
 from dnflearn.certificates.account import Account
 from dnflearn.certificates.spectrum import certificate, formula, inequalities
 from dnflearn.inputs.distribution import Uniform
-from dnflearn.searches.terms.search import _TermSearch
+from dnflearn.searches.terms.outlook import Outlook
+from dnflearn.searches.terms.side import Side
 from support import random_dnf
 
 DELTA = Fraction(1, 100)
@@ -34,13 +35,14 @@ def hard_spectrum(monkeypatch):
 
 def both_routes(monkeypatch):
     """The formula is proposed too early and fails, and then the spectral search succeeds."""
-    monkeypatch.setattr("dnflearn.searches.terms.search.READY", 40)
-    return dl.heavy_coefficients(noisy(random_dnf(4, 3, 100, 0), 0.05), 0.1, seed=0)
+    f = noisy(random_dnf(4, 3, 100, 0), 0.05)
+    return eager(monkeypatch, lambda: dl.heavy_coefficients(f, 0.1, seed=0))
 
 
 def eager(monkeypatch, run):
     """Make the term search propose as soon as it has no work in hand, so that attempts fail."""
-    monkeypatch.setattr(_TermSearch, "_looks_right", lambda search: search._drawn > 0)
+    monkeypatch.setattr(Outlook, "settled", property(lambda outlook: outlook._known.drawn > 0))
+    monkeypatch.setattr(Side, "_room", lambda side: 1)
     return run()
 
 

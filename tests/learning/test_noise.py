@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import dnflearn as dl
-from dnflearn.searches.terms import noise
 from dnflearn.searches.terms.evidence import Evidence
 from support import PLA, needs_circuits, random_bits, random_dnf
 
@@ -75,16 +74,35 @@ def test_a_narrow_hole_in_a_term_is_not_noise():
 @needs_circuits
 def test_the_wide_terms_of_a_real_circuit_are_not_noise(monkeypatch):
     dismissed, dismiss = [], Evidence.dismiss
-    monkeypatch.setattr(Evidence, "dismiss", lambda *call: dismissed.append(dismiss(*call)))
+    monkeypatch.setattr(Evidence, "dismiss", lambda *a, **k: dismissed.append(dismiss(*a, **k)))
     results = dl.learn_outputs(dl.read_pla(PLA / "in2.pla"), 0.01)
     assert results.certified and results.queries < 20_000 and not dismissed
 
 
-def test_a_real_hole_that_is_taken_for_noise_does_not_stall_the_search(monkeypatch):
-    def deny_negatives(neighbours, first, *, label):
-        yield neighbours[:6]
-        return label
+def test_a_real_hole_that_is_taken_for_noise_does_not_stall_the_search():
+    """The hole has ten literals, so that few of a point's neighbours stay in it."""
+    f = dl.DNF(60, [{0: 1, i: 1} for i in range(1, 11)])
+    assert dl.learn(noisy(f, 0.0005), 0.002, method="terms", seed=0, max_queries=60_000).certified
 
-    monkeypatch.setattr(noise, "_supported", deny_negatives)
-    f = dl.DNF(60, [{0: 1, i: 1} for i in range(1, 7)])
-    assert dl.learn(f, 0.002, method="terms", max_queries=30_000).certified
+
+def flaky(f, rate):
+    rng = np.random.default_rng(0)
+    return dl.Oracle.boolean(lambda X: f.evaluate(X) ^ (rng.random(len(X)) < rate), f.n)
+
+
+@pytest.mark.parametrize("oracle", [noisy, flaky])
+@pytest.mark.parametrize(("shape", "method"), [((2, 3, 40), "auto"), ((4, 5, 100), "terms")])
+def test_under_heavy_noise_a_budget_gives_the_clean_formula(oracle, shape, method):
+    for seed in range(4):
+        f = random_dnf(*shape, seed)
+        result = dl.learn(oracle(f, 0.05), 0.01, method=method, seed=seed, max_queries=50_000)
+        assert sorted(result.hypothesis.cubes) == sorted(f.cubes)
+        assert not result.certified and 0.05 <= result.error_bound < 0.13
+
+
+@pytest.mark.parametrize("rows", [False, True])
+def test_noise_is_told_from_terms_under_other_inputs(rows):
+    f = dl.DNF(80, [{0: 1, 1: 0}, {2: 1, 3: 1}, dict.fromkeys(range(4, 8), 0) | {8: 1}])
+    table = np.random.default_rng(0).random((20_000, 80)) < 0.2
+    result = dl.learn(noisy(f, 0.02), 0.05, seed=0, distribution=table if rows else 0.2)
+    assert result.certified and sorted(result.hypothesis.cubes) == sorted(f.cubes)

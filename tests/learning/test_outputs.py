@@ -54,7 +54,7 @@ def test_one_delta_is_divided_among_the_outputs():
 def test_each_output_gets_the_method_that_suits_it():
     vote = dl.ParityThreshold(50, {tuple(range(20)): 1})
     results = dl.learn_outputs([FORMULAS[0], vote], 0.01)
-    assert [result.method for result in results] == ["terms", "sieve"]
+    assert results[0].method == "terms" and results[1].method in ("sieve", "diagram")
     assert results.certified and within_bounds(results, [FORMULAS[0], vote])
 
 

@@ -73,8 +73,9 @@ def test_the_formula_has_the_users_names(n):
 def test_auto_turns_to_the_sieve_at_about_three_times_its_cost():
     oracle = dl.Oracle.boolean(lambda X: parity(X, range(5, 45, 2)), 60)
     auto, sieve = dl.learn(oracle, 0.01), dl.learn(oracle, 0.01, method="sieve")
-    assert auto.certified and auto.method == "sieve"
-    assert set(auto.hypothesis.weights) == {tuple(range(5, 45, 2))}
+    assert auto.certified and auto.method in ("sieve", "diagram")  # They race, and either is short.
+    assert dl.exact.distance(auto.hypothesis, sieve.hypothesis) == 0
+    assert set(sieve.hypothesis.weights) == {tuple(range(5, 45, 2))}
     assert auto.queries <= 3.3 * sieve.queries
 
 

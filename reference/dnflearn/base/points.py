@@ -32,14 +32,16 @@ def unpack(points: Packed, n: int) -> Bits:
 
 def from_integers(points: Iterable[int], n: int) -> Packed:
     """Pack points given as integers, whose bit ``i`` is variable ``i``."""
-    words = word_count(n)
+    if (words := word_count(n)) == 1:
+        return np.array(list(points), WORD)[:, None]
     data = bytearray().join(x.to_bytes(8 * words, "little") for x in points)
     return np.frombuffer(data, WORD).reshape(-1, words)
 
 
 def to_integers(points: Packed) -> list[int]:
     """Return packed points as Python integers."""
-    size = 8 * points.shape[1]
+    if (size := 8 * points.shape[1]) == 8:
+        return list(points[:, 0].tolist())
     data = points.astype(WORD, copy=False).tobytes()
     return [int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)]
 

@@ -21,6 +21,7 @@ from dnflearn.oracle.queries import Queries
 # These size the samples. They decide what an attempt costs, and never whether it is valid.
 _BATCH_WORDS = 1 << 20  # 8 MiB of points at a time.
 _SMALLEST_PLANNED = Fraction(1, 1 << 48)  # No budget reaches a smaller error.
+_RESTART = 2  # Sampling past a mistake or two costs less than a new attempt would.
 _EFFORT_SHARE = 4  # A close call is sampled for a quarter of what the search cost, at most.
 _NOISY_DOUBLINGS = 6  # Enough patience for noise of up to about 0.9 epsilon.
 _STEP_SHARE = 8  # Looking at the tally every eighth of a sample wastes little and takes few calls.
@@ -82,7 +83,7 @@ def begin_tallies(
     delta, tallies = share.delta / len(claims), []
     cost = planned_points(0, epsilon, delta)
     for claim in claims:
-        patience = cost + claim.effort // _EFFORT_SHARE
+        patience = _RESTART * cost + claim.effort // _EFFORT_SHARE
         if last:  # It samples enough for a useful bound, even if it cannot pass.
             least, patience = min(2 * cost, claim.effort + _LAST_POINTS), 4 * patience
         else:

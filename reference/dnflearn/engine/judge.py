@@ -11,6 +11,7 @@ from dnflearn.certificates.protocol import Certificate, Claim, Verdict
 from dnflearn.engine.examples import Examples
 from dnflearn.engine.turns import Output, Runner
 from dnflearn.oracle.queries import BudgetSpent, Queries
+from dnflearn.searches.protocol import Ask
 
 _MOST_REFUSALS = 2  # A search that still errs on an example cannot learn it, so it is patched in.
 
@@ -35,7 +36,9 @@ class Judge:
                 if runner.certificate is certificate
                 if (claim := self._claim(runner, outputs[runner.output], last=last))
             }
-            if claims:
+            if claims and not any(
+                isinstance(runner.request, Ask) for runner in runners if not last
+            ):
                 self._settle(certificate, claims, outputs, last=last)
 
     def _claim(self, runner: Runner, output: Output, *, last: bool) -> Claim | None:

@@ -37,7 +37,7 @@ from dnflearn.searches.diagram.finish import diagram_formula, smallest, table_di
 from dnflearn.searches.diagram.search import DIAGRAM
 from dnflearn.searches.protocol import Search
 from dnflearn.searches.sieve.search import SIEVE
-from dnflearn.searches.terms.search import TERMS
+from dnflearn.searches.terms.search import TERMS, TERMS_OR_CLAUSES
 from dnflearn.searches.terms.table import table_formula, vote_formula
 from dnflearn.searches.vote.formula import equal_vote, shorter_vote
 from dnflearn.searches.vote.search import VOTE, VOTE_IF_LIKELY
@@ -47,7 +47,7 @@ if TYPE_CHECKING:
 
 Method: TypeAlias = Literal["auto", "terms", "sieve", "vote", "diagram"]
 METHODS: dict[str, list[Search]] = {
-    "auto": [TERMS, SIEVE, VOTE_IF_LIKELY, DIAGRAM],
+    "auto": [TERMS_OR_CLAUSES, SIEVE, VOTE_IF_LIKELY, DIAGRAM],
     "terms": [TERMS],
     "sieve": [SIEVE],
     "vote": [VOTE],

@@ -82,7 +82,11 @@ class Loop:
         rng, queries = np.random.default_rng([*self._seed, search.stream]), self._queries
         task = Task(self._variables, self._distribution, rng, certificate, queries)
         task = replace(
-            task, width=queries.workers.count, output=output, shared=self._shared[search]
+            task,
+            width=queries.workers.count,
+            output=output,
+            outputs=queries.oracle.outputs,
+            shared=self._shared[search],
         )
         if examples := self._judge.examples:
             required = partial(examples.required, output)

@@ -24,6 +24,8 @@ _BEHIND = 1 / 16  # Otherwise; that adds under 3% to the others' cost.
 # tells such a tail from a formula's last terms, and a fallback would not get far.
 _PROMISE_AT, _OVERDUE, _LEAST_OVERDUE = 2000, 2, 8000
 
+_NOISE_MARGIN = 2 / 3  # Two estimates of one rate of noise seldom differ by more.
+
 
 @dataclass(eq=False)
 class Runner:
@@ -124,8 +126,12 @@ class Output:
         return min(live, key=lambda r: r.rank(live)) if len(live) > 1 else next(iter(live), None)
 
     def leader(self) -> Runner | None:
-        """Return the search whose hypothesis is thought to err least."""
-        offers = [(r.proposal.error, i) for i, r in enumerate(self.runners) if r.proposal]
+        """Return the search whose hypothesis errs least, or has only noise left and is close."""
+        offers = [
+            (r.proposal.error * (_NOISE_MARGIN if r.proposal.complete else 1), i)
+            for i, r in enumerate(self.runners)
+            if r.proposal
+        ]
         return self.runners[min(offers)[1]] if offers else None
 
     @property

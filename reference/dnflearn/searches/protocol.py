@@ -63,7 +63,8 @@ class Proposal:
 
     ``build`` makes the hypothesis, and is called only if it is needed. One that is ``ready`` goes
     to the certificate, and the reply is what a failed attempt saw. Any other is kept in case the
-    budget ends. If the target is ``noisy``, the certificate expects mistakes.
+    budget ends. If the target is ``noisy``, the certificate expects mistakes. It is ``complete``
+    if all of its mistakes were examined and found to be noise.
 
     The rest steers the turns. ``forecast`` is about how many more queries the search needs,
     ``floor`` is about what any search must spend, and turns are in proportion to ``priority``.
@@ -76,6 +77,7 @@ class Proposal:
     forecast: float = math.inf
     floor: int = 0
     priority: float = 1
+    complete: bool = False
     curve: tuple[float, ...] = ()
     """The estimated error of its best 0, 1, 2, ... rules, if it fits them to a sample."""
 
@@ -126,6 +128,8 @@ class Task:
     output: int = 0
     shared: list[Any] = field(default_factory=list)
     """What this search's copies for the different outputs leave for one another."""
+    outputs: int = 1
+    """The searches for all the outputs share their draws, but pay for their own questions."""
 
     @property
     def examples(self) -> Sample:

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from dnflearn.certificates.protocol import Sample
 from dnflearn.functions.table import MAX_TABLE_VARIABLES, TruthTable
 from dnflearn.searches.protocol import AskTable, Proposal, Search, Steps, Task
 
@@ -30,6 +31,8 @@ def _truth_table(task: Task) -> Steps[None]:
     trues, readings = first.astype(np.uint8), 1
     # Two readings differ with chance 2 p (1 - p), where p is the chance of a flip.
     differing = changed if isinstance(changed, float) else 0.0
+    if isinstance(changed, Sample) and len(changed.labels):  # Flakiness was known beforehand.
+        differing = float(np.mean(first[changed.points[:, 0]] != changed.labels))
     proposal = Proposal(partial(table, first), differing)
     while readings < _MOST_READINGS and _wrong(len(first), differing, readings) > _WRONG_ENTRIES:
         yield proposal

@@ -1,31 +1,36 @@
-"""The terms found so far, and points that avoid them."""
+"""The terms found so far, and points that avoid them. Points and sets of variables are integers."""
 
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from dnflearn.base.points import blocks, from_integers, word_count
+from dnflearn.base.points import blocks, from_integers, to_frequency
 from dnflearn.base.types import Booleans, Packed
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.term import Term, agreeing
-from dnflearn.searches.terms.masks import any_bit
 
 MAX_TERMS = 1 << 12  # Nobody reads a longer formula, and every point is compared with each term.
 _STEERING_MOVES = 12  # A point that is still covered is given up: another start costs no query.
 _BLOCK_WORDS = 1 << 17  # Points are compared in blocks of 1 MiB, which stay in the cache.
-_FEW_CUBES = 48  # Up to here a loop is faster than one call of NumPy.
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Cube:
-    """A term as it grows: the points that agree with the positive point ``anchor`` on ``care``."""
+    """A term as it grows: the points that agree with the positive point ``anchor`` on ``care``.
+
+    In a cover it has a ``slot``, the bit that stands for it in a set of cubes. The ``verified``
+    literals are known not to rest on noise.
+    """
 
     anchor: int
     care: int = 0
+    slot: int = 0
+    verified: int = 0
 
     def covers(self, point: int) -> bool:
         """Say whether a point lies inside."""
@@ -41,69 +46,106 @@ def readable(n: int, terms: Iterable[Term], names: Iterable[str] | None) -> DNF:
     return DNF(n, sorted(terms, key=lambda term: (len(term), term.literals)), names)
 
 
+def single_bits(mask: int) -> Iterator[int]:
+    """Yield each set bit of an integer, as a mask."""
+    while mask:
+        yield (bit := mask & -mask)
+        mask ^= bit
+
+
 class Cover:
-    """A changing list of cubes, mirrored in arrays with a row for each word."""
+    """A changing set of cubes, with a table for each byte of a point that one of them reads.
+
+    A table gives, for each value of its byte, the set of cubes that the value does not rule out.
+    One point is thus compared with all the cubes in a few steps.
+    """
 
     def __init__(self, n: int) -> None:
-        self.n = n
-        self.cubes: list[Cube] = []
-        self._care = self._value = np.zeros((word_count(n), 0), np.uint64)
+        self.n, self._bytes = n, (n + 7) // 8
+        self._cubes: dict[
+            int, Cube
+        ] = {}  # By the length of the slot, as large integers hash badly.
+        self._live = self._slots = 0
+        self._tables: dict[int, list[int]] = {}
+        self._arrays: tuple[Packed, Packed] | None = None
+
+    def __len__(self) -> int:
+        return len(self._cubes)
+
+    @property
+    def cubes(self) -> list[Cube]:
+        """A new list of the cubes, oldest first."""
+        return list(self._cubes.values())
 
     def add(self, cube: Cube) -> None:
         """Add a cube, which must not change while it is here."""
-        care, value = from_integers([cube.care, cube.anchor & cube.care], self.n)
-        self.cubes.append(cube)
-        self._care = np.concatenate([self._care, care[:, None]], axis=1)
-        self._value = np.concatenate([self._value, value[:, None]], axis=1)
+        slot = cube.slot = 1 << self._slots
+        self._slots += 1
+        self._cubes[self._slots], self._arrays = cube, None
+        self._live |= slot
+        care, anchor = (x.to_bytes(self._bytes, "little") for x in (cube.care, cube.anchor))
+        for place in {variable >> 3 for variable in to_frequency(cube.care)}:
+            table = self._tables.get(place) or self._tables.setdefault(place, [-1] * 256)
+            for value in _ruled_out(care[place], anchor[place] & care[place]):
+                table[value] ^= slot
 
     def remove(self, cube: Cube) -> None:
         """Take a cube out."""
-        place = self.cubes.index(cube)
-        del self.cubes[place]
-        self._care = np.delete(self._care, place, axis=1)
-        self._value = np.delete(self._value, place, axis=1)
+        del self._cubes[cube.slot.bit_length()]
+        self._live ^= cube.slot
+        self._arrays = None
 
-    def covering(self, point: int) -> list[Cube]:
-        """Return the cubes that hold a point."""
-        if len(self.cubes) <= _FEW_CUBES:
-            return [cube for cube in self.cubes if not (point ^ cube.anchor) & cube.care]
-        words = np.frombuffer(point.to_bytes(8 * len(self._care), "little"), "<u8")
-        inside = ((self._care & words[:, None]) == self._value).all(axis=0)
-        return [self.cubes[place] for place in inside.nonzero()[0].tolist()]
+    def covering(self, point: int) -> int:
+        """Return the set of the cubes that hold a point."""
+        octets, slots = point.to_bytes(self._bytes, "little"), self._live
+        for place, table in self._tables.items():
+            slots &= table[octets[place]]
+        return slots
 
-    def compare(self, points: Packed, labels: Booleans) -> tuple[Booleans, dict[Cube, int]]:
-        """Return which points are covered, and the row of a negative in each cube that has one."""
-        covered = np.zeros(len(points), np.bool_)
-        broken: dict[Cube, int] = {}
-        for block in blocks(len(points), _BLOCK_WORDS // max(1, self._care.size)):
-            inside = ((points[block, :, None] & self._care) == self._value).all(axis=1)
-            covered[block] = inside.any(axis=1)
-            wrong = np.flatnonzero(covered[block] & ~labels[block])
-            if wrong.size:
-                for place in np.flatnonzero(inside[wrong].any(axis=0)):
-                    row = wrong[inside[wrong, place].argmax()]
-                    broken.setdefault(self.cubes[place], block.start + int(row))
-        return covered, broken
+    def members(self, slots: int) -> list[Cube]:
+        """Return the cubes of a set."""
+        return [self._cubes[slot.bit_length()] for slot in single_bits(slots)]
 
-    def steer(
-        self, point: int, movable: Iterable[int], rng: random.Random, allowed: Cube | None = None
-    ) -> int | None:
-        """Move a point out of every cube but ``allowed``, or return None.
+    def covered(self, points: Packed) -> Booleans:
+        """Say of each of many points whether a cube holds it."""
+        if self._arrays is None:
+            cares = from_integers([cube.care for cube in self.cubes], self.n)
+            self._arrays = cares, cares & from_integers([c.anchor for c in self.cubes], self.n)
+        (cares, values), covered = self._arrays, np.empty(len(points), np.bool_)
+        words = {place >> 3 for place in self._tables}
+        for block in blocks(len(points), _BLOCK_WORDS // max(1, len(cares))):
+            inside = np.ones((len(cares), block.stop - block.start), np.bool_)
+            for word in words:
+                inside &= points[block, word] & cares[:, word, None] == values[:, word, None]
+            inside.any(axis=0, out=covered[block])
+        return covered
 
-        An answer inside a known term would say nothing. Each move flips a variable from the first
-        of the ``movable`` sets that has one of the term's, and none is flipped twice.
+    def steer(self, point: int, movable: int, rng: random.Random, allowed: int = 0) -> int | None:
+        """Move a point out of every cube but the ``allowed`` ones, or return None.
+
+        An answer inside a known term would say nothing. Each move flips one of the ``movable``
+        variables, which as many as possible of the cubes read, and none is flipped twice.
         """
-        start = point
         for _ in range(_STEERING_MOVES):
-            inside = [cube.care for cube in self.covering(point) if cube is not allowed]
-            if not inside:
+            if not (inside := self.covering(point) & ~allowed):
                 return point
-            exits = inside[0] & ~(point ^ start)
-            choice = next((exits & variables for variables in movable if exits & variables), 0)
-            if not choice:
-                break
-            shared = choice
-            for care in inside[1:]:
-                shared = shared & care or shared
-            point ^= any_bit(shared, rng)
+            exits = movable
+            for cube in self.members(inside):
+                if not cube.care & movable:
+                    return None
+                exits = exits & cube.care or exits
+            move = any_bit(exits, rng)
+            point, movable = point ^ move, movable ^ move
         return None
+
+
+def any_bit(mask: int, rng: random.Random) -> int:
+    """Return one of an integer's set bits, chosen uniformly, as a mask."""
+    for _ in range(int(rng.random() * mask.bit_count())):
+        mask &= mask - 1
+    return mask & -mask
+
+
+@cache
+def _ruled_out(care: int, value: int) -> bytes:
+    return bytes(octet for octet in range(256) if octet & care != value)

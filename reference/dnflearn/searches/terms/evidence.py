@@ -1,129 +1,123 @@
-"""Every answer that the term search has seen, stored by variable for 64 points a word."""
+"""The answers that the term search has seen, and what they say of a cube."""
 
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dnflearn.base.points import blocks, pack, to_frequency, to_integers, unpack
-from dnflearn.base.types import Bits, Booleans, Indices, Packed
+from dnflearn.base.points import from_integers, to_integers, word_count
+from dnflearn.base.types import Booleans, Indices, Packed
 from dnflearn.searches.terms.cover import Cube
-from dnflearn.searches.terms.masks import from_bits, to_bits
 
 MAX_EVIDENCE_BITS = 1 << 32  # 512 MiB.
-_WITNESSES = 8  # Few other variables agree with a literal on this many negatives by chance.
-_THIN_PROOF = 3  # Noise can account for this many negatives.
-_NEGATIVE, _POSITIVE, _DRAWN = -3, -2, -1  # The last rows; drawn marks the uniform points.
+_COMPARED = 16  # What this many negatives share pins a missing literal down.
+_WITNESSES = 64  # Some for each literal of a term.
+
+
+class Points:
+    """The points that got one answer, with a row for each word, so that a cube reads few rows."""
+
+    def __init__(self, n: int) -> None:
+        self._n, self._size = n, 0
+        self._rows = np.empty((word_count(n), 0), np.uint64)
+        self._drawn = np.empty(0, np.bool_)
+        self._pending: list[tuple[Packed, Booleans, bool]] = []
+
+    def add(self, points: Packed, chosen: Booleans, *, drawn: bool) -> None:
+        """Keep the chosen points, which may be draws. They are filed only when next looked at."""
+        self._pending.append((points, chosen, drawn))
+
+    def inside(self, cube: Cube, most: int | None = None, *, drawn: bool = False) -> list[int]:
+        """Return the latest points inside a cube, or only those that were ``drawn``."""
+        inside = self._distances(cube)[0] == 0
+        if drawn:
+            inside &= self._drawn[: self._size]
+        return self._points(inside.nonzero()[0][-(most or 0) :])
+
+    def around(self, cube: Cube) -> tuple[list[int], int]:
+        """Return the latest points inside a cube, and failing that its idle literals.
+
+        A literal is idle unless it keeps out a point that the rest of the cube lets in.
+        """
+        distances, gaps, words = self._distances(cube)
+        near = (distances <= 1).nonzero()[0]
+        if len(inside := near[distances[near] == 0]):
+            return self._points(inside[-_COMPARED:]), 0
+        needed = np.zeros((1, len(self._rows)), np.uint64)
+        needed[0, words] = np.bitwise_or.reduce(gaps.take(near, axis=1), axis=1)
+        return [], cube.care ^ to_integers(needed)[0]
+
+    def witnesses(self, cube: Cube) -> list[int]:
+        """Return the latest points that exactly one of a cube's literals keeps out."""
+        return self._points((self._distances(cube)[0] == 1).nonzero()[0][-_WITNESSES:])
+
+    def remove(self, point: int) -> int:
+        """Forget a point, and return how often it was drawn."""
+        places = (self._distances(Cube(point, (1 << self._n) - 1))[0] == 0).nonzero()[0]
+        draws = int(self._drawn[places].sum())
+        for place in reversed(places.tolist()):
+            self._size -= 1
+            self._rows[:, place] = self._rows[:, self._size]
+            self._drawn[place] = self._drawn[self._size]
+        return draws
+
+    def _distances(self, cube: Cube) -> tuple[NDArray[np.integer], Packed, Indices | slice]:
+        """Count the literals that each point breaks; also give those, and their words."""
+        if self._pending:
+            self._file()
+        masks = from_integers([cube.anchor, cube.care], self._n)
+        if len(self._rows) == 1:
+            gaps = self._rows[:, : self._size] ^ masks[0]
+            gaps &= masks[1]
+            return np.bitwise_count(gaps[0]), gaps, slice(None)
+        words = masks[1].nonzero()[0]
+        gaps = (self._rows[words, : self._size] ^ masks[0, words, None]) & masks[1, words, None]
+        return np.bitwise_count(gaps).sum(axis=0, dtype=np.uint32), gaps, words
+
+    def _file(self) -> None:
+        batches, choices, kinds = zip(*self._pending, strict=True)
+        self._pending.clear()
+        chosen = np.concatenate(choices)
+        points = np.concatenate(batches).compress(chosen, axis=0)
+        start, self._size = self._size, self._size + len(points)
+        if self._size > len(self._drawn):
+            rows, drawn = self._rows[:, :start], self._drawn[:start]
+            self._rows = np.empty((len(rows), 3 * self._size // 2 + 16), np.uint64)
+            self._drawn = np.empty(self._rows.shape[1], np.bool_)
+            self._rows[:, :start], self._drawn[:start] = rows, drawn
+        self._rows[:, start : self._size] = points.T
+        self._drawn[start : self._size] = (
+            any(kinds) and np.repeat(kinds, list(map(len, batches)))[chosen]
+        )
+
+    def _points(self, places: Indices) -> list[int]:
+        return to_integers(self._rows.take(places, axis=1).T)
 
 
 class Evidence:
-    """A row of bits for each variable, with a column for each answered point.
+    """The ``positives`` and the ``negatives``, less the answers that were put down to noise.
 
-    The ``exceptions`` are points whose answers are put down to noise, and count for nothing.
+    Those are the ``exceptions``, and ``stray_draws`` counts the draws among them.
     """
 
     def __init__(self, n: int) -> None:
-        self.n = n
-        self.size = 0
-        self.exceptions: set[int] = set()
-        self._rows = np.zeros((n + 3, 1), np.uint64)
+        self.positives, self.negatives = Points(n), Points(n)
+        self.exceptions: set[tuple[int, bool]] = set()
+        self.stray_draws = self.size = 0
+        self._most = MAX_EVIDENCE_BITS // n
 
     @property
     def full(self) -> bool:
         """Whether it has met its limit of memory."""
-        return self.size * self.n >= MAX_EVIDENCE_BITS
+        return self.size >= self._most
 
-    def add(self, points: Packed, labels: Booleans, drawn: Booleans) -> None:
-        """Keep answers; ``drawn`` says which points were uniform draws."""
-        if self.size + len(points) > 64 * self._rows.shape[1]:
-            words = (self.size + len(points)) * 3 // 128 + 1
-            self._rows = np.pad(self._rows, ((0, 0), (0, words - self._rows.shape[1])))
-        for block in blocks(len(points), (1 << 24) // self.n):
-            start, offset = divmod(self.size, 8)
-            bits = np.zeros((self.n + 3, offset + block.stop - block.start), np.uint8)
-            bits[: self.n, offset:] = unpack(points[block], self.n).T
-            bits[self.n :, offset:] = ~labels[block], labels[block], drawn[block]
-            octets = np.packbits(bits, axis=1, bitorder="little")
-            self._rows.view(np.uint8)[:, start : start + octets.shape[1]] |= octets
-            self.size += block.stop - block.start
+    def add(self, points: Packed, labels: Booleans, *, drawn: bool = False) -> None:
+        """Keep answers, at points that may have been drawn from the distribution."""
+        self.positives.add(points, labels, drawn=drawn)
+        self.negatives.add(points, ~labels, drawn=drawn)
+        self.size += len(points)
 
-    def dismiss(self, point: int) -> None:
-        """Make a point an exception."""
-        self.exceptions.add(point)
-        self._rows[_NEGATIVE:] &= ~self._inside(Cube(point, (1 << self.n) - 1))
-
-    def negatives(self, cube: Cube, most: int) -> list[int]:
-        """Return the latest negative points inside a cube."""
-        return self._points(self._inside(cube) & self._rows[_NEGATIVE], most)
-
-    def drawn_positives(self, cube: Cube, most: int) -> list[int]:
-        """Return the latest positive uniform draws inside a cube."""
-        return self._points(self._inside(cube) & self._rows[_DRAWN] & self._rows[_POSITIVE], most)
-
-    def unproved(self, cube: Cube) -> list[int]:
-        """Return the variables that a cube could drop without taking in a known negative."""
-        variables = to_frequency(cube.care)
-        return [variables[place] for place in np.flatnonzero(~self._witnesses(cube).any(axis=1))]
-
-    def thin_proofs(self, cube: Cube) -> list[int]:
-        """Return the negatives that prove a literal which at most three points prove."""
-        witnesses = (set(self._points(marks, _WITNESSES)) for marks in self._witnesses(cube))
-        return [x for points in witnesses if len(points) <= _THIN_PROOF for x in sorted(points)]
-
-    def stand_ins(self, cube: Cube) -> int:
-        """Return the variables that would keep out the same negatives as one of the literals."""
-        witnesses = self._witnesses(cube)
-        literals, columns = np.divmod(_columns(witnesses.ravel()), 64 * witnesses.shape[1])
-        latest = literals != np.append(literals, [-1] * _WITNESSES)[_WITNESSES:]
-        gaps = self._bits(columns[latest]) ^ to_bits(cube.anchor, self.n)
-        starts = np.flatnonzero(np.diff(literals[latest], prepend=-1))
-        return from_bits(np.minimum.reduceat(gaps, starts).max(axis=0, initial=0)) & ~cube.care
-
-    def _witnesses(self, cube: Cube) -> Packed:
-        """Mark, for each literal, the negatives that it alone keeps out."""
-        violated = self._violations(cube)
-        earlier = np.bitwise_or.accumulate(violated, axis=0)
-        twice = np.bitwise_or.reduce(earlier[:-1] & violated[1:], axis=0)
-        witnesses: Packed = violated & (self._rows[_NEGATIVE] & ~twice)
-        return witnesses
-
-    def dispensable(self, cubes: list[Cube]) -> list[Cube]:
-        """Return cubes that can all go while the rest still cover the same positive points.
-
-        Each of the rest then has a positive point to itself. Small cubes go first.
-        """
-        covers = np.zeros(self.size, np.intp)
-        for cube in cubes:
-            covers[self._positives(cube)] += 1
-        spare = []
-        for cube in sorted(cubes, key=lambda cube: -cube.care.bit_count()):
-            columns = self._positives(cube)
-            if (covers[columns] > 1).all():
-                covers[columns] -= 1
-                spare.append(cube)
-        return spare
-
-    def _positives(self, cube: Cube) -> Indices:
-        return _columns(self._inside(cube) & self._rows[_POSITIVE])
-
-    def _violations(self, cube: Cube) -> Packed:
-        term = cube.term()
-        flips = np.array([-value for value in term.values()], np.int64).view(np.uint64)
-        return self._rows[list(term)] ^ flips[:, None]
-
-    def _inside(self, cube: Cube) -> Packed:
-        inside: Packed = ~np.bitwise_or.reduce(self._violations(cube), axis=0)
-        return inside
-
-    def _points(self, marks: Packed, most: int) -> list[int]:
-        return to_integers(pack(self._bits(_columns(marks)[-most:]))) if marks.any() else []
-
-    def _bits(self, columns: Indices) -> Bits:
-        octets = self._rows.view(np.uint8)[: self.n, columns >> 3]
-        bits: Bits = (octets.T >> (columns[:, None] & 7).astype(np.uint8)) & np.uint8(1)
-        return bits
-
-
-def _columns(marks: Packed) -> Indices:
-    words = np.flatnonzero(marks)
-    rows, places = unpack(marks[words, None], 64).nonzero()
-    return 64 * words[rows] + places
+    def dismiss(self, point: int, *, label: bool) -> None:
+        """Make an answer an exception."""
+        self.exceptions.add((point, label))
+        self.stray_draws += (self.positives if label else self.negatives).remove(point)

@@ -1,111 +1,178 @@
-"""The terms under way, and which of them ask their next questions together."""
+"""The terms under way, and the mistakes that wait for one."""
 
 from __future__ import annotations
 
-from bisect import bisect_left, insort
-from collections import deque
-from collections.abc import Iterable
-from itertools import accumulate
+from dataclasses import dataclass, field, replace
 
 from dnflearn.searches.terms.cover import Cube
 from dnflearn.searches.terms.grow import Growth
 from dnflearn.searches.terms.knowledge import Knowledge, Questions
 
-MOST_WAITING = 256  # Most further mistakes would be covered by the terms of these.
 _MOST_ACTIVE = 64  # Enough to keep the calls few; later jobs gain from earlier terms.
-_ACTIVE_VARIABLES = 1 << 23  # Each job holds 16 bytes a variable, so 128 MiB in all.
-_DUPLICATE_RISK = 0.2  # A job waits if it is likelier than this to find another's term.
-_RECENT_TERMS = 16  # Terms get smaller as the search goes on, so only the latest predict.
+_ACTIVE_BITS = 1 << 24  # A job holds up to a hundred sets of variables, so 200 MiB in all.
+_LATEST = 64  # The positives that are looked at again when their term changes.
+_LOOK_AHEAD = 16  # The waiting mistakes that are tried for a free place in one round.
 
 
+@dataclass(eq=False, slots=True)
 class Job:
-    """A cube to grow or repair; ``draw`` numbers the uniform point that showed the need."""
+    """A cube to grow, or to repair and put in the place of the ``old`` one.
 
-    def __init__(self, cube: Cube, draw: int | None = None) -> None:
-        self.cube, self.draw = cube, draw
-        self.questions: Questions[None] | None = None
-        self.points: list[int] = []
-        self.rarity = 1.0
-        self.over = False
+    ``draws`` counts the drawn mistakes that called for it.
+    """
+
+    cube: Cube
+    draws: int = 0
+    old: Cube | None = None
+    growth: Growth = field(init=False)
+    questions: Questions[None] = field(init=False)
+    points: list[int] = field(init=False)
 
 
 class Jobs:
-    """A queue of jobs. A finished one puts its cube in the cover and ends those that it covers."""
+    """A queue of jobs. A finished one puts its cube in the cover and ends those that it covers.
+
+    ``gains`` lists the new mass of each term that a draw led to, and ``open_draws`` counts the
+    draws that are still wrong. ``singles`` are the cubes that one draw alone has needed: as Good
+    and Turing saw, a fresh sample would meet about as many mistakes again. ``tiny`` says that a
+    hint has led to a term that no other point could have.
+    """
 
     def __init__(self, known: Knowledge) -> None:
-        self.queue: list[Job] = []
-        self.finished = 0
         self._known = known
-        self._most_active = min(_MOST_ACTIVE, _ACTIVE_VARIABLES // known.n)
-        self._mistakes: list[int] = []
-        self._gains: deque[float] = deque(maxlen=_RECENT_TERMS)
+        self.active: list[Job] = []
+        self.waiting: list[Job] = []
+        self.singles: set[Cube] = set()
+        self.gains: list[float] = []
+        self.unprobed: list[tuple[Cube, int]] = []
+        self.open_draws, self.tiny = 0, False
+        self._repairs: dict[Cube, Job] = {}
+        self._most_active = max(1, min(_MOST_ACTIVE, _ACTIVE_BITS // known.n))
 
-    def note_mistakes(self, draws: Iterable[int]) -> None:
-        """Record uniform draws that were wrong, and that no other job has put right."""
-        for draw in draws:
-            insort(self._mistakes, draw)
+    def __len__(self) -> int:
+        return len(self.active) + len(self.waiting)
 
-    def mistakes_since(self, draw: int) -> int:
-        """Count the draws from this one on that needed a job of their own, or still may."""
-        waiting = sum(job.draw is not None and job.draw >= draw for job in self.queue)
-        return waiting + len(self._mistakes) - bisect_left(self._mistakes, draw)
+    def note(self, point: int, *, label: bool, drawn: bool) -> None:
+        """Queue what an answer calls for, if anything. Repairs and examples go first."""
+        slots = self._known.cover.covering(point)
+        if label and not slots:
+            first = not drawn and point in self._known.examples
+            self.waiting.insert(0 if first else len(self.waiting), Job(Cube(point), drawn))
+            self.open_draws += drawn
+        elif not label:
+            for place, cube in enumerate(self._known.cover.members(slots)):
+                self.repair(cube, drawn and not place)
 
-    def terms_for(self, error: float) -> float:
-        """Estimate how many terms like the recent ones it takes to cover that much."""
-        gains = self._gains or [_mass(job.cube) for job in self.queue[:1]] or [1.0]
-        return error * len(gains) / sum(gains)
+    def confirm(self, positives: list[int]) -> None:
+        """Take the cubes that new draws need out of the singles."""
+        needed = set(map(self._known.cover.covering, positives))
+        self.singles = {cube for cube in self.singles if cube.slot not in needed}
 
-    def choose(self) -> list[Job]:
-        """Return the jobs that ask next, skipping those likely to find an earlier job's term."""
-        active: list[Job] = []
-        room = _DUPLICATE_RISK * self.terms_for(self._known.error) if self._gains else 0
-        for job in self.queue:
-            if job.over or _crowded(job.cube.anchor, active, room):
-                continue
-            if job.questions is None:
-                self.advance(job, [])
-            active.append(job)
-            if len(active) == self._most_active:
-                break
-        return [job for job in active if not job.over]
+    def repair(self, cube: Cube, draws: int = 0) -> None:
+        """Reopen a term. It stays in the cover meanwhile, since it is mostly right."""
+        if cube not in self._repairs:
+            self._repairs[cube] = Job(replace(cube), old=cube)
+            self.waiting.insert(0, self._repairs[cube])
+        self._repairs[cube].draws += draws
+        self.open_draws += draws
 
-    def advance(self, job: Job, answers: list[bool]) -> None:
-        """Start a job, or give it its answers, and run it to its next questions."""
-        if job.over:
+    def start(self, room: float, *, drawn: bool) -> None:
+        """Start jobs until so many run. Those for missed draws start only if ``drawn``."""
+        room = min(room, self._most_active)
+        narrow = [job.cube for job in self.active if job.cube.care.bit_count() > 1]
+        for job in self.waiting[: _LOOK_AHEAD + int(room)] if drawn else list(self.waiting):
+            if len(self.active) >= (self._most_active if job.old else room):
+                return
+            anchor = job.cube.anchor  # Inside a running job's cube, it may have the same term.
+            if job.old or not ((job.draws and not drawn) or any(c.covers(anchor) for c in narrow)):
+                self._start(job)
+
+    def _start(self, job: Job) -> None:
+        if job not in self.waiting:  # A job that needed no question has just covered it.
             return
-        care = job.cube.care
-        try:
-            if job.questions is None:
-                job.questions, care = Growth(job.cube, self._known).questions(), 0
-                job.points = next(job.questions)
-            else:
-                job.points = job.questions.send(answers)
-        except StopIteration:
+        self.waiting.remove(job)
+        if job.old and not self._anchor_anew(job.cube):
+            self.open_draws -= job.draws
+            self.remove(job.old)
+            return
+        job.growth = Growth(job.cube, self._known)
+        job.questions = job.growth.questions()
+        job.points = next(job.questions, [])
+        if job.points:
+            self.active.append(job)
+        else:
             self._finish(job)
-        if job.cube.care != care:
-            job.rarity = self._known.prior.rarity(job.cube)
+
+    def _anchor_anew(self, cube: Cube) -> bool:
+        """Move the anchor of a term to a positive point that it alone covers, if there is one."""
+        covering = self._known.cover.covering
+        if covering(cube.anchor) != cube.slot:
+            positives = self._known.evidence.positives.inside(cube, _LATEST)
+            cube.anchor = next((x for x in positives if covering(x) == cube.slot), cube.anchor)
+        return covering(cube.anchor) == cube.slot
+
+    def advance(self, answers: list[bool]) -> None:
+        """Give the running jobs the answers to their points, in order, and run them on."""
+        start, ended = 0, []
+        for job in self.active:
+            stop = start + len(job.points)
+            try:
+                job.points = job.questions.send(answers[start:stop])
+            except StopIteration:
+                ended.append(job)
+            start = stop
+        for job in ended:
+            if job in self.active:
+                self.active.remove(job)
+                self._finish(job)
 
     def _finish(self, job: Job) -> None:
-        known, cube = self._known, job.cube
-        if cube.anchor in known.evidence.exceptions:
-            cube = Cube(cube.anchor, (1 << known.n) - 1)
-            self._gains.append(_mass(cube))
+        cube, old = job.cube, job.old
+        self.open_draws -= job.draws
+        if job.growth.abandoned:
+            self._known.evidence.dismiss(cube.anchor, label=True)  # It may have been drawn again.
+        elif old and old.care == cube.care:
+            old.verified = cube.verified
+            del self._repairs[old]
+            return
         else:
-            self._gains.append(_mass(cube) * known.novelty(cube))
-            known.cover.add(cube)
+            self._add(job)
+        if old:
+            self.remove(old)
+
+    def _add(self, job: Job) -> None:
+        known, cube = self._known, job.cube
+        if not job.old:
             known.prior.add(cube)
-            self.finished += 1
-        self.note_mistakes(() if job.draw is None else (job.draw,))
-        for other in self.queue:
-            other.over = cube.covers(other.cube.anchor)
-        self.queue = [other for other in self.queue if not other.over]
+            self.gains += [known.gain(cube)] if job.draws else []
+        self.tiny |= cube.anchor in known.hints and known.inputs.mass(cube) < known.least_mass
+        known.cover.add(cube)
+        self.unprobed.append((cube, cube.care))
+        draws = self._cancel(self.active, cube) + self._cancel(self.waiting, cube)
+        if not draws and (job.old in self.singles if job.old else job.draws):
+            self.singles.add(cube)
 
+    def _cancel(self, jobs: list[Job], cube: Cube) -> int:
+        """End the jobs whose anchors a cube covers, and return their draws. Repairs start anew."""
+        anchor, care, draws = cube.anchor, cube.care, 0
+        for job in [job for job in jobs if not (job.cube.anchor ^ anchor) & care]:
+            jobs.remove(job)
+            if job.old:
+                job.cube = replace(job.old)
+                self.waiting.insert(0, job)
+            else:
+                draws += job.draws
+        self.open_draws -= draws
+        return draws
 
-def _crowded(anchor: int, active: list[Job], room: float) -> bool:
-    """Say if the rarities of the active cubes that hold a point add up to more than ``room``."""
-    totals = accumulate(job.rarity for job in active if job.cube.covers(anchor))
-    return any(total > room for total in totals)
-
-
-def _mass(cube: Cube) -> float:
-    return 0.5 ** min(cube.care.bit_count(), 64)
+    def remove(self, cube: Cube) -> None:
+        """Take a term out of the cover, and queue the draws and examples that only it covered."""
+        known = self._known
+        known.cover.remove(cube)
+        self.singles.discard(cube)
+        self._repairs.pop(cube, None)
+        for point in known.evidence.positives.inside(cube, _LATEST, drawn=True):
+            self.note(point, label=True, drawn=True)
+        for point, label in known.examples.items():
+            if label and cube.covers(point):
+                self.note(point, label=True, drawn=False)

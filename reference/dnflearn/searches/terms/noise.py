@@ -1,75 +1,81 @@
-"""Telling a stray answer, which its neighbours contradict, from one that a term must explain."""
+"""Telling a stray answer, which its neighbours contradict, from one that a term must explain.
+
+This is Wald's sequential test. A neighbour of a real answer often agrees with it, and a neighbour
+of a stray one only if it is stray too.
+"""
 
 from __future__ import annotations
 
-import numpy as np
+from math import ceil, log
 
-from dnflearn.searches.terms.cover import Cube
+from dnflearn.searches.terms.cover import Cube, any_bit
 from dnflearn.searches.terms.knowledge import Knowledge, Questions
-from dnflearn.searches.terms.masks import from_variables, to_bits
 
-# Six neighbours settle most cases. A point in a very wide term takes more to tell from noise.
-_FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 6, 24
-_FLIP_ONE_IN = 14  # One such neighbour in three stays in a term of 14 literals.
-_SURE_EXCEPTIONS = 2  # After this many, the target is known to be noisy, and six will do.
-_FIRST_EXCEPTIONS = 8  # Allowed before there are enough answers to measure their rate.
+_LEAST_NOISE, _MOST_NOISE = 0.05, 0.3  # Noise is underrated at first; past 0.3 it wins anyway.
+_LEAD = 0.35  # Over the noise: a neighbour stays in a term of 14 literals four times in ten.
+# The log odds that uphold an answer, and those that dismiss it. Until noise is sure, one agreeing
+# neighbour upholds it and it takes twenty to dismiss it; afterwards it takes three, and eight.
+_TRUSTING_ODDS, _WARY_ODDS = (2.0, -10.0), (6.0, -3.5)
+# How often the way to a neighbour is halved. Under noise, a hole that is too narrow to hold far
+# neighbours is not worth splitting a term for.
+_FAR, _NEAR, _SINGLE = 2, 3, 20
+_IDLE_NEIGHBOURS = 6  # The first neighbours move only variables that are unlikely to matter.
+_MOST_NEIGHBOURS = 64  # An answer that is still in doubt is upheld.
+_TRIES = 8  # At each neighbour, which must be new and outside the other terms.
+_SPARE_TERMS = 256  # So many terms for single points are still worth having, to reach epsilon.
 
 
 def examine(known: Knowledge, cube: Cube, point: int, *, label: bool) -> Questions[None]:
-    """Confirm an answer or make it an exception, by flipping variables that a cube leaves free."""
-    case = (point, 0 if label else cube.care)
-    if case in known.confirmed or point in known.required or point in known.evidence.exceptions:
+    """Make an answer an exception, unless flips of variables that a cube leaves free support it."""
+    if not _may_be_noise(known, cube, point, label=label):
         return
-    if known.free(cube).bit_count() >= _FEWEST_NEIGHBOURS and _affordable(known):
-        neighbours = [point ^ group for group in _idle_groups(known, cube, point)]
-        if label:  # Inside a known term, a positive answer would say nothing.
-            neighbours = [
-                known.cover.steer(x, (known.free(cube) & ~(x ^ point),), known.rng) or x
-                for x in neighbours
-            ]
-        first = 2 if label or known.evidence.exceptions else 1
-        if not (yield from _supported(neighbours, first, label=label)):
-            known.evidence.dismiss(point)
-            return
-    known.confirmed.add(case)
+    hint = point in known.hints  # Its term may be of any width, and it says nothing of the draws.
+    wary = known.doubts.sure or (hint and not label)
+    halvings = (_FAR if wary else _NEAR) if not label else _SINGLE if hint else _NEAR
+    uphold, dismiss = _WARY_ODDS if wary else _TRUSTING_ODDS
+    noise = min(max(known.error * wary, _LEAST_NOISE), _MOST_NOISE)  # Noise is part of the error.
+    up, down = log(1 + _LEAD / noise), log(1 - _LEAD / (1 - noise))
+    odds, asked, agreeing = 0.0, {point}, 0
+    while dismiss < odds < uphold and len(asked) <= _MOST_NEIGHBOURS:
+        count = ceil(min((uphold - odds) / up, (dismiss - odds) / down))
+        if not (points := _neighbours(known, cube, point, count, asked, halvings)):
+            break
+        known.passing.update(points)  # Or each stray one among them would be examined in turn.
+        agree = (yield points).count(label)
+        odds, agreeing = odds + agree * up + (len(points) - agree) * down, agreeing + agree
+    if not (label or hint):
+        known.doubts.count(len(asked) - 1, agreeing)
+    if odds <= dismiss:
+        known.doubts.dismissed += not hint
+        known.evidence.dismiss(point, label=label)
 
 
-def _supported(neighbours: list[int], first: int, *, label: bool) -> Questions[bool]:
-    """Say if the ``first`` neighbours all agree, or else two of six, or else one in six of all."""
-    count = len(neighbours)
-    stages = [(first, first), (_FEWEST_NEIGHBOURS, 2), (count, max(2, count // 6))]
-    answers: list[bool] = []
-    for asked, needed in stages:
-        if more := neighbours[len(answers) : asked]:
-            answers += yield more
-            if answers.count(label) >= needed:
-                return True
-    return False
+def _may_be_noise(known: Knowledge, cube: Cube, point: int, *, label: bool) -> bool:
+    """Say no of an example, and of a common point once the exceptions threaten epsilon."""
+    if known.examples.get(point) == label or not known.free(cube):
+        return False
+    mass = known.inputs.point_mass(point)
+    return mass * _SPARE_TERMS < known.epsilon or 2 * (known.noise + mass) < known.epsilon
 
 
-def _affordable(known: Knowledge) -> bool:
-    """Say whether another answer may be put down to noise.
-
-    With few variables, isolated points can make up more than epsilon of all inputs. Once the
-    exceptions pass that share, further ones must get terms of their own.
-    """
-    evidence = known.evidence
-    allowed = _FIRST_EXCEPTIONS + known.epsilon * evidence.size
-    return known.n > known.useful_width or len(evidence.exceptions) < allowed
-
-
-def _idle_groups(known: Knowledge, cube: Cube, point: int) -> list[int]:
-    """Return distinct small sets of the free variables least likely to matter at a point.
-
-    Most neighbours of a point in a wide term disagree too, so it takes many until noise is sure.
-    """
-    weights = known.prior.chances(point) * known.jitter() + 2 * to_bits(cube.care, known.n)
-    order = np.argsort(weights)[: known.free(cube).bit_count()]
-    size = max(1, len(order) // _FLIP_ONE_IN)
-    idle = order[: _FEWEST_NEIGHBOURS * size]
-    groups = [idle[i::_FEWEST_NEIGHBOURS] for i in range(_FEWEST_NEIGHBOURS)]
-    if len(known.evidence.exceptions) < _SURE_EXCEPTIONS:
-        others = order[len(idle) :][: _MOST_NEIGHBOURS - _FEWEST_NEIGHBOURS]
-        pool = order[: 2 * len(order) // 3].tolist()
-        groups += [np.array([i, *known.rng.sample(pool, size - 1)]) for i in others]
-    return [from_variables(group, known.n) for group in groups]
+def _neighbours(
+    known: Knowledge, cube: Cube, point: int, count: int, asked: set[int], halvings: int
+) -> list[int]:
+    """Return new points on the way to random inputs, after halving that way so many times."""
+    movable, rng, found = known.free(cube), known.rng, list[int]()
+    if len(asked) < _IDLE_NEIGHBOURS:
+        idle = known.prior.unlikely(Cube(point, cube.care), movable)
+        movable = idle if idle.bit_count() >= _IDLE_NEIGHBOURS else movable
+    # Another term would explain a positive neighbour. Under noise it may itself be a mere splinter.
+    others = 0 if halvings == _FAR else ~(cube.slot | known.cover.covering(point))
+    for _ in range(_TRIES * count):
+        flips = way = (point ^ known.inputs.point()) & movable or movable
+        for _ in range(halvings):
+            flips &= rng.getrandbits(known.n)
+        neighbour = point ^ (flips or any_bit(way, rng))
+        if neighbour not in asked and not known.cover.covering(neighbour) & others:
+            asked.add(neighbour)
+            found.append(neighbour)
+            if len(found) == count:
+                break
+    return found

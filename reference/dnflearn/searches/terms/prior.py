@@ -2,62 +2,128 @@
 
 from __future__ import annotations
 
-import numpy as np
+from collections import Counter
+from math import ceil, log1p
+from operator import itemgetter
+from typing import TypeAlias
 
-from dnflearn.base.types import Floats
 from dnflearn.searches.terms.cover import Cube
-from dnflearn.searches.terms.masks import to_bits
+
+Part: TypeAlias = tuple[float, int]
+"""A weight and some variables, none of which is in the term with a chance of exp(-weight)."""
 
 _FIRST_WIDTH = 4  # The guess at a term's width before any is found; rules are mostly short.
 _SMOOTHING = 3  # A variable's own counts outweigh the average after this many terms.
+_SUREST = 0.9  # No variable is taken to be certain, which would give it an infinite weight.
+_BLOCK_WEIGHT = 0.08  # Blocks of unseen variables this light can be dealt into even groups.
+_MOST_BLOCKS = 64  # Each takes a bit for every variable.
 
 
 class Prior:
-    """Counts of how often each value of each variable was in an anchor, and then in its term."""
+    """Counts of how often each value of each variable was in an anchor, and then in its term.
+
+    Only the variables that are known to matter have counts, so idle inputs take no time.
+    """
 
     def __init__(self, n: int) -> None:
-        self._n = n
-        self._terms = 0
-        self.relevant = 0
-        self._found = np.zeros(n)
-        self._ones = np.zeros(n)
-        self._used_ones = np.zeros(n)
-        self._used = np.zeros(n)
+        self._n, self._unseen = n, (1 << n) - 1
+        self._found: Counter[int] = Counter()
+        self._anchors: list[int] = []
+        self._literals = self._notes = self._rare = 0
+        self._counts: list[list[int]] = []  # A variable's bit, ones, zeros used and ones used.
 
-    def note(self, variable: int) -> None:
+    @property
+    def relevant(self) -> int:
+        """How many variables are known to matter."""
+        return len(self._counts)
+
+    def note(self, bit: int) -> None:
         """Count a literal as soon as it is found, so that the terms under way gain by it."""
-        self.relevant += not self._found[variable]
-        self._found[variable] += 1
+        self._notes += 1
+        count = self._found[bit.bit_length()] = self._found[bit.bit_length()] + 1
+        self._rare += (count == 1) - (count == 3)  # Not 2, since a term may be met twice.
+        if count == 1:
+            self._unseen ^= bit
+            self._counts.append([bit, sum(1 for x in self._anchors if x & bit), 0, 0])
 
     def add(self, cube: Cube) -> None:
         """Count a new term."""
-        anchor, care = to_bits(cube.anchor, self._n), to_bits(cube.care, self._n)
-        self._terms += 1
-        self._ones += anchor
-        self._used += care
-        self._used_ones += care & anchor
+        anchor, care = cube.anchor, cube.care
+        self._anchors.append(anchor)
+        self._literals += care.bit_count()
+        for counts in self._counts:
+            if anchor & counts[0]:
+                counts[1] += 1
+            if care & counts[0]:
+                counts[3 if anchor & counts[0] else 2] += 1
 
-    def chances(self, anchor: int) -> Floats:
-        """Return each variable's chance of being in the term of a positive point.
+    def parts(self, cube: Cube, variables: int) -> list[Part]:
+        """Weigh some variables by their chance of being in a cube's term, the lightest first.
 
-        The variables not yet found share a Good-Turing estimate of novelty, so any
-        number of idle inputs costs about one query a term.
+        The variables not yet found share a Good-Turing estimate of novelty, so any number of idle
+        inputs costs about one query a term.
         """
-        width = (self._used.sum() + _FIRST_WIDTH) / (self._terms + 1)
-        rare = np.count_nonzero((self._found > 0) & (self._found <= 2))  # A term may be met twice.
-        novelty = (rare + 1) / (self._found.sum() + 1)
-        even = min(0.5, float(width) / self._n)
-        unseen = min(even, float(width * novelty) / max(1, self._n - self.relevant))
-        usual = max(even, min(0.5, float(width * (1 - novelty)) / max(1, self.relevant)))
-        by_variable = (self._used + _SMOOTHING * usual) / (self._terms + _SMOOTHING)
-        used = np.where(to_bits(anchor, self._n), self._used_ones, self._used - self._used_ones)
-        by_value = (used + _SMOOTHING * by_variable) / (self._alike(anchor) + _SMOOTHING)
-        return np.where(self._found > 0, by_value, unseen)
+        terms, anchor = len(self._anchors), cube.anchor
+        width = max((self._literals + _FIRST_WIDTH) / (terms + 1), cube.care.bit_count())
+        novelty = (self._rare + 1) / (self._notes + 1)
+        even = min(0.5, width / self._n)
+        usual = max(even, min(0.5, width * (1 - novelty) / max(1, self.relevant)))
+        parts = self._unseen_parts(variables, width * novelty, even)
+        pull = _SMOOTHING / (terms + _SMOOTHING)
+        for bit, ones, used_zeros, used_ones in self._counts:
+            if variables & bit:
+                mean = (used_zeros + used_ones + _SMOOTHING * usual) * pull
+                if anchor & bit:
+                    chance = (used_ones + mean) / (ones + _SMOOTHING)
+                else:
+                    chance = (used_zeros + mean) / (terms - ones + _SMOOTHING)
+                parts.append((-log1p(-chance if chance < _SUREST else -_SUREST), bit))
+        parts.sort(key=itemgetter(0))
+        return parts
 
-    def rarity(self, cube: Cube) -> float:
-        """Return one over the share of positive points that lie in a cube, up to a billion."""
-        alike = self._alike(cube.anchor)[to_bits(cube.care, self._n).view(np.bool_)]
-        return 1 / max(float(((alike + 2) / (self._terms + 4)).prod()), 1e-9)
+    def unlikely(self, cube: Cube, variables: int) -> int:
+        """Return those of some variables that are unseen, and the lighter half of the others."""
+        seen = self.parts(cube, variables & ~self._unseen)
+        return variables & self._unseen | union(seen[: len(seen) // 2])
 
-    def _alike(self, anchor: int) -> Floats:
-        return np.where(to_bits(anchor, self._n), self._ones, self._terms - self._ones)
+    def _unseen_parts(self, variables: int, expected: float, most: float) -> list[Part]:
+        """Cut the unseen variables into blocks of neighbours, ``expected`` of them to matter."""
+        if not (variables := variables & self._unseen):
+            return []
+        weight = -log1p(-min(most, expected / (self._n - self.relevant)))
+        count = min(_MOST_BLOCKS, ceil(weight * variables.bit_count() / _BLOCK_WEIGHT))
+        span = ceil(variables.bit_length() / count)
+        ones = (1 << span) - 1
+        blocks = [variables & ones << start for start in range(0, variables.bit_length(), span)]
+        return [(weight * block.bit_count(), block) for block in blocks if block]
+
+
+def lightest(parts: list[Part], weight: float) -> tuple[int, int]:
+    """Return how many of the first parts come nearest to a weight, and their variables."""
+    count = variables = 0
+    for part, block in parts:
+        if count and 2 * weight < part:
+            break
+        count, variables, weight = count + 1, variables | block, weight - part
+    return count, variables
+
+
+def halves(parts: list[Part]) -> tuple[list[Part], list[Part]]:
+    """Split two or more variables into a lighter and a heavier set, of about equal weight."""
+    if len(parts) == 1:
+        ((weight, block),) = parts
+        middle = ((block & -block).bit_length() + block.bit_length() - 1) // 2
+        high = block >> middle << middle
+        return [(weight / 2, block ^ high)], [(weight / 2, high)]
+    count = 1
+    if len(parts) > 2:
+        count = min(lightest(parts, sum([part[0] for part in parts]) / 2)[0], len(parts) - 1)
+    return parts[:count], parts[count:]
+
+
+def union(parts: list[Part]) -> int:
+    """Return the variables of some parts."""
+    variables = 0
+    for _, block in parts:
+        variables |= block
+    return variables
