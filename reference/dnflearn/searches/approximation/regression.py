@@ -17,6 +17,7 @@ SPARE_POINTS = 5
 
 _FIRST_SIZE = 200  # Beyond the variables. It doubles each round, as the prior becomes reliable.
 _SIZE_FACTOR = 18  # Times the root of the points. Four times the size gains only 5%.
+_LAST_WIDTH = 2  # The last round has this many times the size.
 _LEAST_SIZE = 600  # So many are cheap however few the points.
 _MOST_SIZE = 2400  # Factoring their matrix takes a third of a second.
 _MOST_PRODUCTS = 2e11  # Points times pairs of frequencies, in a round of about three seconds.
@@ -24,8 +25,8 @@ _MOST_ROUNDS = 10  # Past these, the noise has always stopped falling or reached
 _FALLING = 0.8  # Overfitting alone does not lower the noise to this share in a round.
 _FIRST_NOISE = 0.3  # Of the variance: about what a linear fit to a model leaves.
 _LEAST_NOISE = 1e-8  # Below this, the matrices are too ill-conditioned to factor.
-_NEGLIGIBLE = 0.003  # With less trust than this, a coefficient is not worth its place.
-_DROPPED = 0.01  # The smallest coefficients go, until they add this share to the error.
+_NEGLIGIBLE = 0.001  # With less trust than this, a coefficient is not worth its place.
+_DROPPED = 0.005  # The smallest coefficients go, until they add this share to the error.
 _ROUNDING = 1e-5  # Of the values' spread: a sum in single precision can be off by this much.
 _NEARLY_EXACT = 0.05  # Least squares is tried once the noise is under this share.
 
@@ -76,26 +77,31 @@ class Regression:
             self._round()
             before = noise
 
-    def _round(self) -> None:
+    def widen(self) -> None:
+        """End with one round that admits more frequencies than every round could afford."""
+        if self._fit.noise > _LEAST_NOISE:
+            self._round(_LAST_WIDTH)
+
+    def _round(self, width: int = 1) -> None:
         old, noise = self._variances, self._fit.noise
         found = candidates(self._rows, self.frequencies, old / self._noise, self._fit)
         self._weights = learned_weights(found, self._weights)
         variances = prior_variances(found, self._weights)
         variances[: len(old)] = np.sqrt(variances[: len(old)] * old)  # Damping stops oscillation.
         variances[0] = 1
-        kept = self._chosen(variances, _NEGLIGIBLE * noise / self._rows.m)
+        kept = self._chosen(variances, _NEGLIGIBLE * noise / self._rows.m, width)
         newcomers = variances[kept[kept >= len(old)]].sum()  # They will explain part of the noise.
         self._noise = max(noise - newcomers, noise / 3, _LEAST_NOISE)
-        width = degrees(found.frequencies[kept], self.n).max()
-        self.frequencies, self._variances = found.frequencies[kept, :width], variances[kept]
+        degree = degrees(found.frequencies[kept], self.n).max()
+        self.frequencies, self._variances = found.frequencies[kept, :degree], variances[kept]
         self._fit = self._solve()
 
-    def _chosen(self, variances: Floats, least: float) -> Indices:
+    def _chosen(self, variances: Floats, least: float, width: int) -> Indices:
         """Return the mean, and the frequencies with the largest variances."""
         m = self._rows.m
         self._size = min(self._size, max(int(_SIZE_FACTOR * math.sqrt(m)), _LEAST_SIZE))
         affordable = min(_MOST_SIZE, int(math.sqrt(_MOST_PRODUCTS / m)))
-        size = min(self.n + self._size, max(affordable, self.n + _LEAST_SIZE))
+        size = min(self.n + width * self._size, max(affordable, self.n + _LEAST_SIZE))
         self._size *= 2
         order = 1 + np.argsort(-variances[1:])[:size]
         return np.concatenate([[0], order[: max(1, np.count_nonzero(variances[order] > least))]])

@@ -12,6 +12,7 @@ from dnflearn.base.types import Floats, Frequency, Packed
 from dnflearn.searches.approximation.answers import Answers, as_numbers
 from dnflearn.searches.approximation.hidden import hidden_coefficients
 from dnflearn.searches.approximation.regression import SPARE_POINTS, Regression, spread
+from dnflearn.searches.approximation.supply import Supply
 from dnflearn.searches.protocol import Proposal, Search, Steps, Task, ask
 
 MOST_POINTS = 1 << 18
@@ -19,7 +20,6 @@ MOST_POINTS = 1 << 18
 
 _FEWEST_CHECKS = 24  # They miss a fault on a quarter of the points once in a thousand runs.
 _EXTREMES = 10  # Of the checks, so many run from all zeros to all ones, where rare terms fire.
-_LISTED_VARIABLES = 62  # Up to here a point is one integer, so none need be drawn twice.
 _LEAST_DIMENSION = 5  # Of a coset. With fewer than 32 buckets, none can stand out.
 _STAGE_SHARE, _COSET_SHARE = 3, 12  # A coset is at most so small a part of a stage, and of all.
 _LAST_ROUNDS = 4  # More rounds overfit, unless the noise is still falling fast.
@@ -49,7 +49,7 @@ def tested(fit: Regression, points: Packed, values: Floats, count: int) -> Appro
             return Approximation(exact, 0.0, spare, exact=True)
     errors = (values[-count:] - fit.predict(points[-count:])) / (spread(values) or 1)
     fit.use(points, values)
-    fit.improve(1)
+    fit.widen()
     return Approximation(fit.coefficients(), float(np.mean(errors**2)), count)
 
 
@@ -85,7 +85,7 @@ class _Stages:
         self._end = task.budget.spent + self._budget
         self._held_out = held_out_count(self._budget) if self._budget else 0
         self._fit = Regression(task.n)
-        self._unasked = _distinct_points(task, self._budget)
+        self._supply = Supply(task, self._budget - self._held_out, self._held_out)
         self._vetoes = Answers(task.n)
 
     @property
@@ -93,17 +93,17 @@ class _Stages:
         """The queries that the fit may still have."""
         return max(self._end - self._task.budget.spent - self._held_out, 0)
 
-    def _next(self, count: int) -> Packed:
-        points, self._unasked = self._unasked[:count], self._unasked[count:]
-        return points
+    def _ask_more(self, count: int) -> Steps[tuple[Packed, Floats]]:
+        points = self._supply.take(min(count, self._left), self._answers.points)
+        return points, (yield from self._answers.ask(points))
 
     def run(self) -> Steps[Approximation]:
         count, first = self._task.n + 1 + SPARE_POINTS, not len(self._answers)
         while True:
             # A short last stage would cost as much time as a long one.
             count = self._left if 2 * self._left < 3 * count and not first else count
-            yield from self._answers.ask(self._next(min(count, self._left)))
-            last = not self._left or not len(self._unasked)
+            points, _ = yield from self._ask_more(count)
+            last = not self._left or len(points) < count
             self._refit(_LAST_ROUNDS if last else 0 if first else 2)
             if found := (yield from self._confirmed()):
                 return found
@@ -137,8 +137,7 @@ class _Stages:
         """Try an exact fit on new points. A constant is never trusted: it may be a rare event."""
         exact, vetoes, n = self._fit.exact(), self._vetoes, self._task.n
         count = max(_FEWEST_CHECKS, n - 1 - SPARE_POINTS, len(self._answers) // 8)
-        count = min(count, self._left + self._held_out, len(self._unasked))
-        if exact is None or not any(exact) or count <= _EXTREMES or not self._left:
+        if exact is None or not any(exact) or count > self._left:
             return None
         if not len(vetoes):  # They stay out of the fit, which is for uniform points.
             chances = np.linspace(0, 1, _EXTREMES)[:, None]
@@ -146,14 +145,13 @@ class _Stages:
             yield from vetoes.ask(pack(bits.view(np.uint8)))
         if not self._fit.meets(exact, vetoes.points, vetoes.values):
             return None
-        points = self._next(count - _EXTREMES)
-        values = yield from self._answers.ask(points)
+        points, values = yield from self._ask_more(count - _EXTREMES)
         good = self._fit.meets(exact, points, values)
         return Approximation(exact, 0.0, len(points) + len(vetoes), exact=True) if good else None
 
     def _finish(self) -> Steps[Approximation]:
         answers, exact = self._answers, self._fit.exact()
-        points = self._next(self._end - self._task.budget.spent)
+        points = self._supply.tests(self._end - self._task.budget.spent, answers.points)
         if not len(points):
             return Approximation(exact or self._fit.coefficients(), 1.0, 0)
         values = as_numbers((yield from ask(points)))
@@ -162,10 +160,3 @@ class _Stages:
             return Approximation(exact, 0.0, len(points), exact=any(exact) and not vetoed)
         together = np.concatenate([answers.points, points]), np.append(answers.values, values)
         return tested(self._fit, *together, len(points))
-
-
-def _distinct_points(task: Task, count: int) -> Packed:
-    if task.n > _LISTED_VARIABLES:
-        return task.points(count)
-    size = 1 << task.n
-    return task.rng.choice(size, min(count, size), replace=False).astype(np.uint64)[:, None]
