@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from dnflearn.base import validation
 from dnflearn.base.errors import DnflearnError, ParameterError
 from dnflearn.engine.results import LearnResult, OutputsResult
+from dnflearn.engine.shapley_result import ShapleyResult
 from dnflearn.engine.spectrum_result import SpectrumResult
 from dnflearn.formats.notes import note_of
 from dnflearn.formats.spectrum import Spectrum, labelled_coefficients, polynomial_in
@@ -23,7 +24,7 @@ from dnflearn.functions.storable import UNCERTIFIED
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["diagram", "error_by_terms", "error_curve", "influences", "spectrum"]
+__all__ = ["diagram", "error_by_terms", "error_curve", "influences", "interactions", "shapley_values", "spectrum"]
 
 _LABEL_LENGTH = 40  # A longer label would leave the bars under half of the figure's width.
 _DRAWN_NODES = 2000  # More would be a blur, and slow to draw.
@@ -89,6 +90,36 @@ def influences(
     ax = _bars(sorted(rows, key=lambda row: -row[1]), top, ax, "Influences")
     ax.set_xlabel("sum of the squared coefficients that hold the variable")
     return _marked(ax, found)
+
+
+def shapley_values(result: ShapleyResult, top: int = 20, ax: Axes | None = None) -> Axes:
+    """Draw the ``top`` largest values of a `shapley` result, with their intervals."""
+    names, order = _of_game(result).names, result.ranking()
+    ax = _bars([(names[i], result.shares[i]) for i in order], top, ax, "Shapley values")
+    if not result.exact:
+        values, margins = (
+            [each[i] for i in order[:top]] for each in (result.shares, result.margins)
+        )
+        ax.errorbar(values, range(len(values)), xerr=margins, fmt="none", color="black", capsize=2)
+    ax.axvline(0, color="black", linewidth=0.8)
+    ax.set_xlabel("value" if result.exact else "estimated value, with its 95% interval")
+    return ax
+
+
+def interactions(result: ShapleyResult, top: int = 20, ax: Axes | None = None) -> Axes:
+    """Draw the ``top`` largest pairwise interactions of a `shapley` result."""
+    names = _of_game(result).names
+    rows = [(f"{names[i]} & {names[j]}", value) for (i, j), value in result.interactions.items()]
+    ax = _bars(rows, top, ax, "Shapley interactions")
+    ax.axvline(0, color="black", linewidth=0.8)
+    ax.set_xlabel(f"{'' if result.exact else 'estimated '}gain of the two together")
+    return ax
+
+
+def _of_game(result: ShapleyResult) -> ShapleyResult:
+    if not isinstance(result, ShapleyResult):
+        raise ParameterError("give what shapley returns")
+    return result
 
 
 def error_curve(result: LearnResult | OutputsResult, ax: Axes | None = None) -> Axes:

@@ -119,3 +119,14 @@ def test_journals_workers_progress_and_saving(entry, tmp_path):
     assert entry(f, 120, first.seed).predict(X) == pytest.approx(first.predict(X), abs=1e-3)
     dl.save(first, tmp_path / "result.json")
     assert dl.load(tmp_path / "result.json") == first
+
+
+@pytest.mark.parametrize(("bound", "theta"), [(None, 0.001), (1, 0.001), (1, 0.04)])
+def test_heavy_coefficients_fall_back_on_the_fit(bound, theta):
+    f = dl.Oracle.real(smooth, 25, bound)
+    found, fit = dl.heavy_coefficients(f, theta, 0.01, 1, 1000), dl.approximate(f, 1000, seed=1)
+    listed = {key: value for key, value in fit.coefficients.items() if abs(value) >= 0.75 * theta}
+    assert not found.certified and found.queries <= 1000
+    assert min(map(abs, found.coefficients.values())) >= theta / 2
+    best = unexplained(dl.SparsePolynomial(25, listed), smooth, 25)
+    assert unexplained(found, smooth, 25) < 1.3 * best

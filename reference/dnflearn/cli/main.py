@@ -18,6 +18,8 @@ COMMANDS = {
     "learn": "learn a formula for a black box, with a certified error",
     "explain": "find a rule that keeps a black box's answer as it is at one input",
     "spectrum": "find a black box's heavy Fourier coefficients, with a certificate",
+    "approximate": "fit a sparse polynomial to a black box or a table, within a budget",
+    "shapley": "estimate a black box's Shapley values, with intervals",
     "predict": "apply a saved hypothesis or spectrum to points",
     "convert": "write a file in another format",
     "count": "print the exact probability that each output of a file is true",

@@ -1,4 +1,4 @@
-"""What ``learn`` and ``spectrum`` share: their options, progress, workers and report."""
+"""What the commands that ask a black box share: their options, progress, workers and report."""
 
 from __future__ import annotations
 
@@ -20,11 +20,15 @@ from dnflearn.cli import paths
 from dnflearn.cli.target import AnyOracle, open_target
 from dnflearn.formats.files import write_bytes
 from dnflearn.formats.stored import stored_document
+from dnflearn.functions.function import SHOWN_ROWS
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-Result: TypeAlias = "dl.LearnResult | dl.OutputsResult | dl.Explanation | dl.SpectrumResult"
+Result: TypeAlias = (
+    "dl.LearnResult | dl.OutputsResult | dl.Explanation | dl.SpectrumResult"
+    " | dl.ApproximationResult | dl.ShapleyResult"
+)
 
 UNCERTIFIED = 3
 _PICTURES = (".png", ".svg", ".pdf")
@@ -52,14 +56,26 @@ def count(text: str) -> int:
     return validation.integer("it", int(value) if value.denominator == 1 else value)
 
 
-def add_run_options(parser: argparse.ArgumentParser, saved_as: str, plotted: str | None) -> None:
+def add_run_options(
+    parser: argparse.ArgumentParser, saved_as: str, plotted: str | None, *, certifies: bool = True
+) -> None:
     """Add the options of a run and of its report."""
-    parser.epilog = "The exit status is 0 with a certificate, 3 without one, and 1 on an error."
     add = parser.add_argument_group("the run").add_argument
-    add("--delta", type=number, default="0.01", help="the chance of a false claim (default: 0.01)")
+    if certifies:
+        parser.epilog = "The exit status is 0 with a certificate, 3 without one, and 1 on an error."
+        risk = "the chance of a false claim (default: 0.01)"
+        add("--delta", type=number, default="0.01", help=risk)
+        add(
+            "--max-queries", type=count, metavar="Q", help="stop there, with the best result so far"
+        )
+        add(
+            "--max-seconds", type=number, metavar="S", help="stop then, with the best result so far"
+        )
+    else:
+        parser.set_defaults(max_seconds=None)
+        budget = "the budget (default: 25 a variable, and at least 2,000)"
+        add("--max-queries", type=count, metavar="Q", help=budget)
     add("--seed", type=int, help="the random seed (default: a fresh one, which is printed)")
-    add("--max-queries", type=count, metavar="Q", help="stop there, with the best result so far")
-    add("--max-seconds", type=number, metavar="S", help="stop then, with the best result so far")
     add("--journal", metavar="FILE", help="record every answer there, and resume from it")
     add(
         "--label",
@@ -80,11 +96,7 @@ def carry_out(
     bound: Fraction | None = None,
 ) -> int:
     """Run an algorithm on the command line's target, report its result and return the status."""
-    paths.require_writable([args.save, args.plot, args.journal], args.target)
-    if args.plot:
-        if not args.plot.lower().endswith(_PICTURES):
-            raise ParameterError(f"{args.plot}: the name must end in {' or '.join(_PICTURES)}")
-        dl.plot.new_axes()
+    prepare_report(args)
     with ExitStack() as stack:
         stack.enter_context(redirect_stdout(sys.stderr))  # The user's function may print.
         oracle, output_name = open_target(args, stack, bound)
@@ -111,12 +123,13 @@ def carry_out(
         except dl.Interrupted as error:
             result, interruption = error.best, error
         seconds = time.perf_counter() - start
-    _report(args, result, output_name, seconds)
+    report(args, result, output_name, seconds)
     if interruption:
         raise interruption
-    if not result.certified:
-        print(f"dnflearn: {reason}", file=sys.stderr)
-    return 0 if result.certified else UNCERTIFIED
+    if getattr(result, "certified", True):  # An estimate never sought a certificate.
+        return 0
+    print(f"dnflearn: {reason}", file=sys.stderr)
+    return UNCERTIFIED
 
 
 def _limit(args: argparse.Namespace) -> str:
@@ -138,7 +151,16 @@ def _progress(stack: ExitStack) -> Callable[[dl.Progress], None] | None:
     return show
 
 
-def _report(
+def prepare_report(args: argparse.Namespace) -> None:
+    """Refuse, before any work, a report that could not be written."""
+    paths.require_writable([args.save, args.plot, args.journal], args.target)
+    if args.plot:
+        if not args.plot.lower().endswith(_PICTURES):
+            raise ParameterError(f"{args.plot}: the name must end in {' or '.join(_PICTURES)}")
+        dl.plot.new_axes()
+
+
+def report(
     args: argparse.Namespace, result: Result, output_name: str | None, seconds: float
 ) -> None:
     """Save first and print regardless, so that neither's failure loses the result."""
@@ -151,13 +173,17 @@ def _report(
         if args.json:
             print(json.dumps(stored_document(result) | {"seconds": seconds}))
         else:
-            print(f"{result.text(None)}\ntime: {seconds:.2f} s")
+            # A fit has hundreds of light coefficients, which --save keeps.
+            rows = SHOWN_ROWS if isinstance(result, dl.ApproximationResult) else None
+            print(f"{result.text(rows)}\ntime: {seconds:.2f} s")
 
 
 def _draw(result: Result, path: str) -> None:
     from matplotlib import pyplot
 
-    if isinstance(result, dl.SpectrumResult):
+    if isinstance(result, dl.ShapleyResult):
+        dl.plot.shapley_values(result)
+    elif isinstance(result, dl.SpectrumResult | dl.ApproximationResult):
         dl.plot.spectrum(result)
     elif isinstance(result, dl.LearnResult | dl.OutputsResult):
         by_terms = any(each.error_by_terms for each in result.by_output())

@@ -134,7 +134,7 @@ def _external(
     shared: dict[str, Any] = {"label": args.label or str(fn), "deterministic": args.deterministic}
     if args.outputs is None:
         paths.output_index(args.output or "0", 1, None)
-        if bound is not None:
+        if bound is not None or getattr(args, "real", False):
             return dl.Oracle.real(fn, n, bound, names=names, **shared)
     elif bound is not None:
         raise ParameterError("--bound is for one real value, so it cannot go with --outputs")

@@ -7,8 +7,6 @@ from collections.abc import Callable
 from numbers import Integral
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.points import pack
@@ -110,14 +108,13 @@ def _fit(run: Run) -> Approximation:
 
 def _of_rows(data: Dataset, seed: Seed) -> ApproximationResult:
     estimating.require_few_variables(data.n)
-    if data.y.dtype.kind not in "biuf" or not np.isfinite(data.y).all():
-        raise ParameterError("y must hold finite numbers or booleans; for classes, call learn")
+    values = as_numbers(estimating.measured_values(data))
     if len(data) < _FEWEST_ROWS:
         raise ParameterError(f"a fit needs at least {_FEWEST_ROWS} rows, and there are {len(data)}")
     chosen = fresh_seed() if seed is None else seed
     number = int(chosen) if isinstance(chosen, Integral) else None
     order = validation.generator(chosen).permutation(len(data))[:MOST_POINTS]
-    found = fit_rows(data.n, pack(data.bits())[order], as_numbers(data.y)[order])
+    found = fit_rows(data.n, pack(data.bits())[order], values[order])
     polynomial = SparsePolynomial(data.n, found.coefficients, data.names)
     figures = found.unexplained, found.held_out, found.exact
     return ApproximationResult(polynomial, *figures, 0, seed=number, distribution="the data's rows")

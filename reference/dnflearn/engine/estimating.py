@@ -21,6 +21,7 @@ from dnflearn.fast.games import dense_spectrum
 from dnflearn.inputs.distribution import Uniform
 from dnflearn.inputs.space import BitSpace
 from dnflearn.oracle.answers import differences
+from dnflearn.oracle.dataset import Dataset
 from dnflearn.oracle.oracle import Oracle
 from dnflearn.searches.protocol import Search
 
@@ -51,6 +52,13 @@ def budget_for(oracle: Oracle[Any], max_queries: float | None) -> int:
     if limit is not None and limit < least:
         raise LimitError(f"max_queries is {limit}, but an estimate needs at least {least}")
     return max(_DEFAULT_QUERIES, _DEFAULT_PER_VARIABLE * oracle.n) if limit is None else limit
+
+
+def measured_values(data: Dataset) -> NDArray[Any]:
+    """Return a dataset's values, if they are numbers or booleans."""
+    if data.y.dtype.kind not in "biuf" or not np.isfinite(data.y).all():
+        raise ParameterError("y must hold finite numbers or booleans; for classes, call learn")
+    return data.y
 
 
 class _NoCertificate:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,7 +17,9 @@ from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Number, Seed
 from dnflearn.certificates.spectrum.certificate import SpectrumCertificate
 from dnflearn.certificates.spectrum.formula import Coefficients, FormulaCertificate
+from dnflearn.certificates.spectrum.inequalities import listing_threshold
 from dnflearn.certificates.spectrum.table import TableSpectrumCertificate
+from dnflearn.engine.estimating import FEWEST_QUERIES, MOST_VARIABLES, estimate, table_is_affordable
 from dnflearn.engine.loop import Route
 from dnflearn.engine.results import Interrupted, OutOfReachError
 from dnflearn.engine.run import Run, open_run
@@ -37,6 +40,7 @@ if TYPE_CHECKING:
 _DECADES = 300
 """Nearer to the ends of the floats' range, a transform's rounding is no longer relative."""
 
+_FITTED_QUERIES = 1 << 16  # With more, hashing holds more coefficients than a fit, and is faster.
 _GUESSING_POINTS = 32  # Twice their largest value bounds nearly all the others.
 _NO_BOUND = (
     "There is no certificate without a bound on the values, since a rare one could be of any "
@@ -129,15 +133,44 @@ def _find(run: Run, theta: Fraction, width: Fraction | None = None) -> _Found:
         by_formula = FormulaCertificate(queries, run.account, theta, partial(_estimate, run))
         routes.append((formula_search(certificate.scale), by_formula))
     routes.append((TABLE_OF_VALUES, TableSpectrumCertificate(queries, run.account, theta)))
+    budgeted = width is None and _fit_suits(run)
+    if budgeted and certificate.least_cost > queries.remaining and not table_is_affordable(run):
+        return _fitted(run, theta, {})
     (output,) = run.solve(Uniform(oracle.n), routes)
     if (best := output.best()) is None:
-        return _Found({}, certified=False)
+        return _fitted(run, theta, {}) if budgeted else _Found({}, certified=False)
     found_by, verdict = best
+    if budgeted and not verdict.certified and found_by != TABLE_OF_VALUES.name:
+        return _fitted(run, theta, verdict.answer)
     # With a guessed bound, passing the tests only says that the search has found enough.
     rests_on_guess = oracle.bound is None and found_by != TABLE_OF_VALUES.name
     read = output.runners[-1].proposal
     table = read.hypothesis if read and not queries.flaky else None
     return _Found(verdict.answer, verdict.certified and not rests_on_guess, table)
+
+
+def _fit_suits(run: Run) -> bool:
+    """Say whether the only limit is one on queries, at which `approximate`'s fit is the better."""
+    queries = run.queries
+    within = FEWEST_QUERIES <= queries.limit <= _FITTED_QUERIES
+    return within and queries.oracle.n <= MOST_VARIABLES and math.isinf(queries.deadline)
+
+
+def _fitted(run: Run, theta: Fraction, found: Coefficients) -> _Found:
+    """Give up on a certificate, and fit the answers so far and those that the budget still buys."""
+    from dnflearn.searches.approximation.answers import Answers, as_numbers  # They load SciPy.
+    from dnflearn.searches.approximation.search import approximation_search
+
+    queries, known = run.queries, Answers(run.queries.oracle.n)
+    for points, answers in queries.remembered():
+        known.add(points, as_numbers(answers[:, 0]))
+    # Over many variables a hashing's answers are not kept, and a fit to few others would be worse.
+    if not run.interrupted and 2 * (len(known) + queries.remaining) >= queries.limit:
+        fit = estimate(run, approximation_search(queries.remaining, known, found))
+        if fit is not None:
+            least = listing_threshold(theta)
+            found = {key: value for key, value in fit.coefficients.items() if abs(value) >= least}
+    return _Found(found, certified=False)
 
 
 def _guessed_bound(run: Run, theta: Fraction) -> Fraction:

@@ -5,17 +5,19 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from math import comb
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import special
 
 from dnflearn.base.errors import ParameterError
-from dnflearn.base.types import Seed
+from dnflearn.base.points import pack
+from dnflearn.base.types import Floats, Seed
 from dnflearn.engine import estimating
 from dnflearn.engine.run import open_run
 from dnflearn.engine.shapley_result import ShapleyResult
 from dnflearn.fast.games import shapley_in_table
+from dnflearn.functions.function import Variables
 from dnflearn.functions.polynomial import SparsePolynomial
 from dnflearn.oracle.dataset import Dataset
 from dnflearn.oracle.queries import Progress
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
 
 
 def shapley(
-    f: Target,
+    f: Target | Dataset,
     max_queries: float | None = None,
     seed: Seed = None,
     *,
@@ -43,9 +45,10 @@ def shapley(
 
     Parameters
     ----------
-    f : oracle, formula, polynomial or shapiq game
+    f : oracle, formula, polynomial, shapiq game or Dataset
         The game: a coalition is the point whose ones are its members. True is worth 1 and false
-        0. `prediction_game` makes the game of one prediction of a model.
+        0. `prediction_game` makes the game of one prediction of a model. A `Dataset` needs a
+        row for every coalition.
     max_queries : int, optional
         The most rows to give the function. The default is 25 a variable, and at least 2,000.
     seed : int, Generator or None
@@ -63,7 +66,7 @@ def shapley(
     LimitError
         If there are more than 5,000 variables, or fewer than 16 queries.
     ParameterError
-        If the target cannot be asked about coalitions.
+        If the inputs are not bits, or a dataset lacks a coalition.
 
     Examples
     --------
@@ -73,10 +76,8 @@ def shapley(
     [0.667, 0.167, 0.167]
     """
     if isinstance(f, Dataset):
-        raise ParameterError(
-            "a dataset cannot be asked about coalitions; for the values of its fit, "
-            "call shapley(approximate(data).polynomial)"
-        )
+        values = _table_of(f)
+        return _result(_of_table(estimating.Readings(values), f.n), f, exact=True, queries=0)
     oracle = as_oracle(f)
     settings = estimating.budget_for(oracle, max_queries), progress, executor, workers, journal
     with open_run(oracle, estimating.UNSPENT_DELTA, seed, *settings) as run:
@@ -86,16 +87,26 @@ def shapley(
             found = estimating.estimate(run, SHAPLEY)
     if run.interrupted:
         raise KeyboardInterrupt
-    return ShapleyResult(
-        SparsePolynomial(oracle.n, found.coefficients, oracle.names),
-        tuple(found.values.tolist()),
-        tuple(found.margins.tolist()),
-        found.baseline,
-        whole and not run.queries.flaky,
-        run.queries.bought,
-        seed=run.seed,
-        flaky=run.queries.flaky,
-    )
+    exact, facts = whole and not run.queries.flaky, {"seed": run.seed, "flaky": run.queries.flaky}
+    return _result(found, oracle, exact=exact, queries=run.queries.bought, **facts)
+
+
+def _result(found: Estimate, players: Variables, **rest: Any) -> ShapleyResult:
+    polynomial = SparsePolynomial(players.n, found.coefficients, players.names)
+    shares, margins = tuple(found.values.tolist()), tuple(found.margins.tolist())
+    return ShapleyResult(polynomial, shares, margins, found.baseline, **rest)
+
+
+def _table_of(data: Dataset) -> Floats:
+    """Return each coalition's mean worth, if every one has a row."""
+    values = estimating.measured_values(data)
+    masks, place, counts = np.unique(pack(data.bits()), False, True, True, axis=0)
+    if len(masks) < 1 << data.n:
+        raise ParameterError(
+            f"the rows hold {len(masks):,} of the 2 ** {data.n} coalitions, and no other can be "
+            "asked; for the values of a fit to them, give shapley the polynomial of approximate"
+        )
+    return np.bincount(place.ravel(), values) / counts
 
 
 def _of_table(readings: estimating.Readings, n: int) -> Estimate:

@@ -149,6 +149,10 @@ class Queries(Generic[Answer]):
         ask = self.fresh if fresh and not self.oracle.deterministic else ask
         return np.concatenate([ask(points)[:, output].copy() for points in batches])
 
+    def remembered(self) -> list[tuple[Packed, NDArray[Answer]]]:
+        """Return the points that are kept, in blocks, with their answers."""
+        return self._memory.contents()
+
     def table_cost(self, *, again: bool = False) -> int | None:
         """Return the queries that `table` would take, or None if there is no such table."""
         if not isinstance(self.oracle.space, BitSpace) or self.oracle.n > MAX_TABLE_VARIABLES:
