@@ -21,9 +21,10 @@ _LAST_WIDTH = 2  # The last round has this many times the size.
 _LEAST_SIZE = 600  # So many are cheap however few the points.
 _MOST_SIZE = 2400  # Factoring their matrix takes a third of a second.
 _MOST_PRODUCTS = 2e11  # Points times pairs of frequencies, in a round of about three seconds.
-_MOST_ROUNDS = 10  # Past these, the noise has always stopped falling or reached 0.
-_FALLING = 0.8  # Overfitting alone does not lower the noise to this share in a round.
+_MOST_ROUNDS = 10  # Past these, the error has always stopped falling or reached 0.
+_FALLING = 0.8  # Overfitting alone does not lower the error to this share in a round.
 _FIRST_NOISE = 0.3  # Of the variance: about what a linear fit to a model leaves.
+_NOISE_SHARE = 0.3  # Of the error, at least. With less, the fit comes to pass through every point.
 _LEAST_NOISE = 1e-8  # Below this, the matrices are too ill-conditioned to factor.
 _NEGLIGIBLE = 0.001  # With less trust than this, a coefficient is not worth its place.
 _DROPPED = 0.005  # The smallest coefficients go, until they add this share to the error.
@@ -66,16 +67,16 @@ class Regression:
         return ridge(self._rows, self._values, self.frequencies, self._variances / self._noise)
 
     def improve(self, rounds: int) -> None:
-        """Choose the frequencies anew so many times, and then for as long as the noise falls."""
+        """Choose the frequencies anew so many times, and then for as long as the error falls."""
         if rounds and self._is_linear and self.exact() is not None:
             return
         before = math.inf
         for done in range(rounds and _MOST_ROUNDS):
-            noise = self._fit.noise
-            if noise < _LEAST_NOISE or (done >= rounds and noise > _FALLING * before):
+            error = self._fit.error
+            if error < _LEAST_NOISE or (done >= rounds and error > _FALLING * before):
                 return
             self._round()
-            before = noise
+            before = error
 
     def widen(self) -> None:
         """End with one round that admits more frequencies than every round could afford."""
@@ -91,7 +92,7 @@ class Regression:
         variances[0] = 1
         kept = self._chosen(variances, _NEGLIGIBLE * noise / self._rows.m, width)
         newcomers = variances[kept[kept >= len(old)]].sum()  # They will explain part of the noise.
-        self._noise = max(noise - newcomers, noise / 3, _LEAST_NOISE)
+        self._noise = max(noise - newcomers, _NOISE_SHARE * min(self._fit.error, 1), _LEAST_NOISE)
         degree = degrees(found.frequencies[kept], self.n).max()
         self.frequencies, self._variances = found.frequencies[kept, :degree], variances[kept]
         self._fit = self._solve()

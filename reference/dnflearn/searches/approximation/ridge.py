@@ -34,6 +34,11 @@ class Posterior:
         """An estimate of the variance that the characters cannot explain."""
         return float(self.residuals @ self.residuals) / self.freedom
 
+    @property
+    def error(self) -> float:
+        """The squared error at a new point, by generalised cross-validation, which flatters it."""
+        return self.noise * len(self.residuals) / self.freedom
+
 
 def inverse_factor(matrix: Floats) -> Floats:
     """Return the triangular T for which T' T inverts a positive definite matrix, which is lost."""
