@@ -24,7 +24,15 @@ from dnflearn.functions.storable import UNCERTIFIED
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["diagram", "error_by_terms", "error_curve", "influences", "interactions", "shapley_values", "spectrum"]
+__all__ = [
+    "diagram",
+    "error_by_terms",
+    "error_curve",
+    "influences",
+    "interactions",
+    "shapley_values",
+    "spectrum",
+]
 
 _LABEL_LENGTH = 40  # A longer label would leave the bars under half of the figure's width.
 _DRAWN_NODES = 2000  # More would be a blur, and slow to draw.

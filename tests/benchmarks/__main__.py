@@ -20,6 +20,7 @@ SECTIONS = [
     "counting",
     "interfaces",
     "models",
+    "shapley",
     "calibration_learn",
     "calibration_rows",
     "calibration_spectrum",

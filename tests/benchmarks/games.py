@@ -109,8 +109,14 @@ def bike(seed):
     """Boosted trees' forecast of rentals, against four background rows."""
     from lightgbm import LGBMRegressor
 
-    rows = np.loadtxt(next((DATA / "tables").glob("bike*")), delimiter=",", skiprows=1)
-    X, y = rows[:, :-1], rows[:, -1]
+    rows = np.loadtxt(DATA / "tables" / "bike.csv", delimiter=",", skiprows=1, dtype=str)
+    X = np.column_stack(
+        [
+            np.unique(column, return_inverse=True)[1] if column[0].isalpha() else column
+            for column in rows.T
+        ]
+    )
+    X, y = X[:, :-1].astype(float), X[:, -1].astype(float)
     model = LGBMRegressor(n_jobs=1, random_state=seed, verbose=-1).fit(X, y).booster_
     first, *others = np.random.default_rng(seed).choice(len(X), 5, replace=False)
     return tabulated(model.predict, X[first], X[others])
@@ -123,6 +129,31 @@ def synthetic(seed):
     return forest(*make_classification(1000, 40, n_informative=15, random_state=seed), seed)
 
 
+def unanimities(seed, n=40):
+    """A sum of 30 games in which 1 to 10 players are worth something only together."""
+    rng, shapley = np.random.default_rng(seed), np.zeros(n)
+    parts = [(rng.choice(n, rng.integers(1, 11), replace=False), rng.normal()) for _ in range(30)]
+    for members, worth in parts:
+        shapley[members] += worth / len(members)
+    return Game(
+        n, lambda X: sum(worth * X[:, members].all(axis=1) for members, worth in parts), shapley
+    )
+
+
+def vote(seed, n=25):
+    """A weighted majority. A player's value is its chance of being the one who tips it."""
+    weights = np.random.default_rng(seed).integers(1, 20, n)
+    quota, shapley = weights.sum() // 2 + 1, np.zeros(n)
+    for i, own in enumerate(weights):
+        ways = np.zeros((n, weights.sum() + 1))  # By the number of others, and their weight.
+        ways[0, 0] = 1
+        for weight in np.delete(weights, i):
+            ways[1:, weight:] += ways[:-1, :-weight].copy()
+        tipped = ways[:, quota - own : quota].sum(axis=1)
+        shapley[i] = sum(count / (n * comb(n - 1, size)) for size, count in enumerate(tipped))
+    return Game(n, lambda X: 1.0 * (X @ weights >= quota), shapley)
+
+
 TUNED = {
     "text": lambda seed: stored("text", seed),
     "image": lambda seed: stored("image", seed),
@@ -130,4 +161,10 @@ TUNED = {
     "cancer": cancer,
     "digits": digits,
 }
-UNSEEN = {"wine": wine, "bike": bike, "synthetic": synthetic}
+UNSEEN = {
+    "wine": wine,
+    "bike": bike,
+    "synthetic": synthetic,
+    "unanimities": unanimities,
+    "vote": vote,
+}

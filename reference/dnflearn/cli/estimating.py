@@ -63,7 +63,5 @@ def _measurements(args: argparse.Namespace) -> dl.Dataset:
     columns = {name: column for name, column in data.columns.items() if name not in args.drop}
     for name, column in columns.items():
         if not np.isin(column, (0, 1)).all():
-            raise ParameterError(
-                f"the column {name!r} holds more than 0 and 1; --drop leaves it out"
-            )
+            raise ParameterError(f"the column {name!r} holds more than 0 and 1; see --drop")
     return dl.Dataset(columns, data.y)

@@ -11,12 +11,13 @@ from scipy import optimize
 
 from dnflearn.base.types import Floats
 from dnflearn.searches.approximation.candidates import Candidates
+from dnflearn.searches.approximation.ridge import inverse_factor
 
 # Of the spreads that were tried, this did best on trees and nearly so on neural networks.
 _MULTIPLES = np.array([0.03, 0.3, 1, 3, 30, 1000])[:, None]
 _CHANCES = np.array([0.2, 0.3, 0.3, 0.17, 0.028, 0.002])[:, None]
 _LARGEST_LOG = 3  # The values have variance 1, so no coefficient is expected to be larger.
-_STEPS = 12  # Each round goes on from the last one's weights.
+_STEPS = 8  # Each round goes on from the last one's weights.
 _MOST_TRUST = 1 - 1e-9
 
 FIRST_WEIGHTS = np.eye(9)[0]
@@ -26,14 +27,22 @@ FIRST_WEIGHTS = np.eye(9)[0]
 def learned_weights(found: Candidates, start: Floats) -> Floats:
     """Return the traits' weights under which the estimates are likeliest."""
 
-    def loss(weights: Floats) -> tuple[float, Floats]:
+    # Steps are measured by the curvature at the start, so a few reach the top.
+    trust, _, chances, _ = _mixture(found, start)
+    telling = found.traits * (chances * trust).sum(axis=0)[:, None]
+    steps = inverse_factor(telling.T @ telling / 2 + np.eye(len(start)))
+
+    def loss(taken: Floats) -> tuple[float, Floats]:
+        weights = start + taken @ steps
         trust, surprise, chances, likelihood = _mixture(found, weights)
         slopes = (chances * trust * (1 - surprise)).sum(axis=0) / 2
         moved = weights - FIRST_WEIGHTS
-        return moved @ moved / 2 - likelihood[1:].sum(), moved + slopes[1:] @ found.traits[1:]
+        value = moved @ moved / 2 - likelihood[1:].sum()  # The mean, which is first, is left out.
+        return value, steps @ (moved + slopes[1:] @ found.traits[1:])
 
     limits = {"maxiter": _STEPS, "maxfun": _STEPS}
-    weights: Floats = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options=limits).x
+    best = optimize.minimize(loss, 0 * start, jac=True, method="L-BFGS-B", options=limits)
+    weights: Floats = start + best.x @ steps
     return weights
 
 

@@ -10,7 +10,7 @@ from dnflearn.base.types import Floats, Frequency, Indices, Packed
 from dnflearn.searches.approximation.candidates import candidates
 from dnflearn.searches.approximation.prior import FIRST_WEIGHTS, learned_weights, prior_variances
 from dnflearn.searches.approximation.ridge import Posterior, ridge
-from dnflearn.searches.approximation.rows import Rows, degrees, linear, listed, padded
+from dnflearn.searches.approximation.rows import Rows, degrees, linear, listed, padded, values_at
 
 SPARE_POINTS = 5
 """A fit with so many more points than coefficients is seldom perfect by accident."""
@@ -29,6 +29,8 @@ _LEAST_NOISE = 1e-8  # Below this, the matrices are too ill-conditioned to facto
 _NEGLIGIBLE = 0.001  # With less trust than this, a coefficient is not worth its place.
 _DROPPED = 0.005  # The smallest coefficients go, until they add this share to the error.
 _ROUNDING = 1e-5  # Of the values' spread: a sum in single precision can be off by this much.
+_SURE = 20  # A squared z-score that noise reaches once in 100,000 tries.
+_LITTLE = 0.1  # Of the noise: the most that is risked for a far shorter polynomial.
 _NEARLY_EXACT = 0.05  # Least squares is tried once the noise is under this share.
 
 
@@ -128,13 +130,20 @@ class Regression:
         small = np.cumsum(values[order] ** 2) <= _DROPPED * self._fit.noise
         return self._polynomial(self.frequencies[order[~small]], values[order[~small]])
 
+    def sure_coefficients(self) -> dict[Frequency, float] | None:
+        """Return those that stand far out of the noise, if all the others add up to little."""
+        values, noise = self._fit.coefficients, self._fit.noise
+        sure = values**2 > _SURE * noise / self._rows.m
+        if values[~sure] @ values[~sure] > _LITTLE * noise or not sure.any():
+            return None
+        flat = np.full(sure.sum(), 1 / _LEAST_NOISE)
+        refitted = ridge(self._rows, self._values, self.frequencies[sure], flat).coefficients
+        return self._polynomial(self.frequencies[sure], refitted)
+
     def meets(self, coefficients: dict[Frequency, float], points: Packed, values: Floats) -> bool:
         """Say whether a polynomial has these values at these points, to within rounding."""
-        if not len(points):
-            return True
-        weights = np.array(list(coefficients.values()), np.float64)
-        found = Rows(points, self.n).values(padded(list(coefficients), self.n), weights)
-        return bool(np.abs(found - values).max() <= 2 * self._tolerance * self._unit)
+        errors = np.abs(values_at(coefficients, points, self.n) - values)
+        return bool(errors.max(initial=0) <= 2 * self._tolerance * self._unit)
 
     def exact(self) -> dict[Frequency, float] | None:
         """Return a polynomial that meets every point, with some to spare, if one is at hand."""

@@ -93,8 +93,10 @@ class Rows:
 
     def values(self, frequencies: Indices, coefficients: Floats) -> Floats:
         """Return a polynomial's value at every point."""
-        parts = self._by_block(frequencies)
-        return np.concatenate([np.einsum("i,ij->j", coefficients, signs) for _, signs in parts])
+        values = np.empty(self.m)
+        for block, signs in self._by_block(frequencies):
+            values[block] = np.einsum("i,ij->j", coefficients, signs)
+        return values
 
     def neighbour_sums(self, frequencies: Indices, values: Floats) -> NDArray[np.float32]:
         """Return the `sums` of each frequency, in a row, with each variable `flipped`."""
@@ -103,3 +105,9 @@ class Rows:
             weighted = self._signs(variables, block, octets) * values[block].astype(np.float32)
             total += self._signs(frequencies, block, octets) @ weighted.T
         return total
+
+
+def values_at(coefficients: dict[Frequency, float], points: Packed, n: int) -> Floats:
+    """Return a polynomial's value at some points."""
+    weights = np.array(list(coefficients.values()), np.float64)
+    return Rows(points, n).values(padded(list(coefficients), n), weights)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,6 +13,7 @@ from dnflearn.base.types import Floats, Frequency, Packed
 from dnflearn.searches.approximation.answers import Answers, as_numbers
 from dnflearn.searches.approximation.hidden import hidden_coefficients
 from dnflearn.searches.approximation.regression import SPARE_POINTS, Regression, spread
+from dnflearn.searches.approximation.rows import values_at
 from dnflearn.searches.approximation.supply import Supply
 from dnflearn.searches.protocol import Proposal, Search, Steps, Task, ask
 
@@ -47,10 +49,19 @@ def tested(fit: Regression, points: Packed, values: Floats, count: int) -> Appro
         plain.use(points, values)
         if (exact := plain.exact()) and any(exact):
             return Approximation(exact, 0.0, spare, exact=True)
-    errors = (values[-count:] - fit.predict(points[-count:])) / (spread(values) or 1)
+
+    def unexplained(coefficients: dict[Frequency, float] | None) -> float:
+        if coefficients is None:
+            return math.inf
+        errors = values[-count:] - values_at(coefficients, points[-count:], fit.n)
+        return float(np.mean((errors / (spread(values) or 1)) ** 2))
+
+    short, long = unexplained(fit.sure_coefficients()), unexplained(fit.coefficients())
     fit.use(points, values)
+    if short <= long and (sure := fit.sure_coefficients()):  # A sparse function, with noise.
+        return Approximation(sure, short, count)
     fit.widen()
-    return Approximation(fit.coefficients(), float(np.mean(errors**2)), count)
+    return Approximation(fit.coefficients(), long, count)
 
 
 def fit_rows(n: int, points: Packed, values: Floats) -> Approximation:

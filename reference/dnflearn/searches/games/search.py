@@ -24,7 +24,7 @@ _POOL_FACTOR = 6  # A larger pool than this many times the pairs gains little.
 _MOST_PAIRS = 4000  # For the Gaussian process, whose matrices then take 128 MB each.
 _MOST_STEPS = 3e7  # Pairs times the square of the players: the process's closed form.
 _ROUNDS = 4  # As for a plain fit.
-_WIDENING = 1.1  # Errors are not quite normal, nor independent; docs/performance.md has the result.
+_WIDENING = 1.3  # Times players over pairs: with few pairs, a model's own errors flatter it.
 
 
 @dataclass(frozen=True)
@@ -112,5 +112,6 @@ def _margins(correction: Correction, squares: Floats) -> Floats:
     unseen = 4 * squares.mean() / len(correction.blindness) * correction.blindness
     variances = correction.variances(squares * correction.unasked) + unseen
     freedom = 3 * parts.sum() ** 2 / (parts @ parts)  # A normal error's square varies by itself.
-    margins: Floats = _WIDENING * special.stdtrit(freedom, (1 + LEVEL) / 2) * np.sqrt(variances)
+    widening = 1 + _WIDENING * min(len(variances) / len(squares), 2)
+    margins: Floats = widening * special.stdtrit(freedom, (1 + LEVEL) / 2) * np.sqrt(variances)
     return margins
