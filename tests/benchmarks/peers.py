@@ -77,10 +77,12 @@ def sparse_transform(fn, n, seed, b, groups, degree=None, noise=0.0, **decoding)
 
 def proxyspex(fn, n, seed, budget):
     """shapiq turns the spectrum into interactions, so it is caught on the way, and that skipped."""
-    from shapiq.approximator.sparse import ProxySPEX, base
+    from shapiq.approximator import ProxySPEX
+    from shapiq.approximator.sparse import base
 
+    owner = ProxySPEX if hasattr(ProxySPEX, "fourier_to_moebius") else base  # By its version.
     warnings.simplefilter("ignore")
-    with mock.patch.object(base, "fourier_to_moebius", return_value={(): 0.0}) as conversion:
+    with mock.patch.object(owner, "fourier_to_moebius", return_value={(): 0.0}) as conversion:
         ProxySPEX(n=n, max_order=1, random_state=seed).approximate(budget, fn)
     return {tuple(map(int, key)): value for key, value in conversion.call_args[0][0].items()}
 

@@ -11,10 +11,10 @@ from importlib.util import find_spec
 from math import comb
 from unittest import mock
 
-import games
 import numpy as np
 
 import dnflearn as dl
+import games
 
 GAMES = 6
 SEEDS = 300
@@ -117,9 +117,7 @@ def compare(makers):
 
 
 def coverage():
-    print(
-        f"the share of 95% intervals that hold the value, over {SEEDS} seeds, at 25 queries a player"
-    )
+    print(f"coverage of the 95% intervals, over {SEEDS} seeds at 25 queries a player")
     for name in ("text", "image", "protein", "wine", "bike"):
         made = [(games.TUNED | games.UNSEEN)[name](seed) for seed in range(GAMES)]
         held = []
@@ -136,9 +134,8 @@ def own_time():
     for n, budget in ((30, 2000), (100, 2000), (1000, 2000), (1000, 50_000)):
         for entry in ("approximate", "shapley"):
             cpu, wall, megabytes = in_new_process(timed_run, entry, n, budget)
-            print(
-                f"{entry:12} n = {n:4}, {budget:6} queries: {wall:.1f} s ({cpu:.1f} s of CPU), {megabytes:.0f} MB"
-            )
+            cost = f"{wall:.1f} s ({cpu:.1f} s of CPU), {megabytes:.0f} MB"
+            print(f"{entry:12} n = {n:4}, {budget:6} queries: {cost}", flush=True)
 
 
 def timed_run(entry, n, budget):

@@ -58,9 +58,9 @@ def _measurements(args: argparse.Namespace) -> dl.Dataset:
         raise ParameterError("a table is not asked, so leave out --journal, --outputs and --names")
     data = dl.read_dataset(args.target, args.output)
     for name in args.drop:
-        if name not in data.columns:
+        if name not in data.table.columns:
             raise ParameterError(f"there is no column {name!r} to drop")
-    columns = {name: column for name, column in data.columns.items() if name not in args.drop}
+    columns = {name: column for name, column in data.table.columns.items() if name not in args.drop}
     for name, column in columns.items():
         if not np.isin(column, (0, 1)).all():
             raise ParameterError(f"the column {name!r} holds more than 0 and 1; see --drop")

@@ -51,7 +51,8 @@ def _learned(signs: Floats, odd: Floats) -> Kernel:
     """Return the likeliest kernel, up to a factor. Strong players are expected to interact more."""
     m, n = signs.shape
     slopes = np.linalg.solve(signs.T @ signs + np.eye(n) / 100, signs.T @ odd)
-    unit = np.std(odd - signs @ slopes) + np.std(odd) / 1000
+    # About what the additive part leaves, which on few pairs its own residuals do not show.
+    unit = np.std(odd - signs @ slopes) + np.std(odd) * (0.3 if m < 2 * n else 0.001)
     usual = np.log(0.03 + 0.4 * np.abs(slopes) / np.linalg.norm(slopes))
     additive, stride = 3 * float(np.mean((slopes / unit) ** 2)), -(-m // _BLOCK)
 

@@ -69,7 +69,7 @@ def estimate(pairs: Bits, worths: Floats, rng: np.random.Generator) -> Estimate:
     errors, weights = np.zeros(m), correction.importance[held]
     errors[held] = held_errors / unit
     squares = errors**2 * (m / len(held))
-    if np.abs(left).max() > 1e-9 and m <= _MOST_PAIRS and n < m <= _MOST_STEPS / n**2:
+    if np.abs(left).max() > 1e-9 and m <= _MOST_PAIRS and m * n**2 <= _MOST_STEPS:
         other, other_errors = process.posterior(pairs, odd)
         share = _share(errors[held], other_errors[held], weights)
         values = share * values + (1 - share) * other
