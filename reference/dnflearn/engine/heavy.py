@@ -134,13 +134,16 @@ def _find(run: Run, theta: Fraction, width: Fraction | None = None) -> _Found:
         routes.append((formula_search(certificate.scale), by_formula))
     routes.append((TABLE_OF_VALUES, TableSpectrumCertificate(queries, run.account, theta)))
     budgeted = width is None and _fit_suits(run)
-    if budgeted and certificate.least_cost > queries.remaining and not table_is_affordable(run):
+    boolean = isinstance(oracle, BooleanOracle)  # Then a short formula may beat any fit.
+    hopeless = certificate.least_cost > queries.remaining and not table_is_affordable(run)
+    if budgeted and hopeless and not boolean:
         return _fitted(run, theta, {})
     (output,) = run.solve(Uniform(oracle.n), routes)
     if (best := output.best()) is None:
         return _fitted(run, theta, {}) if budgeted else _Found({}, certified=False)
     found_by, verdict = best
-    if budgeted and not verdict.certified and found_by != TABLE_OF_VALUES.name:
+    close = found_by == TABLE_OF_VALUES.name or (boolean and output.estimate <= theta / 2)
+    if budgeted and not verdict.certified and not close:
         return _fitted(run, theta, verdict.answer)
     # With a guessed bound, passing the tests only says that the search has found enough.
     rests_on_guess = oracle.bound is None and found_by != TABLE_OF_VALUES.name
