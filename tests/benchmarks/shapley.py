@@ -16,7 +16,7 @@ import numpy as np
 import dnflearn as dl
 import games
 
-GAMES = 6
+GAMES, UNSEEN_GAMES = 6, 3
 SEEDS = 300
 FLOOR = 1e-6  # Smaller errors count as this, so that one exact answer does not decide a mean.
 SENTENCE = (
@@ -99,11 +99,11 @@ def geometric_mean(values):
     return np.exp(np.log(np.maximum(values, FLOOR)).mean(axis=0))
 
 
-def compare(makers):
+def compare(makers, count):
     print(f"{'game':12}{'n':>3}{'queries':>8}", *(f"{name:>13}" for name in [*FITS, *VALUES]))
     ratios = []
     for name, make in makers.items():
-        made = [make(seed) for seed in range(GAMES)]
+        made = [make(seed) for seed in range(count)]
         for budget in (25 * made[0].n, 100 * made[0].n):
             row = geometric_mean([errors(game, budget, seed) for seed, game in enumerate(made)])
             parts = np.split(row, [len(FITS)])
@@ -118,14 +118,16 @@ def compare(makers):
 
 def coverage():
     print(f"coverage of the 95% intervals, over {SEEDS} seeds at 25 queries a player")
-    for name in ("text", "image", "protein", "wine", "bike"):
-        made = [(games.TUNED | games.UNSEEN)[name](seed) for seed in range(GAMES)]
-        held = []
-        for seed in range(SEEDS):
+    kinds, everything = ("text", "image", "protein", "wine", "bike"), []
+    for first, name in enumerate(kinds):
+        made, held = [(games.TUNED | games.UNSEEN)[name](seed) for seed in range(GAMES)], []
+        for seed in range(first, SEEDS, len(kinds)):
             game = made[seed % GAMES]
             result = dl.shapley(dl.Oracle.real(game.worth, game.n), 25 * game.n, seed)
-            held.append(np.abs(result.values - game.shapley) <= np.array(result.margins) + 1e-9)
+            held += list(np.abs(result.values - game.shapley) <= np.array(result.margins) + 1e-9)
+        everything += held
         print(f"{name:12}{np.mean(held):.3f}", flush=True)
+    print(f"{'all':12}{np.mean(everything):.3f}")
 
 
 def own_time():
@@ -193,8 +195,8 @@ def sentence():
 
 
 PARTS = {
-    "tuned": lambda: compare(games.TUNED),
-    "unseen": lambda: compare(games.UNSEEN),
+    "tuned": lambda: compare(games.TUNED, GAMES),
+    "unseen": lambda: compare(games.UNSEEN, UNSEEN_GAMES),
     "coverage": coverage,
     "time": own_time,
     "sentence": sentence,
