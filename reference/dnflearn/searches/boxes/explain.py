@@ -11,16 +11,18 @@ from dnflearn.base.types import Booleans, Packed
 from dnflearn.certificates.protocol import Sample
 from dnflearn.inputs.box import Box, inside
 from dnflearn.inputs.conditional import Coding
+from dnflearn.inputs.distribution import Rows
 from dnflearn.searches.boxes.evidence import Evidence
 from dnflearn.searches.boxes.grow import Grower
-from dnflearn.searches.boxes.search import POOL
 from dnflearn.searches.protocol import Proposal, Search, Steps, Task, ask
 
 _ATTEMPTS = 12  # Each failure cuts its mistakes off; so many are needed only if they are noise.
 _TOLERANCE = 0.3  # Of epsilon. A larger error would make the certificate many times dearer.
 _TOLERATED = 2  # Mistakes allowed in the sample that decides whether a condition can go.
+_POOL = 1 << 13  # Unasked draws; enough to sample a rule that covers 1% of them.
+_TRIALS, _TRIAL_ROWS = 3, 20  # Held-out rows may last for one attempt, so try boxes first.
 _FORCED = 4  # Points that break a condition when no draw does; half false, and it stays.
-_MOST_SAMPLED = 1 << 21  # Codes in that sample, 16 MiB.
+_MOST_SAMPLED = 1 << 21  # Codes in a sample, 16 MiB.
 
 
 class _Explainer:
@@ -28,9 +30,12 @@ class _Explainer:
         self._coding, self._answer, self._x = coding, answer, coding.codes(x)[0]
         self._evidence = Evidence(coding.features, self._same)
         self._evidence.add(self._x[None], np.ones(1, np.bool_))
-        pool = np.asfortranarray(coding.codes(task.points(POOL)))
-        self._grower = Grower(self._evidence, pool, task.rng)
-        self._tolerance = _TOLERANCE * float(task.goal.epsilon)
+        draws = task.points(min(_POOL, _MOST_SAMPLED // len(self._x)))
+        self._pool = np.asfortranarray(coding.codes(draws))
+        self._grower = Grower(self._evidence, self._pool, task.rng)
+        self._epsilon = float(task.goal.epsilon)
+        self._tolerance = _TOLERANCE * self._epsilon
+        self._trials = _TRIALS if isinstance(task.distribution, Rows) else 0
 
     def _same(self, codes: Packed) -> Steps[Booleans]:
         same: Booleans = (yield from ask(self._coding.points(codes))) == self._answer
@@ -39,13 +44,20 @@ class _Explainer:
     def run(self) -> Steps[None]:
         exact: Box = {}
         yield Proposal(dict, 1)
-        for _ in range(_ATTEMPTS):
+        for attempt in range(_ATTEMPTS):
             exact = yield from self._grower.grow(self._x, exact, [], far=True)
             yield Proposal(partial(dict, exact), 0)
             box = yield from self._relaxed(exact)
-            seen: Sample = yield Proposal(partial(dict, box), 0, ready=True, noisy=box != exact)
-            self._evidence.add(self._coding.codes(seen.points), seen.labels == self._answer)
+            if attempt >= self._trials or (yield from self._is_promising(box)):
+                seen: Sample = yield Proposal(partial(dict, box), 0, ready=True, noisy=box != exact)
+                self._evidence.add(self._coding.codes(seen.points), seen.labels == self._answer)
             self._tolerance /= 2
+
+    def _is_promising(self, box: Box) -> Steps[bool]:
+        """Try a box on as many of the search's own rows as a certificate would take."""
+        rows = self._pool[inside(box, self._pool)][: math.ceil(_TRIAL_ROWS / self._epsilon)]
+        same = yield from self._evidence.ask(rows)
+        return bool(np.count_nonzero(~same) <= _TOLERANCE * self._epsilon * len(rows))
 
     def _relaxed(self, exact: Box) -> Steps[Box]:
         """Drop each condition without which the answer hardly ever changes."""
@@ -58,7 +70,10 @@ class _Explainer:
     def _can_go(self, j: int, box: Box, exact: Box) -> Steps[bool]:
         """Sample the box without a condition, first where it is new. It stays if mostly false."""
         count = min(math.ceil(_TOLERATED / self._tolerance), _MOST_SAMPLED // len(self._x))
-        points = self._grower.prober.within(_without(box, j), self._x, count)
+        # Where features depend on each other, points that were moved into a box can mislead.
+        drawn = self._pool[inside(wider := _without(box, j), self._pool)][:count]
+        moved = self._grower.prober.within(wider, self._x, count - len(drawn))
+        points = np.concatenate([drawn, moved])
         false = self._evidence.refuting(_without(exact, j))
         if inside(box, points).all() and len(false):  # It is seldom broken, so break it here.
             points[:_FORCED, j] = false[0, j]

@@ -18,9 +18,7 @@ from dnflearn.searches.boxes.grow import Grower
 from dnflearn.searches.boxes.noise import is_lone_point, smoothed
 from dnflearn.searches.protocol import READY, Ask, Proposal, Search, Steps, Task
 
-POOL = 1024
-"""Unasked draws that queries are built from: they show values as rare as 1 in 300."""
-
+_POOL = 1024  # Unasked draws that queries are built from: they show values as rare as 1 in 300.
 _MOST_GROWN = 1000  # Boxes grown before giving up; nobody reads that many rules.
 _PATIENCE, _HOPELESS = 200, 0.3  # So many boxes, and still such an error: it is no list of rules.
 _MOST_EVIDENCE = 1 << 18  # Points; every box looks through them all.
@@ -40,7 +38,7 @@ class _BoxSearch:
     def __init__(self, features: Features, task: Task) -> None:
         self._features, self._task = features, task
         self._evidence = Evidence(features)
-        pool = np.asfortranarray(task.points(POOL))
+        pool = np.asfortranarray(task.points(_POOL))
         # Its own generator leaves the draws the same for every output, so they are bought once.
         self._cover = Cover(self._evidence, Grower(self._evidence, pool, task.rng.spawn(1)[0]))
         self._pool, self._wanted = pool, pool[:0]
