@@ -158,6 +158,12 @@ def test_a_journal_resumes_only_under_the_same_features(tmp_path):
         run(["y", "x"])
 
 
+def test_terms_over_biased_bits_show_their_coverage_there():
+    result = dl.learn(dl.DNF(70, [{0: 0, 69: 0}]), 0.01, seed=1, distribution=0.1)
+    ((coverage, precision),) = result.hypothesis.scores
+    assert abs(coverage - 0.81) < 0.08 and precision == 1  # Five standard errors.
+
+
 def test_what_needs_bits_is_refused():
     f = dl.Oracle.over(SPACE, policy)
     for call, message in [

@@ -12,7 +12,7 @@ import numpy as np
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Number, Packed, Seed
-from dnflearn.certificates.protocol import Verdict
+from dnflearn.certificates.protocol import Sample, Verdict
 from dnflearn.engine import rows
 from dnflearn.engine.examples import Examples
 from dnflearn.engine.flakiness import FlakinessWatch
@@ -26,7 +26,7 @@ from dnflearn.functions.function import BooleanFunction, counted
 from dnflearn.functions.rules import Rules
 from dnflearn.functions.table import TruthTable
 from dnflearn.functions.threshold import ParityThreshold
-from dnflearn.inputs.distribution import Distribution, Rows, as_distribution
+from dnflearn.inputs.distribution import Distribution, Rows, Uniform, as_distribution
 from dnflearn.inputs.features import Features
 from dnflearn.inputs.space import Space
 from dnflearn.oracle.dataset import Dataset
@@ -289,7 +289,7 @@ def _result(
         hypothesis = table_formula(hypothesis) or hypothesis
     elif method == "auto" and isinstance(hypothesis, ParityThreshold) and output.certified:
         hypothesis = vote_formula(hypothesis) or hypothesis
-    elif isinstance(hypothesis, Rules) and hypothesis.scores is None and verdict.evidence:
+    elif _needs_scores(hypothesis, plan) and isinstance(verdict.evidence, Sample):
         hypothesis = hypothesis.scored(verdict.evidence.points, verdict.evidence.labels)
     if method == "auto" and output.certified and not isinstance(hypothesis, Rules):
         hypothesis = shorter_vote(hypothesis) or hypothesis
@@ -310,6 +310,12 @@ def _result(
         notes=tuple(notes),
         **facts,
     )
+
+
+def _needs_scores(hypothesis: BooleanFunction, plan: Plan) -> bool:
+    """Say whether terms lack scores. On uniform bits a term's exact share is shown instead."""
+    has_terms = isinstance(hypothesis, DNF | Rules) and hypothesis.scores is None
+    return has_terms and not isinstance(plan.distribution, Uniform)
 
 
 def _constant_note(constant: BooleanFunction, space: Space, trues: int, asked: int) -> str:

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from dnflearn.base.bitslice import Gates
-from dnflearn.base.points import unpack
-from dnflearn.base.types import Bits, Booleans
+from dnflearn.base.points import from_integers, unpack
+from dnflearn.base.types import Bits, Booleans, Packed
 from dnflearn.functions.builder import Builder
 from dnflearn.functions.function import (
     BooleanFunction,
@@ -19,7 +19,7 @@ from dnflearn.functions.function import (
     quoted,
 )
 from dnflearn.functions.gates import Wire
-from dnflearn.functions.scores import Score, scored_lines, stored_scores
+from dnflearn.functions.scores import Score, score, scored_lines, stored_scores
 from dnflearn.functions.storable import (
     Document,
     mapping,
@@ -89,6 +89,13 @@ class DNF(BooleanFunction, kind="dnf"):
             covered = np.bitwise_or.reduce(outputs, axis=0, keepdims=True)
             result[block] = unpack(covered, block.stop - block.start)[0]
         return result
+
+    def scored(self, points: Packed, labels: Booleans) -> DNF:
+        """Return a copy with the ``scores`` that a labelled sample of points gives its terms."""
+        formula = DNF(self.n, self._terms, self.names)
+        masks = (from_integers(cube, self.n) for cube in self.cubes)
+        formula.scores = tuple(score((points & c == v).all(axis=1), labels) for c, v in masks)
+        return formula
 
     def description(self) -> tuple[tuple[Literal, ...], ...]:
         return tuple(term.literals for term in self._terms)

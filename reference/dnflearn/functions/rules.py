@@ -13,7 +13,7 @@ from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Booleans, Packed
 from dnflearn.functions.conditions import Condition, Interval, side_text, to_condition, to_side
 from dnflearn.functions.function import BooleanFunction, Counting, Shape, counted
-from dnflearn.functions.scores import Score, scored_lines, stored_scores
+from dnflearn.functions.scores import Score, score, scored_lines, stored_scores
 from dnflearn.functions.storable import Document, typed
 from dnflearn.inputs.box import Box, covered, inside, whole
 from dnflearn.inputs.categories import hashable
@@ -106,11 +106,7 @@ class Rules(BooleanFunction, kind="rules"):
     def scored(self, points: Packed, labels: Booleans) -> Rules:
         """Return a copy with the `scores` that a labelled sample of points gives it."""
         rules, points = copy.copy(self), np.asfortranarray(points)
-        hits = [labels[inside(box, points)] for box in self.boxes]
-        rules.scores = tuple(
-            Score(len(hit) / max(len(points), 1), float(hit.mean()) if len(hit) else None)
-            for hit in hits
-        )
+        rules.scores = tuple(score(inside(box, points), labels) for box in self.boxes)
         return rules
 
     def description(self) -> Hashable:

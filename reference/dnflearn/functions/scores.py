@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from dnflearn.base.types import Booleans
 from dnflearn.functions.storable import real
 
 
@@ -16,6 +17,12 @@ class Score(NamedTuple):
 
     coverage: float
     precision: float | None
+
+
+def score(covers: Booleans, labels: Booleans) -> Score:
+    """Return the score of a rule, given which rows of a labelled sample it covers."""
+    hits = labels[covers]
+    return Score(len(hits) / max(len(labels), 1), float(hits.mean()) if len(hits) else None)
 
 
 def scored_lines(scores: Sequence[Score], texts: Sequence[str]) -> list[str]:
