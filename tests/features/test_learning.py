@@ -170,7 +170,7 @@ def test_what_needs_bits_is_refused():
         (lambda: dl.heavy_coefficients(f, 0.1), "function of bits"),
         (lambda: dl.learners.learn_sparse_exactly(f, 1), "function of bits"),
         (lambda: dl.learn(f, 0.1, method="sieve"), "needs bits"),
-        (lambda: dl.learn(f, 0.1, distribution=0.05), "rows cannot be used"),
+        (lambda: dl.learn(f, 0.1, distribution=0.05), "rows or a sampler"),
         (lambda: dl.Oracle.over({"a": bool}, policy), "must be Features"),
     ]:
         with pytest.raises(dl.ParameterError, match=message):
