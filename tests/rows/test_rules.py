@@ -171,3 +171,15 @@ def test_misuse_is_refused_with_the_cause(call, cause):
 def test_tables_with_nothing_to_learn_give_a_constant(X, label):
     result = dl.learn(dl.Dataset(X, [label] * len(X)), 0.01, seed=1, max_terms=2)
     assert result.predict(X).tolist() == [label] * len(X) and not result.certified
+
+
+def test_a_label_that_is_nearly_always_true_is_not_left_at_true():
+    X = np.random.default_rng(9).random((4000, 6))
+    result = dl.learn(dl.Dataset(X, ~(np.abs(X[:, :2] - 0.5) < 0.15).all(axis=1)), 0.02, seed=1)
+    assert result.certified and result.hypothesis.size == 4
+
+
+@pytest.mark.parametrize("method", ["sieve", "vote", "diagram"])
+def test_max_terms_needs_a_method_that_gives_terms(method):
+    with pytest.raises(dl.ParameterError, match="gives no rules"):
+        dl.learn(FORMULA, 0.1, method=method, max_terms=2)

@@ -109,7 +109,7 @@ def learn(
         Points that the result must get right, however rare they are.
     max_terms : int, optional
         The most terms or rules. The best of that number come back, certified or not, each with
-        its coverage and precision.
+        its coverage and precision. Any ``examples`` that they miss are then added as exceptions.
     max_seconds : float, optional
         The time after which the best result comes back. A call under way is not cut short.
     progress : callable, optional

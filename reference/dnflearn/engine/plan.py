@@ -50,16 +50,17 @@ def make_plan(
     searches: Sequence[Search],
     max_terms: int | None,
 ) -> Plan:
-    """Plan a run. The first of the method's ``searches`` must give terms, unless it needs bits."""
+    """Plan a run. The first of the method's ``searches`` says what kind of result is wanted."""
     oracle = run.queries.oracle
     space = oracle.space if isinstance(oracle.space, Features) else None
     fitter, parts = RuleSearch(space, max_terms, oracle.outputs), open_outputs(oracle.known)
-    if searches[0].needs_uniform and (max_terms or oracle.classes):
+    gives_terms = searches[0].name in ("terms", "boxes")
+    if not gives_terms and (max_terms or oracle.classes):
         what = "max_terms" if max_terms else "a model or a Dataset"
         raise ParameterError(
             f"{searches[0].name} gives no rules; with {what}, leave out the method"
         )
-    if parts and distribution is oracle.distribution and not searches[0].needs_uniform:
+    if parts and distribution is oracle.distribution and gives_terms:
         return _partial_plan(run, parts, epsilon, fitter)
     if oracle.classes:
         searches = [fitter.search]

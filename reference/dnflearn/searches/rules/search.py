@@ -18,6 +18,7 @@ from dnflearn.inputs.features import Features
 from dnflearn.searches.protocol import READY, Ask, Proposal, Search, Steps, Task
 from dnflearn.searches.rules.fit import Fit, Rule
 from dnflearn.searches.rules.grid import Grid
+from dnflearn.searches.rules.holes import split_widest
 from dnflearn.searches.rules.near import near
 from dnflearn.searches.rules.thresholds import sharpen
 from dnflearn.searches.rules.view import View
@@ -71,7 +72,8 @@ class RuleSearch:
         curve: list[float] = []
         for _ in self._improve(fit, task, view.rules(known)):
             proposal = propose(view, fit.rules)
-            curve[len(proposal.curve) - 1 :] = proposal.curve[-1:]
+            kept = curve[: len(proposal.curve) - 1]
+            curve = [*kept, *proposal.curve[len(kept) :]]
             yield replace(proposal, curve=tuple(np.minimum(curve, proposal.curve).tolist()))
             yield Ask()  # The engine can then watch the time.
 
@@ -99,7 +101,7 @@ class RuleSearch:
     def _improve(self, fit: Fit, task: Task, known: list[Rule]) -> Iterator[None]:
         """Change the rules, and pause whenever they are the best so far of their number."""
         yield
-        yield from _add_rules(fit, self.max_terms or MOST_RULES, self._aim(task), known)
+        yield from _add_rules(fit, self.max_terms or MOST_RULES, self._aim(task), known, task.rng)
         fit.set_prices(self.max_terms or len(fit.rules))
         yield from _anneal(fit, task.rng, _WORK / math.sqrt(self.outputs))
         sharpen(fit)
@@ -147,23 +149,34 @@ def _labelled(task: Task, points: Packed) -> Steps[Sample]:
     return joined(parts)
 
 
-def _add_rules(fit: Fit, most: int, aim: float, known: list[Rule]) -> Iterator[None]:
+def _add_rules(
+    fit: Fit, most: int, aim: float, known: list[Rule], rng: np.random.Generator
+) -> Iterator[None]:
     while len(fit.rules) < most and (before := fit.mistakes()):
         rules = list(fit.rules)
-        for seeds in (_SEEDS, 4 * _SEEDS):  # Most missed rows may be noise, so look twice.
-            if len(fit.rules) == len(rules):
-                fit.regrow(len(rules), seeds, known=known)
-        if len(fit.rules) == len(rules):
+        if not (_add_rule(fit, known) or split_widest(fit, most, rng)):
             return
-        fit.revise()
-        sharpen(fit)
-        fit.revise()
-        needless = before <= aim * fit.grid.size and fit.mistakes() > (1 - _BARGAIN) * before
-        if needless or not fit.is_telling(len(rules)):
+        if before <= aim * fit.grid.size and fit.mistakes() > (1 - _BARGAIN) * before:
             fit.rules = rules
             return
         fit.set_prices()
         yield
+
+
+def _add_rule(fit: Fit, known: list[Rule]) -> bool:
+    """Add a rule and adjust the others to it, if one is worth that."""
+    rules = list(fit.rules)
+    for seeds in (_SEEDS, 4 * _SEEDS):  # Most missed rows may be noise, so look twice.
+        fit.regrow(len(rules), seeds, known=known)
+        if len(fit.rules) > len(rules):
+            fit.revise()
+            sharpen(fit)
+            fit.revise()
+            if fit.is_telling(len(rules)):
+                return True
+            break
+    fit.rules = rules
+    return False
 
 
 def _anneal(fit: Fit, rng: np.random.Generator, work: float) -> Iterator[None]:
