@@ -136,9 +136,9 @@ RESULTS = (
     Result(
         "feldman",
         "Feldman 2012",
-        "5.3's bound, restored",
+        "5.3's sample bound",
         whole=("feldman", "feldman.queries"),
-        steps=("bjt.sample_reuse.coefficients", "feldman.potential", _UNION),
+        steps=(_UNION,),
         needs=("bjt.lemma1", "bjt.figure3"),
         cites=(_FRESH,),
     ),

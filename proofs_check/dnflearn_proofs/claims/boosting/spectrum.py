@@ -72,7 +72,7 @@ def potential(run: Run) -> None:
     scope="every f with n <= 3; epsilon = 1/10; estimates exact, or all off by gamma either way",
     control="the coefficients end within 2 gamma",
     functions=(f"{_MODULE}.matching_rounds", f"{_MODULE}.accuracy"),
-    uses=("bjt.sample_reuse.coefficients", "feldman.potential"),
+    uses=("feldman.coefficients", "feldman.potential"),
 )
 def matching(run: Run) -> None:
     """The shipped rounds are run, on each class of functions under the symmetries that keep the

@@ -138,7 +138,7 @@ def correlation(run: Run) -> None:
 
 @in_turn
 @holds(
-    "bjt.sample_reuse.coefficients",
+    "feldman.coefficients",
     "Let f be an s-term DNF with values +1 and -1, and let g have values in [-1, 1]. If no "
     "coefficient of f - g has a magnitude above theta, then E|f - g| <= (2s+1) theta.",
     source="after Feldman; it restores the sample bound of BJT, section 5.3",
