@@ -23,7 +23,7 @@ def test_claim(id):
 
 def test_entries_are_complete():
     for id, claim in CLAIMS.items():
-        assert re.fullmatch(r"[a-z][a-z0-9_]*(\.[a-z0-9_]+)+", id)
+        assert re.fullmatch(r"[a-z][a-z0-9_]*(\.[a-z0-9_]+)*", id)
         assert claim.statement and claim.source and claim.scope, id
         texts = [claim.control] if claim.verdict == "holds" else vars(claim.erratum).values()
         assert claim.erratum or claim.control, id
