@@ -13,7 +13,7 @@ import dnflearn as dl
 from support import ROOT, random_bits, random_dnf
 
 TARGET = random_dnf(6, 4, 70, 0)
-CHECKED = 64  # Recorded points that are asked again.
+CHECKED = 66  # A resumed run asks 64 recorded points again, and the all-zero and all-one points.
 
 
 def recording(asked, fail_after=None, failure=RuntimeError):

@@ -40,7 +40,7 @@ class Examples:
         self._corners = from_integers([0, (1 << n) - 1], n)
         hinted = isinstance(distribution, Uniform) and queries.remaining >= len(given) + 2
         points = np.concatenate([given, self._corners]) if hinted else given
-        answers = queries.ask(points)
+        answers = queries.ask(points, current=True)
         self._hints = points[len(given) :], answers[len(given) :]
         self._required = [Sample(given, column) for column in answers[: len(given)].T]
 

@@ -124,7 +124,7 @@ def _explain(run: Run, x: Packed, epsilon: Fraction, inputs: object) -> Explanat
             f"a certificate for epsilon = {float(epsilon):g} takes {error.least_cost:,} queries, "
             f"and the limit is {queries.limit:,}; raise epsilon or max_queries"
         )
-    answer, coding = bool(queries.ask(x)[0, 0]), Coding(oracle.space, oracle.n)
+    answer, coding = bool(queries.ask(x, current=True)[0, 0]), Coding(oracle.space, oracle.n)
     certificate = PrecisionCertificate(error, coding, _function(oracle, [{}] * answer), held)
     (output,) = run.solve(distribution, [(explanation_search(coding, x, answer), certificate)])
     box, bound = _best(output)

@@ -259,7 +259,7 @@ def _example_points(run: Run, examples: object, distribution: Distribution) -> P
         points = run.queries.oracle.space.encode(examples)
     except ParameterError as error:
         raise ParameterError(f"examples must be a list of points, such as [x]: {error}") from None
-    if len(points) > run.queries.limit:
+    if len(points) > run.queries.limit - run.queries.bought:
         raise ParameterError(f"{len(points):,} examples take more queries than max_queries allows")
     return points
 

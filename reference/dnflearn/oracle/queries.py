@@ -103,12 +103,16 @@ class Queries(Generic[Answer]):
         if self._progress is not None:
             self._progress(Progress(self.spent, self._stage, self._error))
 
-    def ask(self, points: Packed) -> NDArray[Answer]:
-        """Return the answers on some points, paying only for new ones."""
+    def ask(self, points: Packed, *, current: bool = False) -> NDArray[Answer]:
+        """Return the answers on some points, paying only for new ones.
+
+        ``current`` answers never come from a journal, unless the function is deterministic. They
+        are for single points that a result depends on, where no sample would notice a change.
+        """
         rows, place = distinct(points)
         unique, answers = points[rows], self._blank(len(rows))
         new = np.flatnonzero(~self._memory.recall(unique, answers))
-        answers[new] = self._pay(unique[new])
+        answers[new] = self._pay(unique[new], replay=self.oracle.deterministic or not current)
         self._memory.add(unique[new], answers[new])
         return answers[place]
 

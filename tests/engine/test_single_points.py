@@ -1,0 +1,44 @@
+"""What a result says of a single point is true now, though no sample would notice a change."""
+
+import numpy as np
+import pytest
+
+import dnflearn as dl
+
+X0 = np.array([0, 1] * 20)
+
+
+def before(X):
+    return X[:, 0] & X[:, 2]
+
+
+def after(X):
+    return before(X) | (X == X0).all(axis=1)
+
+
+def test_an_example_gets_todays_answer_and_not_the_journals(tmp_path):
+    for fn in before, after:
+        f = dl.Oracle.boolean(fn, 40)
+        result = dl.learn(f, 0.001, seed=1, examples=[X0], journal=tmp_path / "j")
+        assert result.predict([X0]) == f([X0])
+
+
+def test_the_point_to_explain_gets_todays_answer(tmp_path):
+    for fn in before, after:
+        f = dl.Oracle.boolean(fn, 40)
+        why = dl.explain(f, X0, 0.001, seed=1, max_queries=20_000, journal=tmp_path / "j")
+        assert why.answer == f([X0])[0]
+
+
+def test_a_journal_does_not_hide_a_change_at_a_corner(tmp_path):
+    for fn in (lambda X: X[:, 0] & 0), (lambda X: X[:, :30].all(axis=1)):
+        f = dl.Oracle.boolean(fn, 40)
+        result = dl.learn(f, 0.001, seed=1, journal=tmp_path / "j")
+        assert result.predict([[1] * 40]) == f([[1] * 40])
+
+
+def test_examples_that_do_not_fit_beside_a_journals_check_are_refused(tmp_path):
+    f, examples = dl.Oracle.boolean(before, 40), np.eye(40, dtype=int)[:18]
+    dl.learn(f, 0.01, seed=1, journal=tmp_path / "j")
+    with pytest.raises(dl.ParameterError, match="18 examples take more queries"):
+        dl.learn(f, 0.01, max_queries=20, examples=examples, journal=tmp_path / "j")
