@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 
@@ -35,6 +35,9 @@ def planned_points(mistakes: int, epsilon: Fraction, delta: Fraction) -> int:
     return betting.points_needed(mistakes, max(epsilon, _SMALLEST_PLANNED), delta)
 
 
+_error_bound = lru_cache(maxsize=1 << 6)(betting.error_bound)  # Many outputs have equal tallies.
+
+
 @dataclass
 class Tally:
     """The mistakes of one claim in one attempt, which may fail with probability ``delta``.
@@ -56,7 +59,7 @@ class Tally:
 
     def bound(self) -> Fraction:
         """Return the error bound that it supports."""
-        bound = betting.error_bound(self.mistakes, self.points, self.delta)
+        bound = _error_bound(self.mistakes, self.points, self.delta)
         return min(bound, self.epsilon) if self.passed() else bound
 
     def wanted(self) -> int:
@@ -104,13 +107,16 @@ class ErrorCertificate:
     distribution: Distribution
     account: Account
     epsilon: Fraction
+    _costs: dict[int, int] = field(default_factory=dict, init=False)
 
     @property
     def least_cost(self) -> int:
         """The queries that the next attempt needs room for."""
-        delta = self.account.next_delta / self.queries.oracle.outputs
-        doubts = 0 if self.queries.oracle.deterministic else _DOUBTS
-        return planned_points(0, self.epsilon, delta) + doubts
+        if (attempts := len(self.account.shares)) not in self._costs:  # Every turn asks for it.
+            delta = self.account.next_delta / self.queries.oracle.outputs
+            doubts = 0 if self.queries.oracle.deterministic else _DOUBTS
+            self._costs[attempts] = planned_points(0, self.epsilon, delta) + doubts
+        return self._costs[attempts]
 
     reserve = least_cost
 

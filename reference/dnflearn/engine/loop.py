@@ -180,6 +180,9 @@ class Loop:
     def _answer_together(self, batch: list[tuple[Runner, Ask]]) -> None:
         parts = []
         for runner, ask in batch:
+            if ask.points is not None and not ask.draws:
+                parts.append(ask.points)
+                continue
             drawn = self._distribution.draw(runner.rng, ask.draws)
             parts.append(drawn if ask.points is None else np.concatenate([ask.points, drawn]))
         answers, start = self._queries.ask(np.concatenate(parts)), 0

@@ -117,13 +117,19 @@ class Output:
     history: list[tuple[int, float]] = field(default_factory=list)
     certified: bool = False
     twins: list[int] = field(default_factory=list)
+    _chosen: tuple[Runner | None, Request | None] = (None, None)
 
     def turn(self) -> Runner | None:
         """Return the search that goes next, leaving out any that waits for the whole table."""
+        last, request = self._chosen
+        if last and last.request is request and not last.rehearsed:  # It still waits.
+            return last
         live = [r for r in self.runners if r.request and not isinstance(r.request, AskTable)]
-        if any(runner.rehearsed for runner in live):
+        if not live or any(runner.rehearsed for runner in live):
             return None
-        return min(live, key=lambda r: r.rank(live)) if len(live) > 1 else next(iter(live), None)
+        runner = min(live, key=lambda r: r.rank(live)) if len(live) > 1 else live[0]
+        self._chosen = runner, runner.request
+        return runner
 
     def leader(self) -> Runner | None:
         """Return the search whose hypothesis errs least, or has only noise left and is close."""

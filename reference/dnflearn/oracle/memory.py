@@ -13,6 +13,7 @@ from dnflearn.base.types import Booleans, Packed
 from dnflearn.oracle.oracle import Answer
 
 MEMORY_BYTES = 1 << 28  # Some 15 million answers over up to 64 variables.
+_SHORT_RUN = 1 << 12  # So many bytes are merged again faster than another run is searched.
 
 
 @dataclass
@@ -23,7 +24,7 @@ class _Run(Generic[Answer]):
 
 
 class Memory(Generic[Answer]):
-    """Points and their answers, in sorted runs of doubling length. It stops growing when full."""
+    """Points and their answers, in sorted runs of rising length. It stops growing when full."""
 
     def __init__(self, capacity: float = MEMORY_BYTES) -> None:
         self._capacity = capacity
@@ -51,7 +52,9 @@ class Memory(Generic[Answer]):
         self._bytes += needed
         self.size += len(points)
         parts = [_Run(sort_keys(points), points, answers)]
-        while self._runs and len(self._runs[-1].keys) <= 2 * sum(len(p.keys) for p in parts):
+        while self._runs and self._runs[-1].points.nbytes <= _SHORT_RUN + 4 * sum(
+            part.points.nbytes for part in parts
+        ):
             parts.append(self._runs.pop())
         keys = np.concatenate([part.keys for part in parts])
         order = np.argsort(keys, kind="stable")
