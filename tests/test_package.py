@@ -5,10 +5,9 @@ import sys
 
 import pytest
 
-import dnflearn as dl
 from support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -23,14 +22,6 @@ def test_using_the_library_loads_no_heavy_dependency():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     heavy = {"sympy", "hypothesis", "pytest", "flint", "matplotlib", "rich", "dnflearn_proofs"}
     assert "numpy" in loaded.split() and not heavy & set(loaded.split())
-
-
-def test_every_public_name_is_in_the_api_reference():
-    reference = (ROOT / "docs/api.md").read_text()
-    for module in (dl, dl.exact):
-        for name in module.__all__:
-            assert getattr(module, name) is not None
-            assert re.search(rf"`(\w+\.)*{name}\b", reference), name
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,46 @@
+"""MkDocs hooks, which let the same pages be read in a checkout and on the site."""
+
+import re
+from pathlib import Path
+
+import griffe
+from mkdocs.structure.files import File
+
+ROOT = Path(__file__).parent.parent
+TOP_PAGES = {"README.md": "index.md", "CONTRIBUTING.md": "contributing.md"}
+LINK = re.compile(r"\[([^\[\]]*)\]\((?!https?:)([^)#\s]+)(#[^)]*)?\)")
+
+
+class LazyNames(griffe.Extension):
+    """Treat what a package's ``__init__.pyi`` imports as its public names, as lazy_loader does."""
+
+    def on_module_members(self, *, mod, **_):
+        if mod.filepath.suffix == ".pyi":
+            for member in mod.members.values():
+                member.public = True
+
+
+def on_files(files, config):
+    """Add the pages that lie beside docs/."""
+    for name, page in TOP_PAGES.items():
+        text = (ROOT / name).read_text(encoding="utf-8")
+        files.append(File.generated(config, page, content=text))
+    return files
+
+
+def on_page_markdown(markdown, page, config, files):
+    """Point links at the site's pages. A link to source code, which it lacks, becomes text."""
+    name = page.file.src_uri
+    folder = ROOT if name in TOP_PAGES.values() else (ROOT / "docs" / name).parent
+
+    def relink(link):
+        target = (folder / link[2]).resolve()
+        if not target.exists():
+            return link[0]  # MkDocs reports it.
+        path = target.relative_to(ROOT.resolve()).as_posix()
+        if path not in TOP_PAGES and not path.startswith("docs/"):
+            return link[1]
+        address = "../" * name.count("/") + TOP_PAGES.get(path, path.removeprefix("docs/"))
+        return f"[{link[1]}]({address}{link[3] or ''})"
+
+    return LINK.sub(relink, markdown)

@@ -1,0 +1,85 @@
+# The manual as a searchable site: `pip install -e ".[docs]" && mkdocs serve`.
+site_name: dnflearn
+
+nav:
+  - Home: index.md  # README.md, which .ci/site_hooks.py brings in
+  - Using it:
+      - certified.md
+      - learning.md
+      - features.md
+      - models.md
+      - spectrum.md
+      - black-boxes.md
+      - files.md
+      - command-line.md
+      - exact.md
+      - testing.md
+      - conventions.md
+      - performance.md
+  - The papers:
+      - papers.md
+      - figures.md
+      - learners.md
+      - khardon.md
+      - verification.md
+      - results.md
+      - errata.md
+      - claims.md
+      - proofs.md
+  - How it works:
+      - architecture.md
+      - sieve.md
+      - mutation.md
+      - contributing.md  # CONTRIBUTING.md
+  - Reference:
+      - api.md
+      - reference/exact.md
+      - reference/figures.md
+      - reference/learners.md
+      - reference/convert.md
+      - reference/plot.md
+      - reference/proofs.md
+  - changelog.md
+
+theme:
+  name: material
+  font: false  # The reader's own fonts, so that no page calls another host.
+  features: [content.code.copy, navigation.footer, search.highlight, toc.follow]
+
+hooks: [.ci/site_hooks.py]
+
+validation:
+  anchors: warn
+  unrecognized_links: warn
+
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+      toc_depth: 3
+      slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}  # As on GitHub.
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [reference, proofs_check]
+          options:
+            docstring_style: numpy
+            docstring_section_style: list
+            docstring_options: {warn_missing_types: false}
+            extensions: [.ci/site_hooks.py:LazyNames]
+            heading_level: 2
+            inherited_members: [as_function, at, every_draw, plan, predict, text]
+            merge_init_into_class: true
+            separate_signature: true
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            # Private names, and the methods by which the library's own parts talk to each other.
+            filters:
+              - "!^_"
+              - "!^(by_output|checked|closing_lines|counted_by|description|facts_from|fields)$"
+              - "!^(from_fields|headline|lines|mentioned|note|renumbered|scored|term_lines|wired)$"
