@@ -9,6 +9,7 @@ nav:
       - features.md
       - models.md
       - spectrum.md
+      - shapley.md
       - black-boxes.md
       - files.md
       - command-line.md
@@ -81,5 +82,6 @@ plugins:
             # Private names, and the methods by which the library's own parts talk to each other.
             filters:
               - "!^_"
-              - "!^(by_output|checked|closing_lines|counted_by|description|facts_from|fields)$"
-              - "!^(from_fields|headline|lines|mentioned|note|renumbered|scored|term_lines|wired)$"
+              - "!^(admit|batch|by_output|checked|closing_lines|counted_by|description|evaluate)$"
+              - "!^(facts_from|fields)$"
+              - "!^(from_boxes|from_fields|headline|lines|mentioned|renumbered|scored|term_lines|wired)$"

@@ -24,6 +24,26 @@ class NoisyParity(BooleanFunction):
     The ``selectors`` are further parities. Their values at a point are the bits of an index, the
     first being the lowest, and the point is flipped if ``flips`` has a one at that index.
 
+    Parameters
+    ----------
+    n
+        The number of variables.
+    frequency
+        The variables of the parity.
+    selectors
+        The variables of each further parity.
+    flips
+        An integer with one bit for each combination of the selectors' values.
+
+    Raises
+    ------
+    ParameterError
+        If ``flips`` has too many bits, or a variable is out of range.
+    LimitError
+        If there are too many selectors.
+
+    Examples
+    --------
     >>> f = NoisyParity(100, (0, 99), selectors=[(1,), (2, 3)], flips=0b1000)
     >>> f.spectrum()[0, 99], len(f.spectrum())
     (Fraction(1, 2), 4)

@@ -45,14 +45,44 @@ def _terms(n: int, max_width: int) -> st.SearchStrategy[dict[int, int]]:
 
 
 def frequencies(n: int, max_degree: int | None = None) -> st.SearchStrategy[Frequency]:
-    """Sorted tuples of variables, both short and, unless the degree is limited, long."""
+    """Sorted tuples of variables, both short and, unless the degree is limited, long.
+
+    Parameters
+    ----------
+    n
+        The number of variables.
+    max_degree
+        The most variables in a frequency, or None for any number.
+
+    Examples
+    --------
+    >>> from random import Random
+    >>> from hypothesis import find
+    >>> find(frequencies(5), lambda frequency: len(frequency) == 2, random=Random(0))
+    (0, 1)
+    """
     n = validation.variable_count(n)
     short = st.sets(st.integers(0, n - 1), max_size=max_degree).map(lambda s: tuple(sorted(s)))
     return short if max_degree is not None else short | _bits(n).map(to_frequency)
 
 
 def batches(n: int, max_rows: int = 8) -> st.SearchStrategy[Bits]:
-    """Arrays of shape ``(m, n)`` holding zeros and ones, with ``m`` from 0 to ``max_rows``."""
+    """Arrays of shape ``(m, n)`` holding zeros and ones, with ``m`` from 0 to ``max_rows``.
+
+    Parameters
+    ----------
+    n
+        The number of variables.
+    max_rows
+        The most rows.
+
+    Examples
+    --------
+    >>> from random import Random
+    >>> from hypothesis import find
+    >>> find(batches(5), lambda X: len(X) == 2, random=Random(0)).shape
+    (2, 5)
+    """
     n = validation.variable_count(n)
     rows = st.lists(_bits(n), max_size=max_rows)
     return rows.map(lambda points: unpack(from_integers(points, n), n))
@@ -60,7 +90,20 @@ def batches(n: int, max_rows: int = 8) -> st.SearchStrategy[Bits]:
 
 @st.composite
 def truth_tables(draw: st.DrawFn, n: Size = _FEW) -> TruthTable:
-    """Arbitrary Boolean functions of up to 12 variables."""
+    """Arbitrary Boolean functions of up to 12 variables.
+
+    Parameters
+    ----------
+    n
+        The number of variables, or a strategy for it. By default, from 1 to 6.
+
+    Examples
+    --------
+    >>> from random import Random
+    >>> from hypothesis import find
+    >>> find(truth_tables(n=3), lambda f: True, random=Random(0)).n
+    3
+    """
     size = 1 << validation.integer("n", _draw_size(draw, n), 1, MAX_TABLE_VARIABLES)
     table = draw(_bits(size))
     return TruthTable(np.array([table >> i & 1 for i in range(size)]))
@@ -68,7 +111,22 @@ def truth_tables(draw: st.DrawFn, n: Size = _FEW) -> TruthTable:
 
 @st.composite
 def dnfs(draw: st.DrawFn, n: Size = _FEW, max_terms: int = 5, max_width: int = 4) -> DNF:
-    """DNF formulas, with repeated and redundant terms, and now and then an empty one."""
+    """DNF formulas, with repeated and redundant terms, and now and then an empty one.
+
+    Parameters
+    ----------
+    n
+        The number of variables, or a strategy for it. By default, from 1 to 6.
+    max_terms, max_width
+        The most terms, and the most literals in each.
+
+    Examples
+    --------
+    >>> from random import Random
+    >>> from hypothesis import find
+    >>> find(dnfs(n=3), lambda f: True, random=Random(0)).n
+    3
+    """
     n = _draw_size(draw, n)
     terms = draw(st.lists(_terms(n, max_width), max_size=max_terms))
     if terms and draw(st.integers(0, 19)) == 13:
@@ -78,7 +136,22 @@ def dnfs(draw: st.DrawFn, n: Size = _FEW, max_terms: int = 5, max_width: int = 4
 
 @st.composite
 def disjoint_dnfs(draw: st.DrawFn, n: Size = _FEW, max_terms: int = 5, max_width: int = 4) -> DNF:
-    """DNF formulas of which no two terms overlap, including those that no tree's paths give."""
+    """DNF formulas of which no two terms overlap, including those that no tree's paths give.
+
+    Parameters
+    ----------
+    n
+        The number of variables, or a strategy for it. By default, from 1 to 6.
+    max_terms, max_width
+        The most terms, and the most literals in each.
+
+    Examples
+    --------
+    >>> from random import Random
+    >>> from hypothesis import find
+    >>> find(disjoint_dnfs(n=3), lambda f: True, random=Random(0)).n
+    3
+    """
     n = _draw_size(draw, n)
     kept: list[dict[int, int]] = []
     for term in draw(st.lists(_terms(n, max_width), max_size=max_terms)):
@@ -108,7 +181,22 @@ def _nodes(draw: st.DrawFn, n: int, depth: int, used: frozenset[int]) -> Node:
 
 @st.composite
 def decision_trees(draw: st.DrawFn, n: Size = _FEW, max_depth: int = 4) -> DecisionTree:
-    """Decision trees that read no variable twice on a path."""
+    """Decision trees that read no variable twice on a path.
+
+    Parameters
+    ----------
+    n
+        The number of variables, or a strategy for it. By default, from 1 to 6.
+    max_depth
+        The most variables on a path.
+
+    Examples
+    --------
+    >>> from random import Random
+    >>> from hypothesis import find
+    >>> find(decision_trees(n=3), lambda f: True, random=Random(0)).n
+    3
+    """
     n = _draw_size(draw, n)
     return DecisionTree(n, draw(_nodes(n, max_depth, frozenset())))
 
@@ -124,6 +212,24 @@ def sparse_spectra(
     """Real polynomials whose coefficients are multiples of ``1 / denominator`` in [-1, 1].
 
     With a power of two as the denominator, their values are exact as floats.
+
+    Parameters
+    ----------
+    n
+        The number of variables, or a strategy for it. By default, from 1 to 6.
+    max_size
+        The most coefficients.
+    max_degree
+        The most variables in a frequency, or None for any number.
+    denominator
+        The coefficients are multiples of one over this.
+
+    Examples
+    --------
+    >>> from random import Random
+    >>> from hypothesis import find
+    >>> find(sparse_spectra(n=3), lambda f: True, random=Random(0)).n
+    3
     """
     n = _draw_size(draw, n)
     steps = st.integers(0, validation.integer("denominator", denominator, 1) - 1)
@@ -138,7 +244,24 @@ def sparse_spectra(
 def noisy_parities(
     draw: st.DrawFn, n: Size = _FEW, max_noise: float | Fraction = 0.25, max_selectors: int = 6
 ) -> NoisyParity:
-    """Parities of any degree with at most a share ``max_noise`` of their values flipped."""
+    """Parities of any degree with at most a share ``max_noise`` of their values flipped.
+
+    Parameters
+    ----------
+    n
+        The number of variables, or a strategy for it. By default, from 1 to 6.
+    max_noise
+        The largest share of values that are flipped.
+    max_selectors
+        The most parities that choose the flipped points.
+
+    Examples
+    --------
+    >>> from random import Random
+    >>> from hypothesis import find
+    >>> find(noisy_parities(n=3), lambda f: True, random=Random(0)).n
+    3
+    """
     n = _draw_size(draw, n)
     most = min(n, validation.integer("max_selectors", max_selectors, 0, MAX_SELECTORS))
     frequency = draw(frequencies(n))
@@ -153,7 +276,20 @@ def noisy_parities(
 
 @st.composite
 def boolean_functions(draw: st.DrawFn, n: Size = _FEW) -> BooleanFunction:
-    """Formulas, trees, noisy parities and, up to 12 variables, arbitrary truth tables."""
+    """Formulas, trees, noisy parities and, up to 12 variables, arbitrary truth tables.
+
+    Parameters
+    ----------
+    n
+        The number of variables, or a strategy for it. By default, from 1 to 6.
+
+    Examples
+    --------
+    >>> from random import Random
+    >>> from hypothesis import find
+    >>> find(boolean_functions(n=3), lambda f: True, random=Random(0)).n
+    3
+    """
     n = _draw_size(draw, n)
     kinds: list[st.SearchStrategy[BooleanFunction]] = [dnfs(n), decision_trees(n)]
     kinds += (

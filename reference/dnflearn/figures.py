@@ -82,6 +82,36 @@ def figure1(
 ) -> Found:
     """Levin's algorithm: it lists a given theta-heavy frequency with probability 1/2 or more.
 
+    BJT, Figure 1. `dnflearn.exact.figure1` gives its cost, its claims and how it differs from the
+    text.
+
+    Parameters
+    ----------
+    target
+        An oracle or a known function, Boolean or real. A real oracle needs its ``bound``.
+    theta
+        The magnitude from which a Fourier coefficient counts as heavy.
+    seed
+        An int or a NumPy generator, to repeat a run; None for fresh randomness.
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+    max_queries
+        The most queries to make. The backend's own limit applies too.
+
+    Returns
+    -------
+    Found
+        The candidates, of which most are not heavy, and what they cost.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+    LimitError
+        Before any query, if the run would pass the limit on queries.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> found = figure1(DNF(8, [{0: 1, 5: 1}]), theta=0.5, seed=0)
     >>> (0, 5) in found, found.queries
@@ -107,6 +137,40 @@ def figure2(
 
     Except with probability delta, there is one if any is theta-heavy, and it reaches theta/3.
 
+    BJT, Figure 2. `dnflearn.exact.figure2` gives its cost, its claim and how it differs from the
+    text.
+
+    Parameters
+    ----------
+    target
+        An oracle or a known function, Boolean or real. A real oracle needs its ``bound``.
+    candidates
+        The frequencies to test, each a tuple of variables.
+    theta
+        The magnitude from which a Fourier coefficient counts as heavy.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+    seed
+        An int or a NumPy generator, to repeat a run; None for fresh randomness.
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+    max_queries
+        The most queries to make. The backend's own limit applies too.
+
+    Returns
+    -------
+    Found
+        A set of at most one frequency, and what it cost.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+    LimitError
+        Before any query, if the run would pass the limit on queries.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> set(figure2(DNF(8, [{0: 1, 5: 1}]), [(1,), (0, 5)], theta=0.5, seed=0))
     {(0, 5)}
@@ -133,6 +197,38 @@ def figure3(
 ) -> Found:
     """Improved Levin: it lists a given theta-heavy frequency with probability 1/4 or more.
 
+    BJT, Figure 3. `dnflearn.exact.figure3` gives its cost, its claims and how it differs from the
+    text.
+
+    Parameters
+    ----------
+    target
+        An oracle or a known function, Boolean or real. A real oracle needs its ``bound``.
+    theta
+        The magnitude from which a Fourier coefficient counts as heavy.
+    c
+        The figure's constant c, below 1/8. By default, the one that needs the fewest queries.
+    seed
+        An int or a NumPy generator, to repeat a run; None for fresh randomness.
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+    max_queries
+        The most queries to make. The backend's own limit applies too.
+
+    Returns
+    -------
+    Found
+        The candidates, of which most are not heavy, and what they cost.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+    LimitError
+        Before any query, if the run would pass the limit on queries.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> found = figure3(DNF(8, [{0: 1, 5: 1}]), theta=0.5, seed=0)
     >>> (0, 5) in found, found.queries
@@ -156,6 +252,40 @@ def figure4(
 ) -> Found:
     """The magnitude test: except with probability delta, all from theta up and none below theta/3.
 
+    BJT, Figure 4. `dnflearn.exact.figure4` gives its cost, its claims and how it differs from the
+    text.
+
+    Parameters
+    ----------
+    target
+        An oracle or a known function, Boolean or real. A real oracle needs its ``bound``.
+    theta
+        The magnitude from which a Fourier coefficient counts as heavy.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+    constants
+        The choices of Figure 4's lines 1 and 2. By default, the cheapest.
+    seed
+        An int or a NumPy generator, to repeat a run; None for fresh randomness.
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+    max_queries
+        The most queries to make. The backend's own limit applies too.
+
+    Returns
+    -------
+    Found
+        The frequencies, and what they cost.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+    LimitError
+        Before any query, if the run would pass the limit on queries.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> set(figure4(DNF(2, [{1: 1}]), theta=1, delta=0.5, seed=0))
     {(1,)}
@@ -177,6 +307,38 @@ def figure5(
 ) -> Found:
     """The derandomised algorithm: Figure 1's guarantee from n random bits and a short seed.
 
+    BJT, Figure 5. `dnflearn.exact.figure5` gives its cost, its claim and how it differs from the
+    text.
+
+    Parameters
+    ----------
+    target
+        An oracle or a known function, Boolean or real. A real oracle needs its ``bound``.
+    theta
+        The magnitude from which a Fourier coefficient counts as heavy.
+    code
+        The error-correcting code that gives the shifts. By default, a `JustesenCode`.
+    seed
+        An int or a NumPy generator, to repeat a run; None for fresh randomness.
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+    max_queries
+        The most queries to make. The backend's own limit applies too.
+
+    Returns
+    -------
+    Found
+        The candidates, and what they cost.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+    LimitError
+        Before any query, if the run would pass the limit on queries.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> found = figure5(DNF(100, [{0: 1, 99: 1}]), theta=0.5, seed=0)
     >>> (0, 99) in found, found.random_bits
@@ -199,6 +361,38 @@ def kushilevitz_mansour(
 ) -> Found:
     """Khardon's item 3: except with probability delta, all from theta up and none below theta/2.
 
+    `dnflearn.exact.kushilevitz_mansour` gives its cost, its claims and how it differs from the
+    text.
+
+    Parameters
+    ----------
+    target
+        An oracle or a known function, Boolean or real. A real oracle needs its ``bound``.
+    theta
+        The magnitude from which a Fourier coefficient counts as heavy.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+    seed
+        An int or a NumPy generator, to repeat a run; None for fresh randomness.
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+    max_queries
+        The most queries to make. The backend's own limit applies too.
+
+    Returns
+    -------
+    Found
+        The frequencies, and what they cost.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+    LimitError
+        Before any query, if the run would pass the limit on queries.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> list(kushilevitz_mansour(DNF(40, [{0: 1, 39: 1}]), theta=0.5, seed=0))
     [(), (0,), (39,), (0, 39)]
@@ -221,6 +415,37 @@ def estimate(
 ) -> dict[Frequency, Fraction]:
     """Estimate coefficients from one sample: except with probability delta, all to ``accuracy``.
 
+    Parameters
+    ----------
+    target
+        An oracle or a known function, Boolean or real. A real oracle needs its ``bound``.
+    frequencies
+        Those whose coefficients are wanted, each a tuple of variables.
+    accuracy
+        The most that an estimate may be off.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+    seed
+        An int or a NumPy generator, to repeat a run; None for fresh randomness.
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+    max_queries
+        The most queries to make. The backend's own limit applies too.
+
+    Returns
+    -------
+    dict[Frequency, Fraction]
+        The estimate for each frequency.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+    LimitError
+        Before any query, if the run would pass the limit on queries.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> estimate(DNF(8, [{3: 1}]), [(3,)], accuracy=0.1, seed=0)
     {(3,): Fraction(1, 1)}

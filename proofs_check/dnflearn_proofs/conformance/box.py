@@ -76,7 +76,13 @@ class _Box(ABC, Generic[_Scalar, _Item]):
         return self._evaluate(bits)
 
     def at(self, point: int) -> _Item:
-        """Return the answer at one point, given as the integer whose bit i is variable i."""
+        """Return the answer at one point, given as the integer whose bit i is variable i.
+
+        Parameters
+        ----------
+        point
+            An integer below ``2 ** n``.
+        """
         point = validation.integer("a point", point, 0, (1 << self.n) - 1)
         if self.n > _TABULATED or not self._meter or self._meter.hashing:
             return cast("_Item", self(unpack(from_integers([point], self.n), self.n)).item())
@@ -95,6 +101,15 @@ class ValueBox(_Box[np.int64 | np.float64, float]):
     A Boolean target gives +1 for false and -1 for true. A polynomial gives floats, of magnitude
     at most ``bound``.
 
+    Parameters
+    ----------
+    target
+        A known Boolean function or polynomial.
+    meter
+        What counts the queries during a check. Leave it out.
+
+    Examples
+    --------
     >>> fn = ValueBox(DNF(2, [{0: 1}]))
     >>> fn([[0, 0], [1, 0]]).tolist(), fn.at(0b10)
     ([1, -1], 1)
@@ -112,7 +127,22 @@ class ValueBox(_Box[np.int64 | np.float64, float]):
 
 
 class TruthBox(_Box[np.bool_, bool]):
-    """A learner's ``fn``: it maps an ``(m, n)`` array of 0 and 1 to m booleans."""
+    """A learner's ``fn``: it maps an ``(m, n)`` array of 0 and 1 to m booleans.
+
+    Parameters
+    ----------
+    target
+        A known Boolean function.
+    meter
+        What counts the queries during a check. Leave it out.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> fn = TruthBox(dl.DNF(2, [{0: 1}]))
+    >>> fn([[0, 0], [1, 0]]).tolist(), fn.at(0b01)
+    ([False, True], True)
+    """
 
     def __init__(self, target: BooleanFunction, meter: Meter | None = None) -> None:
         super().__init__(target.n, meter)

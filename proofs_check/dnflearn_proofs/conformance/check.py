@@ -44,7 +44,29 @@ class _Tally:
 
 
 class Check:
-    """One named check of one implementation. `run` gives its outcome, and `require` asserts it."""
+    """One named check of one implementation. `run` gives its outcome, and `require` asserts it.
+
+    Get them from `learner_checks`, `transform_checks` and the like.
+
+    Parameters
+    ----------
+    name, text
+        Its name, and what it requires in words.
+    cases
+        The inputs to try, from small to large.
+    subject
+        The implementation, with its limits.
+    level
+        Each case's share of the false-alarm rate.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> import dnflearn_proofs as kit
+    >>> check = kit.transform_checks(dl.fast.walsh_hadamard, max_n=3)[0]
+    >>> check.run().status, check.require().failure
+    ('passed', None)
+    """
 
     def __init__(
         self, name: str, text: str, cases: Sequence[AnyCase], subject: Subject, level: Fraction
@@ -56,7 +78,18 @@ class Check:
         self._cases, self._subject, self._level = cases, subject, level
 
     def run(self, max_n: int | None = None) -> Outcome:
-        """Try the cases until one fails, leaving out any with more than ``max_n`` variables."""
+        """Try the cases until one fails, leaving out any with more than ``max_n`` variables.
+
+        Parameters
+        ----------
+        max_n
+            The most variables to try, or None for every case.
+
+        Returns
+        -------
+        Outcome
+            Its status, its counts, and the first failure if there is one.
+        """
         tally = _Tally()
         for index, case in enumerate(self._cases):
             if (max_n is None or case.n <= max_n) and (tally.cheap or not case.optional):
@@ -151,5 +184,23 @@ def outcomes(checks: Iterable[Check]) -> Iterator[Outcome]:
 
 
 def run_checks(checks: Iterable[Check]) -> Report:
-    """Run any selection of checks."""
+    """Run any selection of checks.
+
+    Parameters
+    ----------
+    checks
+        Checks from `learner_checks`, `transform_checks` and the like.
+
+    Returns
+    -------
+    Report
+        Their outcomes.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> import dnflearn_proofs as kit
+    >>> run_checks(kit.transform_checks(dl.fast.walsh_hadamard, max_n=3)[:2]).passed
+    True
+    """
     return Report(tuple(outcomes(checks)))

@@ -56,8 +56,26 @@ def check_dnf_to_table(
     """Check ``tabulate(terms, n)``, which gives the ``2 ** n`` truth values of a DNF.
 
     ``[{0: 1, 2: 0}, {5: 1}]`` is ``x0 & ~x2 | x5``, and variable i is bit i of the index.
-    `Options` describes the keywords.
 
+    Parameters
+    ----------
+    tabulate
+        Your function.
+    min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+        See `Options`.
+
+    Returns
+    -------
+    Report
+        It is true if the code passed, and prints each check's outcome.
+
+    Raises
+    ------
+    ParameterError
+        If an option is out of range. A fault in your code is reported, and not raised.
+
+    Examples
+    --------
     >>> check_dnf_to_table(lambda terms, n: TruthTable.of(DNF(n, terms)).values).passed
     True
     """
@@ -79,7 +97,30 @@ def dnf_to_table_checks(
     max_seconds: float = MAX_SECONDS,
     max_memory: int | None = MAX_MEMORY,
 ) -> list[Check]:
-    """Return the checks of `check_dnf_to_table`, not yet run."""
+    """Return the checks of `check_dnf_to_table`, not yet run.
+
+    Parameters
+    ----------
+    tabulate
+        Your function.
+    min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+        See `Options`.
+
+    Returns
+    -------
+    list[Check]
+        For `run_checks` or `parametrize_with_checks`.
+
+    Raises
+    ------
+    ParameterError
+        If an option is out of range. A fault in your code is reported, and not raised.
+
+    Examples
+    --------
+    >>> dnf_to_table_checks(lambda terms, n: TruthTable.of(DNF(n, terms)).values)[0].name
+    'literals'
+    """
     s = Settings(
         min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
     )
@@ -101,7 +142,28 @@ def check_table_to_dnf(
     """Check ``cover(table, n)``, which gives the terms of any DNF with those truth values.
 
     ``table`` is an array of ``2 ** n`` booleans; see `check_dnf_to_table` for the conventions.
-    `Options` describes the keywords.
+
+    Parameters
+    ----------
+    cover
+        Your function.
+    min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+        See `Options`.
+
+    Returns
+    -------
+    Report
+        It is true if the code passed, and prints each check's outcome.
+
+    Raises
+    ------
+    ParameterError
+        If an option is out of range. A fault in your code is reported, and not raised.
+
+    Examples
+    --------
+    >>> check_table_to_dnf(lambda table, n: TruthTable(table).to_dnf().terms, max_n=3).passed
+    True
     """
     s = Settings(
         min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
@@ -121,7 +183,30 @@ def table_to_dnf_checks(
     max_seconds: float = MAX_SECONDS,
     max_memory: int | None = MAX_MEMORY,
 ) -> list[Check]:
-    """Return the checks of `check_table_to_dnf`, not yet run."""
+    """Return the checks of `check_table_to_dnf`, not yet run.
+
+    Parameters
+    ----------
+    cover
+        Your function.
+    min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+        See `Options`.
+
+    Returns
+    -------
+    list[Check]
+        For `run_checks` or `parametrize_with_checks`.
+
+    Raises
+    ------
+    ParameterError
+        If an option is out of range. A fault in your code is reported, and not raised.
+
+    Examples
+    --------
+    >>> table_to_dnf_checks(lambda table, n: TruthTable(table).to_dnf().terms)[0].name
+    'literals'
+    """
     s = Settings(
         min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
     )

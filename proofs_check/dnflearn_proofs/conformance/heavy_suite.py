@@ -46,8 +46,29 @@ def check_heavy_finder(
     Except with probability delta, it must list every Fourier coefficient of magnitude at least
     theta and none below theta / 2, each to within theta / 4. ``fn`` maps an ``(m, n)`` array of
     zeros and ones to m values +1 or -1. With ``real``, some cases give floats instead, of
-    magnitude at most ``fn.bound``. `Options` describes the other keywords.
+    magnitude at most ``fn.bound``.
 
+    Parameters
+    ----------
+    find
+        Your function.
+    real
+        Whether to add cases with real values.
+    min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+        See `Options`.
+
+    Returns
+    -------
+    Report
+        It is true if the code passed, and prints each check's outcome.
+
+    Raises
+    ------
+    ParameterError
+        If an option is out of range. A fault in your code is reported, and not raised.
+
+    Examples
+    --------
     >>> report = check_heavy_finder(lambda fn, n, theta, delta, seed: {}, max_n=1)
     >>> report.passed, report.failures["constant"].problem
     (False, '() is missing, though its coefficient is 1')
@@ -71,7 +92,32 @@ def heavy_finder_checks(
     max_seconds: float = MAX_SECONDS,
     max_memory: int | None = MAX_MEMORY,
 ) -> list[Check]:
-    """Return the checks of `check_heavy_finder`, not yet run."""
+    """Return the checks of `check_heavy_finder`, not yet run.
+
+    Parameters
+    ----------
+    find
+        Your function.
+    real
+        Whether to add cases with real values.
+    min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+        See `Options`.
+
+    Returns
+    -------
+    list[Check]
+        For `run_checks` or `parametrize_with_checks`.
+
+    Raises
+    ------
+    ParameterError
+        If an option is out of range. A fault in your code is reported, and not raised.
+
+    Examples
+    --------
+    >>> heavy_finder_checks(lambda fn, n, theta, delta, seed: {})[0].name
+    'cost'
+    """
     s = Settings(
         min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
     )

@@ -35,8 +35,27 @@ def check_learner(
 
     Except with probability delta, the hypothesis must err on at most a share epsilon of all
     points. ``fn`` maps an ``(m, n)`` array of zeros and ones to m booleans. The hypothesis is
-    such a function too, or an object with one as its ``predict``. `Options` describes the keywords.
+    such a function too, or an object with one as its ``predict``.
 
+    Parameters
+    ----------
+    learn
+        Your function.
+    min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+        See `Options`.
+
+    Returns
+    -------
+    Report
+        It is true if the code passed, and prints each check's outcome.
+
+    Raises
+    ------
+    ParameterError
+        If an option is out of range. A fault in your code is reported, and not raised.
+
+    Examples
+    --------
     >>> list(check_learner(lambda fn, n, *_: DNF(n, []), max_n=1).failures)[:2]
     ['basics', 'constant']
     """
@@ -58,7 +77,30 @@ def learner_checks(
     max_seconds: float = MAX_SECONDS,
     max_memory: int | None = MAX_MEMORY,
 ) -> list[Check]:
-    """Return the checks of `check_learner`, not yet run."""
+    """Return the checks of `check_learner`, not yet run.
+
+    Parameters
+    ----------
+    learn
+        Your function.
+    min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+        See `Options`.
+
+    Returns
+    -------
+    list[Check]
+        For `run_checks` or `parametrize_with_checks`.
+
+    Raises
+    ------
+    ParameterError
+        If an option is out of range. A fault in your code is reported, and not raised.
+
+    Examples
+    --------
+    >>> learner_checks(lambda fn, n, *_: fn)[0].name
+    'cost'
+    """
     s = Settings(
         min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
     )

@@ -38,6 +38,14 @@ class Options(TypedDict, total=False):
         The time limit for one call.
     max_memory
         The bytes that one call may allocate, on Linux; None for no limit.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> import dnflearn_proofs as kit
+    >>> options: Options = {"max_n": 3, "seed": 1}
+    >>> kit.check_transform(dl.fast.walsh_hadamard, **options).passed
+    True
     """
 
     min_n: int

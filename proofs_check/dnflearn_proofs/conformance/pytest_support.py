@@ -14,6 +14,24 @@ def parametrize_with_checks(checks: Iterable[Check]) -> Callable[[_Test], _Test]
     """Give a test function's ``check`` argument each check in turn; it calls ``check.require()``.
 
     An expected failure is marked xfail, and a check with no case of an allowed n is skipped.
+
+    Parameters
+    ----------
+    checks
+        Checks from `learner_checks`, `transform_checks` and the like.
+
+    Returns
+    -------
+    Callable[[_Test], _Test]
+        The decorator.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> import dnflearn_proofs as kit
+    >>> @parametrize_with_checks(kit.transform_checks(dl.fast.walsh_hadamard))
+    ... def test_transform(check):
+    ...     check.require()
     """
     import pytest
 

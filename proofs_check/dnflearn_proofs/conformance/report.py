@@ -18,6 +18,30 @@ class Failure:
 
     ``call`` is Python source that repeats the run, given ``import dnflearn as dl``,
     ``import dnflearn_proofs as kit``, ``import numpy as np`` and the implementation.
+
+    Attributes
+    ----------
+    problem
+        What was wrong, in words.
+    n
+        The case's number of variables.
+    call
+        The source that repeats the run.
+    expected, actual
+        The right answer and the one given, as text.
+    evidence
+        How often it failed, if the contract allows some failures.
+    hint
+        A guess at the cause, if there is one.
+    runaway
+        Whether the call passed a limit on queries, time or memory.
+
+    Examples
+    --------
+    >>> import dnflearn_proofs as kit
+    >>> failures = kit.check_transform(lambda values: values, max_n=2).failures
+    >>> next(iter(failures.values())).n
+    1
     """
 
     problem: str
@@ -43,7 +67,27 @@ class Failure:
 
 @dataclass(frozen=True)
 class Outcome:
-    """The result of one check, which judged ``cases`` and left out ``omitted`` as too costly."""
+    """The result of one check.
+
+    Attributes
+    ----------
+    name, description
+        The check's name, and what it requires.
+    status
+        How it ended, such as ``"passed"`` or ``"failed"``.
+    cases, omitted
+        The cases that were judged, and those left out as too costly.
+    runs, queries
+        The calls of the implementation, and the queries that they made.
+    failure
+        The first case that failed, or None.
+
+    Examples
+    --------
+    >>> import dnflearn_proofs as kit
+    >>> kit.check_transform(lambda values: values, max_n=2).outcomes[0].status
+    'failed'
+    """
 
     name: str
     description: str
@@ -69,7 +113,21 @@ class Outcome:
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """The outcomes of some checks. It is true if it ``passed``, and prints them in full."""
+    """The outcomes of some checks. It is true if it ``passed``, and prints them in full.
+
+    Attributes
+    ----------
+    outcomes
+        One for each check, in order.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> import dnflearn_proofs as kit
+    >>> report = kit.check_transform(dl.fast.walsh_hadamard, max_n=3)
+    >>> report.passed, report.failures, "passed" in report.summary()
+    (True, {}, True)
+    """
 
     outcomes: tuple[Outcome, ...]
 

@@ -81,7 +81,32 @@ def shapley_checks(
     max_seconds: float = MAX_SECONDS,
     max_memory: int | None = MAX_MEMORY,
 ) -> list[Check]:
-    """Return the checks of `check_shapley`, not yet run."""
+    """Return the checks of `check_shapley`, not yet run.
+
+    Parameters
+    ----------
+    values
+        Your function.
+    tolerance
+        The error allowed, as a share of the largest entry.
+    min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+        See `Options`.
+
+    Returns
+    -------
+    list[Check]
+        For `run_checks` or `parametrize_with_checks`.
+
+    Raises
+    ------
+    ParameterError
+        If an option is out of range. A fault in your code is reported, and not raised.
+
+    Examples
+    --------
+    >>> shapley_checks(lambda fn, n: [0.0] * n)[0].name
+    'additive'
+    """
     s = Settings(
         min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
     )

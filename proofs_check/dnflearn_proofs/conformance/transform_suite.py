@@ -39,8 +39,32 @@ def check_transform(
     Entry z of its answer must be the sum over x of ``values[x] * (-1) ** popcount(z & x)``,
     divided by ``2 ** n`` if ``normalised``. It may be off by ``tolerance`` times the largest
     entry. With ``batches``, some arrays have more axes, and the last is to be transformed.
-    `Options` describes the other keywords.
 
+    Parameters
+    ----------
+    transform
+        Your function.
+    normalised
+        Whether the answer is divided by ``2 ** n``.
+    batches
+        Whether to add arrays of several axes.
+    tolerance
+        The error allowed, as a share of the largest entry.
+    min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+        See `Options`.
+
+    Returns
+    -------
+    Report
+        It is true if the code passed, and prints each check's outcome.
+
+    Raises
+    ------
+    ParameterError
+        If an option is out of range. A fault in your code is reported, and not raised.
+
+    Examples
+    --------
     >>> from dnflearn import fast
     >>> check_transform(fast.walsh_hadamard, max_n=4).passed
     True
@@ -66,7 +90,37 @@ def transform_checks(
     max_seconds: float = MAX_SECONDS,
     max_memory: int | None = MAX_MEMORY,
 ) -> list[Check]:
-    """Return the checks of `check_transform`, not yet run."""
+    """Return the checks of `check_transform`, not yet run.
+
+    Parameters
+    ----------
+    transform
+        Your function.
+    normalised
+        Whether the answer is divided by ``2 ** n``.
+    batches
+        Whether to add arrays of several axes.
+    tolerance
+        The error allowed, as a share of the largest entry.
+    min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
+        See `Options`.
+
+    Returns
+    -------
+    list[Check]
+        For `run_checks` or `parametrize_with_checks`.
+
+    Raises
+    ------
+    ParameterError
+        If an option is out of range. A fault in your code is reported, and not raised.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> transform_checks(dl.fast.walsh_hadamard)[0].name
+    'signs'
+    """
     s = Settings(
         min_n, max_n, expected_failures, seed, false_alarm, max_queries, max_seconds, max_memory
     )

@@ -19,7 +19,13 @@ _FIRST = {"fourier": 0, "probability": 1, "bjt": 2, "khardon": 3}
 
 @cache
 def all_claims() -> Mapping[str, Claim]:
-    """Return every claim defined under `dnflearn_proofs.claims`, by id, in reading order."""
+    """Return every claim defined under `dnflearn_proofs.claims`, by id, in reading order.
+
+    Examples
+    --------
+    >>> all_claims()["bjt.lemma1"].verdict
+    'holds'
+    """
     return index(
         value
         for module in walk_packages(claims.__path__, f"{claims.__name__}.")
@@ -50,6 +56,26 @@ def select(patterns: Iterable[str] = ()) -> list[Claim]:
 
     A pattern names the claim with that id and those under it (``bjt.lemma1`` does not name
     ``bjt.lemma10``). If there are none, it names every claim whose id starts with it.
+
+    Parameters
+    ----------
+    patterns
+        Ids, or their beginnings.
+
+    Returns
+    -------
+    list[Claim]
+        The claims, in reading order.
+
+    Raises
+    ------
+    ParameterError
+        If a pattern names no claim.
+
+    Examples
+    --------
+    >>> select(["bjt.lemma1"])[0].id
+    'bjt.lemma1'
     """
     ledger = all_claims()
     chosen: set[str] = set()

@@ -20,11 +20,27 @@ Check: TypeAlias = Callable[[Run], None]
 class Erratum:
     """What is wrong with a printed statement or proof.
 
-    ``printed`` is what the authors say, and ``fault`` is our objection, if the witness does not
-    speak for itself. ``witness`` is, letter for letter, the description of the false case that the
-    check must reach, so every figure in it is recomputed. ``survives`` says what becomes of the
-    main result. The ``grade`` is minor if the repair changes only a misprint, a constant or a
-    logarithmic factor, and substantive if it changes an algorithm, an argument or a result.
+    Parameters
+    ----------
+    printed
+        What the authors say.
+    fault
+        Our objection, if the witness does not speak for itself.
+    witness
+        Letter for letter, the description of the false case that the check must reach, so every
+        figure in it is recomputed.
+    repair
+        What to say instead.
+    survives
+        What becomes of the main result.
+    grade
+        ``"minor"`` if the repair changes only a misprint, a constant or a logarithmic factor, and
+        ``"substantive"`` if it changes an algorithm, an argument or a result.
+
+    Examples
+    --------
+    >>> Erratum(printed="n < 2", witness="n = 2", repair="n <= 2", survives="All.").grade
+    'minor'
     """
 
     printed: str
@@ -37,7 +53,44 @@ class Erratum:
 
 @dataclass(frozen=True, kw_only=True)
 class Claim:
-    """A statement, the verdict that the ledger records for it, and the check that must agree."""
+    """A statement, the verdict that the ledger records for it, and the check that must agree.
+
+    Make one with `holds`, `refuted` or `gap`.
+
+    Attributes
+    ----------
+    id
+        Its dotted name, such as ``"bjt.lemma1"``.
+    statement, source
+        The statement in words, and where it comes from.
+    verdict
+        ``"holds"``, ``"refuted"`` or ``"gap"``.
+    method
+        How it is checked.
+    scope, deep_scope
+        What the default run covers, and what ``--deep`` does, in words.
+    check
+        The function that tests it, given a `Run`.
+    control
+        The too strong statement that the check tests when `Run.control` is set.
+    erratum
+        What is wrong, unless it holds.
+    remark
+        A misprint or an omission that leaves the statement true. The errata list it.
+    functions
+        The dotted names of the library's functions that the check calls.
+    uses
+        The ids of the claims that the argument rests on.
+    cites
+        The facts that it takes on trust, each in a few words.
+
+    Examples
+    --------
+    >>> from dnflearn_proofs.ledger import all_claims
+    >>> claim = all_claims()["bjt.lemma1"]
+    >>> claim.verdict, claim.scope_of(deep=False) == claim.scope
+    ('holds', True)
+    """
 
     id: str
     statement: str
@@ -55,7 +108,13 @@ class Claim:
     cites: tuple[str, ...] = ()
 
     def scope_of(self, deep: bool) -> str:
-        """Return, in words, what the default or the deep run covers."""
+        """Return, in words, what the default or the deep run covers.
+
+        Parameters
+        ----------
+        deep
+            Whether the run is that of ``--deep``.
+        """
         return self.deep_scope or self.scope if deep else self.scope
 
     @property
@@ -80,13 +139,44 @@ def holds(
 ) -> Callable[[Check], Claim]:
     """Record a true statement. Its check must meet a case, and must refute the control.
 
-    ``control`` describes the too strong statement that the check tests when `Run.control` is
-    set. ``remark`` is a misprint or an omission that leaves the statement true; the errata list
-    it. ``functions`` are the dotted names of the library's functions that the check calls.
+    Parameters
+    ----------
+    id
+        Its dotted name, such as ``"bjt.lemma1"``.
+    statement, source
+        The statement in words, and where it comes from.
+    method
+        ``"proved"``, ``"symbolic"``, ``"exhaustive"`` or ``"sampled"``. The first is for a whole
+        statement, for every n, with each step decided by a solver. Such a claim cites nothing and
+        uses only proved claims.
+    scope, deep_scope
+        What the default run covers, and what ``--deep`` does, in words.
+    control
+        The too strong statement that the check tests when `Run.control` is set.
+    remark
+        A misprint or an omission that leaves the statement true. The errata list it.
+    functions
+        The dotted names of the library's functions that the check calls.
+    uses
+        The ids of the claims that the argument rests on.
+    cites
+        The facts that it takes on trust, each in a few words.
 
-    ``uses`` are the ids of the claims that the argument rests on, and ``cites`` the facts that it
-    takes on trust, each in a few words. The method ``proved`` is for a whole statement, for every
-    n, with each step decided by a solver. Such a claim cites nothing and uses only proved claims.
+    Returns
+    -------
+    Callable[[Check], Claim]
+        A decorator that turns a check into a `Claim`.
+
+    Examples
+    --------
+    >>> from dnflearn_proofs.ledger import verify
+    >>> @holds("example.squares", "x^2 >= x", source="arithmetic", method="exhaustive",
+    ...        scope="x below 10", control="x^2 > x")
+    ... def squares(run):
+    ...     for x in range(10):
+    ...         run.case(x * x >= x + run.vary(0, 1), f"x = {x}")
+    >>> verify(squares).ok
+    True
     """
     return lambda check: Claim(
         id=id,

@@ -16,10 +16,28 @@ from dnflearn_proofs.ledger.run import Counterexample, Run
 
 @dataclass(frozen=True)
 class Outcome:
-    """What checking one claim found. ``problem`` says how that disagrees with the ledger.
+    """What checking one claim found.
 
-    ``cases`` were decided one by one, and they stand for ``covered`` instances. ``counterexample``
-    is the recomputed witness or, for a claim that holds, the control's.
+    Attributes
+    ----------
+    id
+        The claim's id.
+    cases, covered
+        The cases decided one by one, and the instances that they stand for.
+    seconds
+        How long it took.
+    notes
+        The figures that the check recorded.
+    counterexample
+        The recomputed witness or, for a claim that holds, the control's.
+    problem
+        How the check disagrees with the ledger, or None.
+
+    Examples
+    --------
+    >>> outcome = next(verify_all(["fourier.parseval"]))
+    >>> outcome.ok, outcome.problem
+    (True, None)
     """
 
     id: str
@@ -37,7 +55,25 @@ class Outcome:
 
 
 def verify(claim: Claim, deep: bool = False) -> Outcome:
-    """Run a claim's check and its control. An exception in either is a disagreement."""
+    """Run a claim's check and its control. An exception in either is a disagreement.
+
+    Parameters
+    ----------
+    claim
+        The claim to check.
+    deep
+        Whether to cover the larger range.
+
+    Returns
+    -------
+    Outcome
+        What was found. It is ``ok`` if that is what the ledger records.
+
+    Examples
+    --------
+    >>> verify(all_claims()["fourier.parseval"]).ok
+    True
+    """
     start, run = process_time(), Run(deep=deep)
     try:
         found, problem = _judge(claim, run)
@@ -73,7 +109,22 @@ def _counterexample(claim: Claim, run: Run) -> str | None:
 def verify_all(
     ids: Iterable[str], deep: bool = False, executor: Executor | None = None
 ) -> Iterator[Outcome]:
-    """Yield the outcome of each claim in order. Only ids and outcomes pass between processes."""
+    """Yield the outcome of each claim in order. Only ids and outcomes pass between processes.
+
+    Parameters
+    ----------
+    ids
+        The claims' ids.
+    deep
+        Whether to cover the larger range.
+    executor
+        A pool in which to run the checks. By default they run here, one by one.
+
+    Examples
+    --------
+    >>> [outcome.ok for outcome in verify_all(["fourier.parseval"])]
+    [True]
+    """
     return ordered_map(partial(_verify_id, deep=deep), ids, executor)
 
 

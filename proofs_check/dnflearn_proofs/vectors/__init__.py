@@ -13,6 +13,13 @@ VERSION = 1
 def folder() -> Path:
     """Return the folder that holds the current version's files.
 
+    Returns
+    -------
+    Path
+        The folder, inside the installed package.
+
+    Examples
+    --------
     >>> sorted(path.stem for path in folder().glob("*.json"))
     ['distance', 'heavy', 'schema', 'spectrum', 'table', 'transform']
     """

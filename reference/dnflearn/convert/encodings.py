@@ -24,6 +24,28 @@ _FALSE_AND_TRUE = {"sign": (1, -1), "true_positive": (-1, 1), "zero_one": (0, 1)
 def recode_values(values: Values, source: Encoding, target: Encoding) -> NDArray[np.int64]:
     """Rewrite truth values in another encoding. Booleans count as ``"zero_one"``.
 
+    Parameters
+    ----------
+    values
+        Truth values, in an array of any shape.
+    source
+        The encoding that the input has: ``"sign"`` (false is +1, true is -1), ``"true_positive"``
+        (the reverse) or ``"zero_one"``.
+    target
+        The encoding wanted, from the same three.
+
+    Returns
+    -------
+    array
+        The same truth values in the new encoding.
+
+    Raises
+    ------
+    ParameterError
+        If an encoding is unknown, or a value is not one of the two in ``source``.
+
+    Examples
+    --------
     >>> recode_values([0, 1, 1], "zero_one", "sign").tolist()
     [1, -1, -1]
     """
@@ -49,6 +71,28 @@ def recode_spectrum(
     A frequency that is absent counts as zero. If the spectrum was cut at a threshold, put its
     mean back first, since the mean is shifted as well as scaled.
 
+    Parameters
+    ----------
+    coefficients
+        A mapping from frequencies, which are tuples of variables, to numbers.
+    source
+        The encoding that the input has: ``"sign"`` (false is +1, true is -1), ``"true_positive"``
+        (the reverse) or ``"zero_one"``.
+    target
+        The encoding wanted, from the same three.
+
+    Returns
+    -------
+    dict[Frequency, Value]
+        The coefficients in the new encoding.
+
+    Raises
+    ------
+    ParameterError
+        If an encoding is unknown.
+
+    Examples
+    --------
     >>> recode_spectrum({(0,): 1.0}, "sign", "zero_one")
     {(): 0.5, (0,): -0.5}
     """
@@ -65,6 +109,18 @@ def recode_spectrum(
 def flip_inputs(coefficients: Mapping[Frequency, Value]) -> dict[Frequency, Value]:
     """Convert to or from the convention that an input bit 1 is +1, where here it is -1.
 
+    Parameters
+    ----------
+    coefficients
+        A mapping from frequencies, which are tuples of variables, to numbers.
+
+    Returns
+    -------
+    dict[Frequency, Value]
+        The same coefficients, with those of odd degree negated.
+
+    Examples
+    --------
     >>> flip_inputs({(0,): 0.5, (0, 1): 0.5})
     {(0,): -0.5, (0, 1): 0.5}
     """

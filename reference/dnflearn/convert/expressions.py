@@ -23,6 +23,23 @@ if TYPE_CHECKING:
 def to_sympy(f: BooleanFunction) -> object:
     """Return a DNF, tree or table as a sympy ``Or`` of ``And``, with its variables' names.
 
+    Parameters
+    ----------
+    f
+        A `DNF`, `DecisionTree` or `TruthTable`.
+
+    Returns
+    -------
+    object
+        The sympy expression.
+
+    Raises
+    ------
+    ParameterError
+        If ``f`` is of another kind.
+
+    Examples
+    --------
     >>> to_sympy(DNF(3, [{0: 1, 1: 0}, {2: 1}], names=["a", "b", "c"]))
     c | (a & ~b)
     """
@@ -46,6 +63,27 @@ def from_sympy(expression: object, variables: int | Iterable[str] | None = None)
     it, symbols that all have such names keep their numbers; others are sorted, ``a2`` before
     ``a10``.
 
+    Parameters
+    ----------
+    expression
+        A sympy Boolean expression.
+    variables
+        The names in order, or their number, or None to take them from the expression.
+
+    Returns
+    -------
+    DNF
+        A formula that is true at the same points.
+
+    Raises
+    ------
+    ParameterError
+        If the expression is not Boolean, or has a symbol that ``variables`` lacks.
+    LimitError
+        If it is nested too deeply.
+
+    Examples
+    --------
     >>> import sympy
     >>> a, b, c = sympy.symbols("a b c")
     >>> print(from_sympy(a & (b | ~c)))

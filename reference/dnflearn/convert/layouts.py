@@ -47,6 +47,23 @@ def reverse_bits(values: Values) -> Array:
 
     That is the order of ``itertools.product((0, 1), repeat=n)``. It acts on the last axis.
 
+    Parameters
+    ----------
+    values
+        An array whose last axis has ``2 ** n`` entries.
+
+    Returns
+    -------
+    array
+        The same entries in the other order.
+
+    Raises
+    ------
+    ParameterError
+        If the length is not a power of two.
+
+    Examples
+    --------
     >>> reverse_bits([0, 0, 1, 1]).tolist()
     [0, 1, 0, 1]
     """
@@ -56,6 +73,25 @@ def reverse_bits(values: Values) -> Array:
 def reverse_variables(coefficients: Mapping[Frequency, Value], n: int) -> dict[Frequency, Value]:
     """Do for a spectrum by frequency what `reverse_bits` does: variable i becomes n - 1 - i.
 
+    Parameters
+    ----------
+    coefficients
+        A mapping from frequencies, which are tuples of variables, to numbers.
+    n
+        The number of variables.
+
+    Returns
+    -------
+    dict[Frequency, Value]
+        The coefficients under the new numbering.
+
+    Raises
+    ------
+    ParameterError
+        If a frequency has a variable outside ``range(n)``.
+
+    Examples
+    --------
     >>> reverse_variables({(0, 1): 0.5}, 4)
     {(2, 3): 0.5}
     """
@@ -66,6 +102,25 @@ def reverse_variables(coefficients: Mapping[Frequency, Value], n: int) -> dict[F
 def reorder(values: Values, source: Order, target: Order) -> Array:
     """Put a transform's last axis in another order.
 
+    Parameters
+    ----------
+    values
+        An array whose last axis has ``2 ** n`` entries.
+    source, target
+        The order that it has and the one wanted: ``"natural"``, ``"sequency"`` or ``"dyadic"``.
+
+    Returns
+    -------
+    array
+        The same entries in the new order.
+
+    Raises
+    ------
+    ParameterError
+        If an order is unknown, or the length is not a power of two.
+
+    Examples
+    --------
     >>> reorder([0, 1, 2, 3], "natural", "sequency").tolist()
     [0, 2, 3, 1]
     """
@@ -81,6 +136,25 @@ def rescale(values: Values, source: Scale, target: Scale) -> Array:
 
     Fractions stay exact unless the factor holds a square root of 2. Other numbers become floats.
 
+    Parameters
+    ----------
+    values
+        An array whose last axis has ``2 ** n`` entries.
+    source, target
+        The scale that it has and the one wanted: ``"sum"``, ``"orthonormal"`` or ``"expectation"``.
+
+    Returns
+    -------
+    array
+        The entries on the new scale.
+
+    Raises
+    ------
+    ParameterError
+        If a scale is unknown, or the length is not a power of two.
+
+    Examples
+    --------
     >>> rescale([2, 2, 2, -2], "sum", "expectation").tolist()
     [0.5, 0.5, 0.5, -0.5]
     """
@@ -94,6 +168,25 @@ def rescale(values: Values, source: Scale, target: Scale) -> Array:
 def to_dense(coefficients: Mapping[Frequency, Value], n: int) -> Array:
     """Return all ``2 ** n`` coefficients in natural order.
 
+    Parameters
+    ----------
+    coefficients
+        A mapping from frequencies, which are tuples of variables, to numbers.
+    n
+        The number of variables.
+
+    Returns
+    -------
+    array
+        The coefficients. Bit i of an index says whether variable i is in the frequency.
+
+    Raises
+    ------
+    ParameterError
+        If a frequency has a variable outside ``range(n)``.
+
+    Examples
+    --------
     >>> to_dense({(1,): 0.5}, 2).tolist()
     [0.0, 0.0, 0.5, 0.0]
     """
@@ -107,6 +200,23 @@ def to_dense(coefficients: Mapping[Frequency, Value], n: int) -> Array:
 def to_sparse(values: Values) -> dict[Frequency, float | Fraction]:
     """Return the non-zero entries of a transform in natural order, by frequency.
 
+    Parameters
+    ----------
+    values
+        A flat list of ``2 ** n`` coefficients.
+
+    Returns
+    -------
+    dict[Frequency, float | Fraction]
+        Each non-zero entry, under the tuple of its index's set bits.
+
+    Raises
+    ------
+    ParameterError
+        If the list is not flat, or its length is not a power of two.
+
+    Examples
+    --------
     >>> to_sparse([0.0, 0.0, 0.5, 0.0])
     {(1,): 0.5}
     """

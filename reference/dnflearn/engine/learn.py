@@ -175,6 +175,31 @@ def learn_outputs(
     Each output errs on at most ``epsilon`` of the inputs. ``delta`` and ``max_queries`` cover all
     the outputs together.
 
+    Parameters
+    ----------
+    f
+        An oracle from `Oracle.multi`, a `Circuit` or netlist, or a `Dataset`.
+    epsilon
+        The share of the inputs on which each output may be wrong.
+    delta, method, seed, max_queries, distribution, examples, max_terms, max_seconds
+        As in `learn`.
+    progress, executor, workers, journal
+        As in `learn`.
+
+    Returns
+    -------
+    OutputsResult
+        A sequence with a `LearnResult` for each output.
+
+    Raises
+    ------
+    OutOfReachError
+        If no limit was given and some output could not be certified. Its ``best`` holds the result.
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> from dnflearn import Oracle
     >>> f = Oracle.multi(lambda X: X[:, :2] & X[:, 2:4], n=40, outputs=2)
     >>> [str(result.hypothesis) for result in learn_outputs(f, epsilon=0.01)]

@@ -32,6 +32,32 @@ def coefficient(
 ) -> Fraction:
     """Return the expectation of f times the character of a frequency.
 
+    Parameters
+    ----------
+    f
+        A known function, such as a formula, tree, table or polynomial. A black box will not do.
+    frequency
+        The variables of the parity.
+    view
+        How truth values count: ``"sign"`` is +1 for false and -1 for true, and ``"zero_one"`` is 0
+        and 1.
+    max_work
+        The most work to spend, in steps of the counting method.
+
+    Returns
+    -------
+    Fraction
+        The exact Fourier coefficient.
+
+    Raises
+    ------
+    ParameterError
+        If a function is not a known one, or another argument is out of range.
+    LimitError
+        If the answer needs more than ``max_work``.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> f = DNF(1000, [{0: 1, 999: 1}])
     >>> coefficient(f, (0, 999)), coefficient(f, (0, 999), view="zero_one")
@@ -47,6 +73,32 @@ def spectrum(
 ) -> dict[Frequency, Fraction]:
     """Return every non-zero coefficient of magnitude ``at_least`` or more, lower degrees first.
 
+    Parameters
+    ----------
+    f
+        A known function, such as a formula, tree, table or polynomial. A black box will not do.
+    at_least
+        The least magnitude to list.
+    view
+        How truth values count: ``"sign"`` is +1 for false and -1 for true, and ``"zero_one"`` is 0
+        and 1.
+    max_work
+        The most work to spend, in steps of the counting method.
+
+    Returns
+    -------
+    dict[Frequency, Fraction]
+        The exact coefficient of each frequency listed.
+
+    Raises
+    ------
+    ParameterError
+        If a function is not a known one, or another argument is out of range.
+    LimitError
+        If the answer needs more than ``max_work``.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> spectrum(DNF(1000, [{0: 1, 1: 1, 2: 1}, {999: 1}]), at_least=0.5)
     {(999,): Fraction(7, 8)}
@@ -62,6 +114,27 @@ def spectrum(
 def probability(f: Known, *, max_work: int = MAX_COUNT_WORK) -> Fraction:
     """Return the probability of true. A polynomial must take only the values +1 and -1.
 
+    Parameters
+    ----------
+    f
+        A known function, such as a formula, tree, table or polynomial. A black box will not do.
+    max_work
+        The most work to spend, in steps of the counting method.
+
+    Returns
+    -------
+    Fraction
+        The exact share of all points at which it is true.
+
+    Raises
+    ------
+    ParameterError
+        If a function is not a known one, or another argument is out of range.
+    LimitError
+        If the answer needs more than ``max_work``.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> probability(DNF(1000, [{0: 1, 1: 1}, {999: 0}]))
     Fraction(5, 8)
@@ -78,6 +151,27 @@ def distance(f: Known, g: Known, *, max_work: int = MAX_COUNT_WORK) -> Fraction:
     If both name their variables, these are matched by name, and one may have more than the other.
     A polynomial that is compared with a Boolean function must take only the values +1 and -1.
 
+    Parameters
+    ----------
+    f, g
+        Known functions, such as formulas, trees or tables.
+    max_work
+        The most work to spend, in steps of the counting method.
+
+    Returns
+    -------
+    Fraction
+        The exact share of all points at which they differ.
+
+    Raises
+    ------
+    ParameterError
+        If a function is not a known one, or another argument is out of range.
+    LimitError
+        If the answer needs more than ``max_work``.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> distance(DNF(1000, [{0: 1}]), DNF(1000, [{0: 1, 999: 1}]))
     Fraction(1, 4)
@@ -136,6 +230,27 @@ def influences(f: Known, *, max_work: int = MAX_WORK) -> list[Fraction]:
 
     That is the weight of the frequencies that hold it, which is what a polynomial gets.
 
+    Parameters
+    ----------
+    f
+        A known function, such as a formula, tree, table or polynomial. A black box will not do.
+    max_work
+        The most work to spend, in steps of the counting method.
+
+    Returns
+    -------
+    list[Fraction]
+        The n exact influences.
+
+    Raises
+    ------
+    ParameterError
+        If a function is not a known one, or another argument is out of range.
+    LimitError
+        If the answer needs more than ``max_work``.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> influences(DNF(3, [{0: 1, 2: 0}]))
     [Fraction(1, 2), Fraction(0, 1), Fraction(1, 2)]
@@ -147,6 +262,30 @@ def influences(f: Known, *, max_work: int = MAX_WORK) -> list[Fraction]:
 def weight_by_degree(f: Known, *, view: View = "sign", max_work: int = MAX_WORK) -> list[Fraction]:
     """Return the sum of the squared coefficients of each degree from 0 to n.
 
+    Parameters
+    ----------
+    f
+        A known function, such as a formula, tree, table or polynomial. A black box will not do.
+    view
+        How truth values count: ``"sign"`` is +1 for false and -1 for true, and ``"zero_one"`` is 0
+        and 1.
+    max_work
+        The most work to spend, in steps of the counting method.
+
+    Returns
+    -------
+    list[Fraction]
+        The n + 1 exact weights.
+
+    Raises
+    ------
+    ParameterError
+        If a function is not a known one, or another argument is out of range.
+    LimitError
+        If the answer needs more than ``max_work``.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> weight_by_degree(DNF(2, [{0: 1, 1: 1}]))
     [Fraction(1, 4), Fraction(1, 2), Fraction(1, 4)]

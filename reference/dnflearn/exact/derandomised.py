@@ -18,6 +18,29 @@ def figure5(f: ScalarOracle, parameters: Figure5, coins: Coset) -> frozenset[int
     points can all lie in a tiny set. And a word and its complement are both decoded, since
     decoding does not commute with complementing. Claim: ``bjt.figure5.repaired``.
 
+    Parameters
+    ----------
+    f
+        A Boolean or real oracle.
+    parameters
+        The sizes of the run. Their class's ``at`` gives those that carry the guarantee.
+    coins
+        The random choices, as ``parameters.draw`` gives them.
+
+    Returns
+    -------
+    frozenset[int]
+        The frequencies listed, each an integer whose bit i stands for variable i.
+
+    Raises
+    ------
+    ParameterError
+        If the oracle, the sizes and the coins do not fit each other.
+    LimitError
+        Before any query, if the run needs more than ``QUERY_LIMIT``.
+
+    Examples
+    --------
     >>> from dnflearn import Coins, Oracle
     >>> f = Oracle.boolean(lambda X: X[:, 0] ^ X[:, 2], n=3)
     >>> parameters = Figure5.at(3, theta=1)
@@ -34,7 +57,37 @@ def figure5(f: ScalarOracle, parameters: Figure5, coins: Coset) -> frozenset[int
 
 
 def figure5_as_printed(f: ScalarOracle, parameters: Figure5, R: Matrix) -> frozenset[int]:
-    """Figure 5 without the repairs. It can fail for every R; see the claim ``bjt.figure5``."""
+    """Figure 5 without the repairs. It can fail for every R; see the claim ``bjt.figure5``.
+
+    Parameters
+    ----------
+    f
+        A Boolean or real oracle.
+    parameters
+        The sizes of the run. Their class's ``at`` gives those that carry the guarantee.
+    R
+        The columns of the random matrix, each an integer of n bits.
+
+    Returns
+    -------
+    frozenset[int]
+        The frequencies listed, each an integer whose bit i stands for variable i.
+
+    Raises
+    ------
+    ParameterError
+        If the oracle, the sizes and the coins do not fit each other.
+    LimitError
+        Before any query, if the run needs more than ``QUERY_LIMIT``.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> f = dl.Oracle.boolean(lambda X: X[:, 0] ^ X[:, 2], n=3)
+    >>> parameters = Figure5.as_printed(3, theta=1)
+    >>> sorted(figure5_as_printed(f, parameters, parameters.draw(dl.Coins(0)).R))  # It misses.
+    []
+    """
     # Lines 1-16: each z gives a word, from queries with no uniform shift.
     words = _words(f, parameters, Coset(R, shift=0))
     # Line 17: decode each word to a frequency a_z.

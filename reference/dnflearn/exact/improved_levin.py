@@ -19,6 +19,29 @@ def figure3(f: ScalarOracle, parameters: Figure3, coins: Round) -> frozenset[int
     least 1/4. Line 19 gives signs where line 22 needs bits: the bit of s is (1 - s)/2, which is
     not Figure 1's map. Claims: ``bjt.figure3``, ``bjt.lemma5``.
 
+    Parameters
+    ----------
+    f
+        A Boolean or real oracle.
+    parameters
+        The sizes of the run. Their class's ``at`` gives those that carry the guarantee.
+    coins
+        The random choices, as ``parameters.draw`` gives them.
+
+    Returns
+    -------
+    frozenset[int]
+        The frequencies listed, each an integer whose bit i stands for variable i.
+
+    Raises
+    ------
+    ParameterError
+        If the oracle, the sizes and the coins do not fit each other.
+    LimitError
+        Before any query, if the run needs more than ``QUERY_LIMIT``.
+
+    Examples
+    --------
     >>> from dnflearn import Oracle
     >>> f = Oracle.boolean(lambda X: X[:, 0] ^ X[:, 2], n=3)
     >>> sorted(figure3(f, Figure3(n=3, k=2, t=1), Round(R=(0b011, 0b110), T=(0b100,))))

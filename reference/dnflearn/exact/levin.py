@@ -17,6 +17,29 @@ def figure1(f: ScalarOracle, parameters: Figure1, R: Matrix) -> frozenset[int]:
     least 1/2. Unlike the text, Y is a multiset indexed by p, and sign(0) is +1.
     Claims: ``bjt.figure1``, ``bjt.lemma5``.
 
+    Parameters
+    ----------
+    f
+        A Boolean or real oracle.
+    parameters
+        The sizes of the run. Their class's ``at`` gives those that carry the guarantee.
+    R
+        The columns of the random matrix, each an integer of n bits.
+
+    Returns
+    -------
+    frozenset[int]
+        The frequencies listed, each an integer whose bit i stands for variable i.
+
+    Raises
+    ------
+    ParameterError
+        If the oracle, the sizes and the coins do not fit each other.
+    LimitError
+        Before any query, if the run needs more than ``QUERY_LIMIT``.
+
+    Examples
+    --------
     >>> from dnflearn import Oracle
     >>> f = Oracle.boolean(lambda X: X[:, 0] ^ X[:, 2], n=3)
     >>> 0b101 in figure1(f, Figure1(n=3, k=2), R=(0b011, 0b110)), f.queries

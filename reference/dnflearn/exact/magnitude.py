@@ -23,6 +23,29 @@ def figure4(f: ScalarOracle, parameters: Figure4, coins: tuple[Round, ...]) -> f
     Lemma 5 rescales k for a real target but not the rounds; both are repaired.
     Claims: ``bjt.figure4``, ``bjt.equation10.repaired``, ``bjt.lemma5.repaired``.
 
+    Parameters
+    ----------
+    f
+        A Boolean or real oracle.
+    parameters
+        The sizes of the run. Their class's ``at`` gives those that carry the guarantee.
+    coins
+        The random choices, as ``parameters.draw`` gives them.
+
+    Returns
+    -------
+    frozenset[int]
+        The frequencies listed, each an integer whose bit i stands for variable i.
+
+    Raises
+    ------
+    ParameterError
+        If the oracle, the sizes and the coins do not fit each other.
+    LimitError
+        Before any query, if the run needs more than ``QUERY_LIMIT``.
+
+    Examples
+    --------
     >>> from dnflearn import Oracle
     >>> f = Oracle.boolean(lambda X: X[:, 0] ^ X[:, 2], n=3)
     >>> small = Figure4(n=3, k=2, t=1, rounds=1, cutoff=Fraction(2, 3), quorum=1)

@@ -26,6 +26,29 @@ def kushilevitz_mansour(
     sample, so the queries are fixed in advance and grow about as ``n / theta ** 3``.
     Claims: ``khardon.item3``, ``fourier.prefix_weight``.
 
+    Parameters
+    ----------
+    f
+        A Boolean or real oracle.
+    parameters
+        The sizes of the run. Their class's ``at`` gives those that carry the guarantee.
+    coins
+        The random choices, as ``parameters.draw`` gives them.
+
+    Returns
+    -------
+    frozenset[int]
+        The frequencies listed, each an integer whose bit i stands for variable i.
+
+    Raises
+    ------
+    ParameterError
+        If the oracle, the sizes and the coins do not fit each other.
+    LimitError
+        Before any query, if the run needs more than ``QUERY_LIMIT``.
+
+    Examples
+    --------
     >>> from dnflearn import Coins, Oracle
     >>> f = Oracle.boolean(lambda X: X[:, 0] ^ X[:, 2], n=3)
     >>> parameters = KushilevitzMansour.at(3, theta=1, delta=0.1)

@@ -16,6 +16,29 @@ from dnflearn.papers.parameters.base import admit_estimate
 def estimate(f: ScalarOracle, T: Sample, S: Sequence[int]) -> list[Fraction]:
     """Return the mean of ``f * chi_a`` over T for each a in S (line 3), in ``len(T)`` queries.
 
+    Parameters
+    ----------
+    f
+        A Boolean or real oracle.
+    T
+        The points to ask.
+    S
+        The frequencies, each an integer whose bit i stands for variable i.
+
+    Returns
+    -------
+    list[Fraction]
+        The estimates, in the order of S.
+
+    Raises
+    ------
+    ParameterError
+        If the oracle, the sizes and the coins do not fit each other.
+    LimitError
+        Before any query, if the run needs more than ``QUERY_LIMIT``.
+
+    Examples
+    --------
     >>> from dnflearn import Oracle
     >>> f = Oracle.boolean(lambda X: X[:, 0] & X[:, 1], n=2)
     >>> estimate(f, Sample.of([0, 1, 3], n=2), S=[0b00, 0b10])
@@ -38,6 +61,31 @@ def figure2(f: ScalarOracle, parameters: Figure2, T: Sample, S: Sequence[int]) -
     answer from theta/3 up, which is false, and sizes T without regard to S.
     Claim: ``bjt.figure2.repaired``.
 
+    Parameters
+    ----------
+    f
+        A Boolean or real oracle.
+    parameters
+        The sizes of the run. Their class's ``at`` gives those that carry the guarantee.
+    T
+        The points to ask.
+    S
+        The frequencies, each an integer whose bit i stands for variable i.
+
+    Returns
+    -------
+    int | None
+        That frequency, or None if none passes.
+
+    Raises
+    ------
+    ParameterError
+        If the oracle, the sizes and the coins do not fit each other.
+    LimitError
+        Before any query, if the run needs more than ``QUERY_LIMIT``.
+
+    Examples
+    --------
     >>> from dnflearn import Oracle
     >>> f = Oracle.boolean(lambda X: X[:, 1], n=2)
     >>> figure2(f, Figure2(n=2, size=4, cutoff=Fraction(2, 3)), Sample.of(range(4), 2), [1, 2, 3])

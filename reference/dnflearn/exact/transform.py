@@ -41,6 +41,23 @@ def walsh_hadamard(values: _Nested | Numbers) -> Sequence[object]:
     anything else Fractions; a float stands for its exact binary value. The claims
     ``fourier.inversion`` and ``fourier.parseval`` check it.
 
+    Parameters
+    ----------
+    values
+        Numbers, with ``2 ** n`` of them along the last axis.
+
+    Returns
+    -------
+    Sequence[object]
+        The transform, in the same shape.
+
+    Raises
+    ------
+    ParameterError
+        If the length is not a power of two.
+
+    Examples
+    --------
     >>> walsh_hadamard([[1, 1, 1, -1], [1, 0, 0, 0]])
     [[2, 2, 2, -2], [1, 1, 1, 1]]
     """
@@ -63,6 +80,25 @@ def table_spectrum(table: Table, at_least: Number = 0) -> dict[Frequency, Fracti
     are read as they are. The integers 0 and 1 alone could be either, and raise `ParameterError`:
     give booleans or floats. The frequencies come in the order of their indices.
 
+    Parameters
+    ----------
+    table
+        A known Boolean function, or a list of ``2 ** n`` booleans or numbers.
+    at_least
+        The least magnitude to list.
+
+    Returns
+    -------
+    dict[Frequency, Fraction]
+        The exact coefficient of each frequency listed.
+
+    Raises
+    ------
+    ParameterError
+        If the length is not a power of two, or the values could be read in both ways.
+
+    Examples
+    --------
     >>> table_spectrum([False, True, True, False])
     {(0, 1): Fraction(1, 1)}
     """

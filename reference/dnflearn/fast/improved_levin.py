@@ -16,7 +16,20 @@ from dnflearn.papers.parameters import Figure3
 
 
 def figure3(f: ScalarOracle, parameters: Figure3, coins: Round) -> frozenset[int]:
-    """Return what `dnflearn.exact.figure3` does."""
+    """Return what `dnflearn.exact.figure3` does.
+
+    Parameters
+    ----------
+    f, parameters, coins
+        As in the exact version, which also says what is returned and raised.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> f, sizes = dl.Oracle.boolean(lambda X: X[:, 1], n=3), Figure3.at(3, theta=1)
+    >>> 0b010 in figure3(f, sizes, sizes.draw(dl.Coins(0)))
+    True
+    """
     parameters.admit(f, coins, QUERY_LIMIT)
     flips = SignFlips(f, coins)
     for shifts in flips.batches():

@@ -13,7 +13,20 @@ from dnflearn.papers.parameters import Figure1
 
 
 def figure1(f: ScalarOracle, parameters: Figure1, R: Matrix) -> frozenset[int]:
-    """Return what `dnflearn.exact.figure1` does."""
+    """Return what `dnflearn.exact.figure1` does.
+
+    Parameters
+    ----------
+    f, parameters, R
+        As in the exact version, which also says what is returned and raised.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> f, sizes = dl.Oracle.boolean(lambda X: X[:, 1], n=3), Figure1.at(3, theta=1)
+    >>> 0b010 in figure1(f, sizes, sizes.draw(dl.Coins(0)))
+    True
+    """
     parameters.admit(f, R, QUERY_LIMIT)
     n = parameters.n
     Y = Subspace(R, n)

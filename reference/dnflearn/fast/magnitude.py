@@ -17,7 +17,20 @@ from dnflearn.papers.parameters import Figure4
 
 
 def figure4(f: ScalarOracle, parameters: Figure4, coins: tuple[Round, ...]) -> frozenset[int]:
-    """Return what `dnflearn.exact.figure4` does."""
+    """Return what `dnflearn.exact.figure4` does.
+
+    Parameters
+    ----------
+    f, parameters, coins
+        As in the exact version, which also says what is returned and raised.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> f, sizes = dl.Oracle.boolean(lambda X: X[:, 1], n=2), Figure4.at(2, theta=1, delta=0.5)
+    >>> figure4(f, sizes, sizes.draw(dl.Coins(0)))
+    frozenset({2})
+    """
     parameters.admit(f, coins, QUERY_LIMIT)
     L = Counter(a for drawn in coins for a in one_round(f, parameters, drawn))
     return frozenset(a for a, count in L.items() if count >= parameters.quorum)

@@ -24,7 +24,21 @@ from dnflearn.papers.parameters.prefix import MAX_STEP
 def kushilevitz_mansour(
     f: ScalarOracle, parameters: KushilevitzMansour, coins: tuple[Level, ...]
 ) -> frozenset[int]:
-    """Return what `dnflearn.exact.kushilevitz_mansour` does."""
+    """Return what `dnflearn.exact.kushilevitz_mansour` does.
+
+    Parameters
+    ----------
+    f, parameters, coins
+        As in the exact version, which also says what is returned and raised.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> f = dl.Oracle.boolean(lambda X: X[:, 1], n=3)
+    >>> sizes = KushilevitzMansour.at(3, theta=1, delta=0.1)
+    >>> kushilevitz_mansour(f, sizes, sizes.draw(dl.Coins(0)))
+    frozenset({2})
+    """
     parameters.admit(f, coins, QUERY_LIMIT)
     unit = parameters.unit if isinstance(f, RealOracle) else Fraction(1)
     live = [0]

@@ -20,7 +20,20 @@ from dnflearn.papers.parameters.base import admit_estimate
 
 
 def estimate(f: ScalarOracle, T: Sample, S: Sequence[int]) -> list[Fraction]:
-    """Return what `dnflearn.exact.estimate` does."""
+    """Return what `dnflearn.exact.estimate` does.
+
+    Parameters
+    ----------
+    f, T, S
+        As in the exact version, which also says what is returned and raised.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> f = dl.Oracle.boolean(lambda X: X[:, 1], n=2)
+    >>> estimate(f, Sample.of(range(4), n=2), S=[0b01, 0b10])
+    [Fraction(0, 1), Fraction(1, 1)]
+    """
     admit_estimate(f, T, S, QUERY_LIMIT)
     batches, masks = T.batches(max(1, BATCH_WORDS // word_count(T.n))), from_integers(S, T.n)
     parts = (sums for points in batches for sums in _exact_sums(f.values(points), points, masks))
@@ -43,7 +56,21 @@ def _exact_sums(values: Values, points: Packed, S: Packed) -> list[NDArray[np.ge
 
 
 def figure2(f: ScalarOracle, parameters: Figure2, T: Sample, S: Sequence[int]) -> int | None:
-    """Return what `dnflearn.exact.figure2` does."""
+    """Return what `dnflearn.exact.figure2` does.
+
+    Parameters
+    ----------
+    f, parameters, T, S
+        As in the exact version, which also says what is returned and raised.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> f = dl.Oracle.boolean(lambda X: X[:, 1], n=2)
+    >>> sizes = Figure2.at(2, theta=1, delta=0.1, candidates=3)
+    >>> figure2(f, sizes, sizes.draw(dl.Coins(0)), S=[1, 2, 3])
+    2
+    """
     parameters.admit(f, T, QUERY_LIMIT)
     estimates = zip(S, estimate(f, T, S), strict=True)
     return next((a for a, value in estimates if abs(value) >= parameters.cutoff), None)

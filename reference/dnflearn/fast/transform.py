@@ -43,6 +43,23 @@ def walsh_hadamard(values: object) -> NDArray[np.generic]:
     Floats keep their type and are rounded as usual. Integers are exact whatever their size: the
     result is int64, or holds Python integers if a sum does not fit. Fractions stay Fractions.
 
+    Parameters
+    ----------
+    values
+        Numbers, with ``2 ** n`` of them along the last axis.
+
+    Returns
+    -------
+    array
+        The transform, in the same shape.
+
+    Raises
+    ------
+    ParameterError
+        If the length is not a power of two.
+
+    Examples
+    --------
     >>> walsh_hadamard([[1, 1, 1, -1], [1, 0, 0, 0]]).tolist()
     [[2, 2, 2, -2], [1, 1, 1, 1]]
     >>> walsh_hadamard([2**62, 2**62]).tolist()
@@ -194,6 +211,25 @@ def real_sums(rows: NDArray[np.generic]) -> Floats:
 def table_spectrum(table: Table, at_least: Number = 0) -> dict[Frequency, Fraction]:
     """Return what `dnflearn.exact.table_spectrum` does, exactly, for floats too.
 
+    Parameters
+    ----------
+    table
+        A known Boolean function, or a list of ``2 ** n`` booleans or numbers.
+    at_least
+        The least magnitude to list.
+
+    Returns
+    -------
+    dict[Frequency, Fraction]
+        The exact coefficient of each frequency listed.
+
+    Raises
+    ------
+    ParameterError
+        As the exact version does.
+
+    Examples
+    --------
     >>> table_spectrum([0.5, 0.25], at_least=0.25)
     {(): Fraction(3, 8)}
     """

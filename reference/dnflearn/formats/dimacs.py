@@ -22,7 +22,30 @@ _TERM = re.compile(r"([+-]?[0-9]+\s+)+0")
 
 
 def read_dimacs(path: FilePath) -> DNF | CNF:
-    """Read a ``p dnf`` or ``p cnf`` file. Its variable 1 becomes variable 0."""
+    """Read a ``p dnf`` or ``p cnf`` file. Its variable 1 becomes variable 0.
+
+    Parameters
+    ----------
+    path
+        The file.
+
+    Returns
+    -------
+    DNF | CNF
+        The formula.
+
+    Raises
+    ------
+    FormatError
+        If the file is damaged or of another format. The message gives the place.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> write_dimacs(dl.parse_formula("a & ~b | c"), "f.dnf")
+    >>> print(read_dimacs("f.dnf"))
+    a & ~b | c
+    """
     return read_noted(parse_dimacs, path)
 
 
@@ -137,5 +160,24 @@ def write_dimacs(formula: Formulas, path: FilePath) -> None:
 
     Under any other ending, a `CNF` stays one and all else becomes a DNF. Changing the form
     multiplies the formula out, and raises `LimitError` past 20 million literals.
+
+    Parameters
+    ----------
+    formula
+        A formula, or a result that holds one.
+    path
+        The file.
+
+    Raises
+    ------
+    ParameterError
+        If it has several outputs, or cannot be written as terms.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> write_dimacs(dl.parse_formula("a & ~b | c"), "f.dnf")
+    >>> read_dimacs("f.dnf").size
+    2
     """
     write_text(path, dimacs_text(formula, Path(path).suffix[1:].lower()))

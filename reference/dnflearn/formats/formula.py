@@ -49,6 +49,25 @@ def parse_formula(text: str, names: Sequence[str] | Features | None = None) -> D
     With `Features` for names, or with conditions such as ``role in {admin, owner}`` and
     ``amount <= 5000``, the result is `Rules`.
 
+    Parameters
+    ----------
+    text
+        The formula, such as ``"a & ~b | c"``.
+    names
+        The variables in order, or `Features`.
+
+    Returns
+    -------
+    DNF | Rules
+        A `DNF` over bits, or `Rules` over features.
+
+    Raises
+    ------
+    FormatError
+        If the text is not a formula. The message gives the place.
+
+    Examples
+    --------
     >>> d = parse_formula("req[3] and not (busy or !ready)")
     >>> d, d.names
     (<DNF req[3] & ~busy & ready>, ('req[3]', 'busy', 'ready'))
@@ -68,6 +87,28 @@ def read_formulas(path: FilePath) -> Circuit[DNF]:
     """Read a file that holds one formula, or lines ``name = formula``, one for each output.
 
     A first line ``inputs: a, b, c`` fixes the variables and their order.
+
+    Parameters
+    ----------
+    path
+        The file.
+
+    Returns
+    -------
+    Circuit[DNF]
+        A `DNF` for each output.
+
+    Raises
+    ------
+    FormatError
+        If the file is damaged or of another format. The message gives the place.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> write_formulas(dl.parse_formula("a & ~b | c"), "f.txt")
+    >>> print(read_formulas("f.txt")[0])
+    a & ~b | c
     """
     return read_noted(parse_formulas, path)
 
@@ -230,5 +271,25 @@ def formulas_text(formulas: Formulas) -> str:
 
 
 def write_formulas(formulas: Formulas, path: FilePath) -> None:
-    """Write one formula, or one for each output, as text."""
+    """Write one formula, or one for each output, as text.
+
+    Parameters
+    ----------
+    formulas
+        A formula, a `Circuit` of them, or a result that holds either.
+    path
+        The file.
+
+    Raises
+    ------
+    ParameterError
+        If it cannot be written as formulas.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> write_formulas(dl.parse_formula("a & ~b | c"), "f.txt")
+    >>> print(read_formulas("f.txt")[0])
+    a & ~b | c
+    """
     write_text(path, formulas_text(formulas))

@@ -38,6 +38,28 @@ def read_pla(path: FilePath) -> Circuit[DNF | PartialFunction]:
 
     A point that is listed both as a don't-care and with a value has that value. One that is both
     ON and OFF raises `FormatError`.
+
+    Parameters
+    ----------
+    path
+        The file.
+
+    Returns
+    -------
+    Circuit[DNF | PartialFunction]
+        A function for each output.
+
+    Raises
+    ------
+    FormatError
+        If the file is damaged or of another format. The message gives the place.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> write_pla(dl.parse_formula("a & ~b | c"), "f.pla")
+    >>> print(read_pla("f.pla")[0])
+    a & ~b | c
     """
     return read_noted(parse_pla, path)
 
@@ -261,5 +283,27 @@ def _sets(f: BooleanFunction, with_off: bool) -> dict[str, Cover]:
 
 
 def write_pla(formulas: Formulas, path: FilePath) -> None:
-    """Write one formula, or one for each output, as a PLA file."""
+    """Write one formula, or one for each output, as a PLA file.
+
+    Parameters
+    ----------
+    formulas
+        A formula, a `Circuit` of them, or a result that holds either.
+    path
+        The file.
+
+    Raises
+    ------
+    ParameterError
+        If it cannot be written as terms.
+    LimitError
+        If the file would be too large.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> write_pla(dl.parse_formula("a & ~b | c"), "f.pla")
+    >>> read_pla("f.pla").names
+    ('a', 'b', 'c')
+    """
     write_text(path, pla_text(formulas))

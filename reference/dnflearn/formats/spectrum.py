@@ -62,5 +62,27 @@ def spectrum_text(spectrum: Spectrum, delimiter: str = ",") -> str:
 
 
 def write_spectrum(spectrum: Spectrum, path: FilePath) -> None:
-    """Write coefficients as a CSV file, or with tabs as ``.tsv``, largest magnitude first."""
+    """Write coefficients as a CSV file, or with tabs as ``.tsv``, largest magnitude first.
+
+    Parameters
+    ----------
+    spectrum
+        A result of `heavy_coefficients`, a polynomial, or a dict from frequencies to numbers.
+    path
+        The file.
+
+    Raises
+    ------
+    ParameterError
+        If it is none of those.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> write_spectrum({(): 0.25, (0, 2): -0.5}, "f.csv")
+    >>> print(Path("f.csv").read_text(), end="")
+    coefficient,degree,indices,variables
+    -0.5,2,0 2,x0 x2
+    0.25,0,,
+    """
     write_text(path, spectrum_text(spectrum, "\t" if str(path).lower().endswith(".tsv") else ","))

@@ -26,7 +26,27 @@ def stored_document(item: Storable) -> Document:
 
 
 def save(item: Storable, path: FilePath) -> None:
-    """Save a result, hypothesis, circuit or polynomial so that `load` gives back an equal one."""
+    """Save a result, hypothesis, circuit or polynomial so that `load` gives back an equal one.
+
+    Parameters
+    ----------
+    item
+        What to save.
+    path
+        The JSON file to write.
+
+    Raises
+    ------
+    ParameterError
+        If the item is of a kind that cannot be saved.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> save(dl.parse_formula("a & ~b"), "f.json")
+    >>> load("f.json")
+    <DNF a & ~b>
+    """
     write_text(path, json.dumps(stored_document(item), allow_nan=False) + "\n")
 
 
@@ -35,7 +55,32 @@ def load(path: FilePath) -> Storable: ...
 @overload
 def load(path: FilePath, kind: type[_Item]) -> _Item: ...
 def load(path: FilePath, kind: type[object] = object) -> object:
-    """Load what `save` wrote. With ``kind``, such as `LearnResult`, anything else is refused."""
+    """Load what `save` wrote. With ``kind``, such as `LearnResult`, anything else is refused.
+
+    Parameters
+    ----------
+    path
+        The file.
+    kind
+        The class that the item must have.
+
+    Returns
+    -------
+    object
+        The result, hypothesis, circuit or polynomial. Loading runs no code from the file.
+
+    Raises
+    ------
+    FormatError
+        If the file is damaged, was not written by `save`, or holds another kind.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> save(dl.parse_formula("a & ~b"), "f.json")
+    >>> load("f.json", dl.DNF)
+    <DNF a & ~b>
+    """
     text = read_text(path)
     try:
         document = json.loads(text, object_hook=_with_its_class_imported)

@@ -32,7 +32,7 @@ _BAR_ROW = re.compile(
 def read_truth_table(
     path: FilePath, outputs: int | None = None
 ) -> Circuit[TruthTable | PartialFunction]:
-    """Read a table with a column for each input and then for each output, or ABC's ``.truth``.
+    r"""Read a table with a column for each input and then for each output, or ABC's ``.truth``.
 
     Parameters
     ----------
@@ -53,6 +53,13 @@ def read_truth_table(
     ------
     FormatError
         If a row is damaged, or a point is missing or has two values.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("f.csv").write_text("a,b,y\n0,x,0\n1,0,1\n1,1,0")
+    >>> read_truth_table("f.csv")["y"].values.tolist()
+    [False, True, False, False]
     """
     if os.fspath(path).lower().endswith(".truth"):
         return parse_bit_strings(read_text(path), path)

@@ -29,11 +29,27 @@ Output_co = TypeVar("Output_co", bound=BooleanFunction, covariant=True)
 class Circuit(Hypothesis, Sequence[Output_co], kind="circuit"):
     """A sequence of functions, one for each output. An output's name also serves as its index.
 
+    Parameters
+    ----------
+    outputs
+        Known Boolean functions over the same variables.
+    output_names
+        A name for each.
+
+    Raises
+    ------
+    ParameterError
+        If there is no output, or their variables differ.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> half_adder = Circuit([DNF(2, [{0: 1, 1: 0}, {0: 0, 1: 1}]), DNF(2, [{0: 1, 1: 1}])],
     ...                      ["sum", "carry"])
     >>> half_adder["carry"], half_adder.predict([[1, 1]]).tolist()
     (<DNF x0 & x1>, [[False, True]])
+    >>> half_adder.output_name(1), half_adder.output_number("sum")
+    ('carry', 0)
     """
 
     def __init__(
@@ -52,11 +68,28 @@ class Circuit(Hypothesis, Sequence[Output_co], kind="circuit"):
         self.output_names = validation.variable_names(output_names, len(self._outputs))
 
     def output_name(self, output: int) -> str:
-        """Return an output's name, which is ``y0``, ``y1``, ... if none was given."""
+        """Return an output's name, which is ``y0``, ``y1``, ... if none was given.
+
+        Parameters
+        ----------
+        output
+            The output's number.
+        """
         return f"y{output}" if self.output_names is None else self.output_names[output]
 
     def output_number(self, name: str) -> int:
-        """Return the number of the output that has a name."""
+        """Return the number of the output that has a name.
+
+        Parameters
+        ----------
+        name
+            The output's name.
+
+        Raises
+        ------
+        ParameterError
+            If no output has it.
+        """
         names = self.output_names or tuple(map(self.output_name, range(len(self))))
         if name not in names:
             raise ParameterError(f"no output is named {name!r}; give a name such as {names[0]!r}")

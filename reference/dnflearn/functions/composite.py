@@ -26,6 +26,18 @@ from dnflearn.functions.storable import (
 class Majority(BooleanFunction, kind="majority"):
     """True where more than half of its members are. B_Comb's members are votes of parities.
 
+    Parameters
+    ----------
+    members
+        One or more known Boolean functions over the same variables.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> literals = [DNF(3, [{i: 1}]) for i in range(3)]
     >>> Majority(literals).predict([[1, 0, 1], [0, 0, 1]]).tolist()
@@ -73,7 +85,30 @@ class Majority(BooleanFunction, kind="majority"):
 
 
 class Junta(BooleanFunction, kind="junta"):
-    """A function of ``n`` variables that gives those in ``variables``, in order, to ``inner``."""
+    """A function of ``n`` variables that gives those in ``variables``, in order, to ``inner``.
+
+    Parameters
+    ----------
+    inner
+        A known Boolean function of few variables.
+    variables
+        For each of its variables, the one among n that feeds it.
+    n
+        The number of variables.
+    names
+        The variables' names. By default they are ``x0``, ``x1``, ...
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> Junta(dl.DNF(1, [{0: 1}]), variables=[2], n=3).predict([[0, 0, 1]]).tolist()
+    [True]
+    """
 
     def __init__(
         self,

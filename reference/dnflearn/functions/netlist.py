@@ -106,7 +106,19 @@ class Netlist(Circuit[NetlistOutput], kind="netlist"):
 
     @staticmethod
     def of(circuit: Circuit[BooleanFunction]) -> Netlist:
-        """Build the gates of a circuit's outputs."""
+        """Build the gates of a circuit's outputs.
+
+        Parameters
+        ----------
+        circuit
+            A circuit of formulas, trees or other known functions.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> Netlist.of(Circuit([dl.DNF(3, [{0: 1, 1: 1, 2: 1}])])).size
+        2
+        """
         gates = Builder(circuit.n)
         graph = gates.graph([output.wired(gates, gates.inputs) for output in circuit])
         return Netlist(graph, circuit.names, circuit.output_names)

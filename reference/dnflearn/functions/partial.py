@@ -77,6 +77,13 @@ class PartialFunction(BooleanFunction, kind="partial"):
 
         That is how a file holds a sample. Any other function gives None. The ON points come first.
 
+        Returns
+        -------
+        tuple[Bits, Booleans] | None
+            The rows and their truth values, or None.
+
+        Examples
+        --------
         >>> X, y = PartialFunction(DNF(2, [{0: 1, 1: 1}]), off=DNF(2, [{0: 1, 1: 0}])).listed_rows()
         >>> X.tolist(), y.tolist()
         ([[1, 1], [1, 0]], [True, False])

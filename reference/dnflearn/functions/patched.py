@@ -16,7 +16,25 @@ from dnflearn.functions.storable import Document, to_document, typed
 
 
 class Patched(BooleanFunction, kind="patched"):
-    """Equal to ``inner``, except that it is the opposite wherever ``flips`` is true."""
+    """Equal to ``inner``, except that it is the opposite wherever ``flips`` is true.
+
+    Parameters
+    ----------
+    inner
+        A known Boolean function.
+    flips
+        The exceptions, over the same variables.
+
+    Raises
+    ------
+    ParameterError
+        If their variables differ.
+
+    Examples
+    --------
+    >>> Patched(DNF(2, [{0: 1}]), DNF(2, [{0: 1, 1: 1}])).predict([[1, 0], [1, 1]]).tolist()
+    [True, False]
+    """
 
     def __init__(self, inner: BooleanFunction, flips: DNF) -> None:
         super().__init__(inner.n, inner.names)
@@ -26,7 +44,21 @@ class Patched(BooleanFunction, kind="patched"):
 
     @staticmethod
     def at(inner: BooleanFunction, points: Bits) -> BooleanFunction:
-        """Return a function that differs from another at just these points."""
+        """Return a function that differs from another at just these points.
+
+        Parameters
+        ----------
+        inner
+            A known Boolean function.
+        points
+            An array with a row of zeros and ones for each exception.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> Patched.at(DNF(2, []), np.ones((1, 2), np.uint8)).predict([[1, 0], [1, 1]]).tolist()
+        [False, True]
+        """
         terms = [dict(enumerate(row)) for row in np.unique(points, axis=0).tolist()]
         if isinstance(inner, DNF) and not inner.evaluate(points).any():
             return DNF(inner.n, [*inner.terms, *terms], inner.names)

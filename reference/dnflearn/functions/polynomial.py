@@ -62,6 +62,23 @@ def character_sum(gates: Gates, weights: NDArray[_Scalar], bits: Bits) -> NDArra
 class SparsePolynomial(Hypothesis, Generic[Value], kind="polynomial"):
     """A sum of characters with float or Fraction coefficients. It serves as a real oracle.
 
+    Parameters
+    ----------
+    n
+        The number of variables.
+    coefficients
+        A number for each frequency, which is a tuple of variables. Its character is -1 where an odd
+        number of them are 1, and +1 elsewhere.
+    names
+        The variables' names. By default they are ``x0``, ``x1``, ...
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> p = SparsePolynomial(3, {(): 0.5, (0, 2): -0.25})
     >>> p.predict([[0, 0, 0], [1, 0, 0]]).tolist()
     [0.25, 0.75]
@@ -110,6 +127,13 @@ class SparsePolynomial(Hypothesis, Generic[Value], kind="polynomial"):
 
         For a function with values +1 and -1, this is the chance that flipping it changes the value.
 
+        Returns
+        -------
+        array of float
+            One for each variable.
+
+        Examples
+        --------
         >>> SparsePolynomial(3, {(0,): 0.5, (0, 1): -0.5}).influences().tolist()
         [0.5, 0.25, 0.0]
         """
@@ -122,6 +146,23 @@ class SparsePolynomial(Hypothesis, Generic[Value], kind="polynomial"):
         the results sum to p(all ones) - p(all zeros). With a point ``x``, it is worth the mean over
         the points that agree with ``x`` on its members, and they sum to p(x) less the mean.
 
+        Parameters
+        ----------
+        x
+            One point, as n zeros and ones.
+
+        Returns
+        -------
+        array of float
+            One for each variable.
+
+        Raises
+        ------
+        ParameterError
+            If ``x`` is not one point.
+
+        Examples
+        --------
         >>> p = SparsePolynomial(3, {(0,): 0.5, (0, 1): -0.5})
         >>> p.shapley_values().tolist(), p.shapley_values([1, 0, 0]).tolist()
         ([-1.0, 0.0, 0.0], [-0.25, 0.25, 0.0])
@@ -139,6 +180,13 @@ class SparsePolynomial(Hypothesis, Generic[Value], kind="polynomial"):
 
         It is a mean of what the two add together, beyond what they add apart.
 
+        Returns
+        -------
+        dict[Frequency, Value]
+            The value of each pair.
+
+        Examples
+        --------
         >>> SparsePolynomial(3, {(0,): 0.5, (0, 1): -0.5}).interactions()
         {(0, 1): -2.0}
         """
@@ -160,6 +208,15 @@ class SparsePolynomial(Hypothesis, Generic[Value], kind="polynomial"):
     def label(self, frequency: Frequency, most: int | None = None) -> str:
         """Return a frequency as an XOR of at most ``most`` names; the empty one is "(mean)".
 
+        Parameters
+        ----------
+        frequency
+            A tuple of variables.
+        most
+            The most names to show, or None for all.
+
+        Examples
+        --------
         >>> SparsePolynomial(4, {}, names=["a", "b", "c", "d"]).label((0, 1, 3), most=2)
         'a ^ b ^ ... (3 variables)'
         """

@@ -33,7 +33,20 @@ class Result(Storable):
 
     @abstractmethod
     def text(self, rows: int | None = SHOWN_ROWS) -> str:
-        """Return a summary with at most ``rows`` rows of detail; None shows them all."""
+        """Return a summary with at most ``rows`` rows of detail; None shows them all.
+
+        Parameters
+        ----------
+        rows
+            The most rows of detail, or None for all.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> result = dl.learn(dl.parse_formula("a & ~b | c"), 0.01, seed=0)
+        >>> "a & ~b" in result.text(rows=None), "a & ~b" in result.text(rows=0)
+        (True, False)
+        """
 
     def note(self) -> str | None:
         if getattr(getattr(self, "inner", self), "certified", True):

@@ -97,7 +97,30 @@ class Rules(BooleanFunction, kind="rules"):
         return self.predict(bits)
 
     def predict(self, X: Any) -> Booleans:
-        """Return its truth value on a dict of columns, a DataFrame, a list of dicts or an array."""
+        """Return its truth value on a dict of columns, a DataFrame, a list of dicts or an array.
+
+        Parameters
+        ----------
+        X
+            The rows, with a value for each feature.
+
+        Returns
+        -------
+        array of bool
+            One for each row.
+
+        Raises
+        ------
+        ParameterError
+            If a column is absent, or has a value that its feature does not take.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> rules = dl.parse_formula("amount <= 5", dl.Features({"amount": range(10)}))
+        >>> rules.predict({"amount": [3, 8]}).tolist(), rules.term_texts()
+        ([True, False], ['amount <= 5'])
+        """
         return covered(self.boxes, self.features.encode(X))
 
     def batch(self, X: Any) -> Columns:

@@ -49,18 +49,54 @@ class Storable(ABC):
 
     @abstractmethod
     def predict(self, X: ArrayLike) -> Values:
-        """Return its value on each row of an ``(m, n)`` array of zeros and ones."""
+        """Return its value on each row of an ``(m, n)`` array of zeros and ones.
+
+        Parameters
+        ----------
+        X
+            A row of n zeros and ones for each point.
+
+        Returns
+        -------
+        array
+            A truth value or a number for each row, or a row of them if there are several outputs.
+
+        Raises
+        ------
+        ParameterError
+            If the rows do not fit its variables.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> dl.parse_formula("a & ~b").predict([[1, 0], [1, 1]]).tolist()
+        [True, False]
+        """
 
     @abstractmethod
     def as_function(self) -> Hypothesis:
-        """Return the hypothesis that it is, or that it holds."""
+        """Return the hypothesis that it is, or that it holds.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> dl.learn(dl.parse_formula("a & ~b"), 0.01, seed=0).as_function()
+        <DNF a & ~b>
+        """
 
     def by_output(self) -> Sequence[Storable]:
         """Return its part for each output. With one output, that is itself."""
         return (self,)
 
     def note(self) -> str | None:
-        """Return the line of ASCII that its files must carry if it lacks a certificate."""
+        """Return the line of ASCII that its files must carry if it lacks a certificate.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> dl.learn(dl.parse_formula("a & ~b"), 0.01, seed=0).note() is None
+        True
+        """
         return self.inherited_note
 
     def fields(self) -> dict[str, object]:

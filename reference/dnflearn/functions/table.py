@@ -41,6 +41,20 @@ def table_size(n: int) -> int:
 class TruthTable(BooleanFunction, kind="table"):
     """The ``2 ** n`` truth values of a function; variable ``i`` is bit ``i`` of the index.
 
+    Parameters
+    ----------
+    values
+        A flat list of ``2 ** n`` booleans, or zeros and ones.
+    names
+        The variables' names. By default they are ``x0``, ``x1``, ...
+
+    Raises
+    ------
+    ParameterError
+        If the length is not a power of two, or a value is no truth value.
+
+    Examples
+    --------
     >>> TruthTable([0, 1, 0, 0]).predict([[1, 0], [0, 1]]).tolist()
     [True, False]
     """
@@ -63,7 +77,24 @@ class TruthTable(BooleanFunction, kind="table"):
 
     @staticmethod
     def of(function: BooleanFunction) -> TruthTable:
-        """Tabulate a known function. A table is returned as it is."""
+        """Tabulate a known function. A table is returned as it is.
+
+        Parameters
+        ----------
+        function
+            A known Boolean function.
+
+        Raises
+        ------
+        LimitError
+            If it has too many variables.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> TruthTable.of(dl.parse_formula("a & b")).values.tolist()
+        [False, False, False, True]
+        """
         if isinstance(function, TruthTable):
             return function
         values = np.empty(table_size(function.n), np.bool_)

@@ -33,6 +33,22 @@ MAX_LEAVES = 1 << 20  # Shared subtrees let a short description have exponential
 class DecisionTree(BooleanFunction, kind="tree"):
     """A decision tree, given as nested ``(variable, if_zero, if_one)`` with Boolean leaves.
 
+    Parameters
+    ----------
+    n
+        The number of variables.
+    root
+        A leaf, True or False, or ``(variable, if_zero, if_one)``.
+    names
+        The variables' names. By default they are ``x0``, ``x1``, ...
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> print(DecisionTree(3, (0, False, (2, True, False))).to_dnf())
     x0 & ~x2
     """

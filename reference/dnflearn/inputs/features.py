@@ -90,17 +90,46 @@ class Features:
         return math.prod(f.count + (f.missing and not isinstance(f, Category)) for f in self)
 
     def decode(self, points: Packed) -> Columns:
-        """Return points as a new ``{name: array of values}``."""
+        """Return points as a new ``{name: array of values}``.
+
+        Parameters
+        ----------
+        points
+            Points as `encode` gives them.
+
+        Examples
+        --------
+        >>> space = Features({"role": ["guest", "admin"]})
+        >>> space.decode(space.encode({"role": ["admin"]}))["role"].tolist()
+        ['admin']
+        """
         codes = np.asfortranarray(points)
         columns = Columns({f.name: f.decode(codes[:, j]) for j, f in enumerate(self)})
         columns.source = self, codes
         return columns
 
     def encode(self, rows: Any) -> Packed:
-        """Return the points of a mapping of columns, a DataFrame, a list of dicts or a 2-D array.
+        """Return rows in the form that the searches work on, with a code for each value.
 
-        Raises `ParameterError` for a value that its feature does not take, and for a column that
-        is absent or unknown.
+        Parameters
+        ----------
+        rows
+            A mapping of columns, a DataFrame, a list of dicts or a 2-D array.
+
+        Returns
+        -------
+        array of uint64
+            A row of codes for each point.
+
+        Raises
+        ------
+        ParameterError
+            For a value that its feature does not take, and for a column that is absent or unknown.
+
+        Examples
+        --------
+        >>> Features({"role": ["guest", "admin"]}).encode([{"role": "admin"}]).tolist()
+        [[1]]
         """
         columns = columns_of(rows, self.names, self.other_columns)
         return np.stack([f.encode(column) for f, column in zip(self, columns, strict=True)], axis=1)

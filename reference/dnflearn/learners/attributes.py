@@ -61,9 +61,25 @@ class Learner(Protocol[Result]):
 
 @dataclass(frozen=True, repr=False)
 class ProjectedResult(BooleanResult, Generic[Result], kind="projected"):
-    """A hypothesis over all the variables that depends on ``variables`` alone, each one relevant.
+    """What `attribute_efficient` returns: a hypothesis that depends on a few of the variables.
 
-    ``inner`` is the learner's own result over those, or None if the target looked constant.
+    Attributes
+    ----------
+    hypothesis
+        What was learned, over all the variables.
+    variables
+        Those that it depends on. Each was seen to matter.
+    inner
+        The learner's own result over those, or None if the target looked constant.
+    queries, random_bits
+        What the run spent.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> result = attribute_efficient(dl.learn, dl.DNF(500, [{7: 1, 400: 0}]), 0.1, seed=0)
+    >>> result.variables, result.hypothesis.n
+    ((7, 400), 500)
     """
 
     hypothesis: BooleanFunction
@@ -102,6 +118,29 @@ def search_queries(n: int, r: int, epsilon: Number, delta: Number) -> int:
     There are up to r + 1 rounds of two queries a pair, and r bisections. The text has r rounds.
     Claim: ``bjt.attribute_efficiency``.
 
+    Parameters
+    ----------
+    n
+        The number of variables.
+    r
+        The number of variables that matter.
+    epsilon
+        The share of all points on which the hypothesis may be wrong.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+
+    Returns
+    -------
+    int
+        The most queries.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> search_queries(1000, 5, 0.1, 0.01)
     2990
     """
@@ -171,6 +210,35 @@ def attribute_efficient(
     those of a learner that draws from the coins' generator, as `dnflearn.learn` does.
     Claim: ``bjt.attribute_efficiency``.
 
+    Parameters
+    ----------
+    learner
+        A function of ``(f, epsilon, delta, seed, max_queries)``, such as `dnflearn.learn`.
+    f
+        The target: a Boolean oracle or a known Boolean function.
+    epsilon
+        The share of all points on which the hypothesis may be wrong.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+    seed
+        An int or a NumPy generator, to repeat a run; None for fresh randomness.
+    max_queries
+        The most queries to make, those of the learner included.
+
+    Returns
+    -------
+    ProjectedResult[Result]
+        The hypothesis, the variables that matter, and the learner's own result.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+    LimitError
+        If a step would pass the limit on queries.
+
+    Examples
+    --------
     >>> from functools import partial
     >>> from dnflearn import DNF
     >>> from dnflearn.learners import ExactSearch, harmonic_sieve

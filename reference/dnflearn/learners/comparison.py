@@ -36,7 +36,24 @@ _Costs: TypeAlias = Figure1 | Figure2 | Figure3 | Figure4 | Figure5 | Kushilevit
 
 
 class Bound(NamedTuple):
-    """A row of the comparison. ``value`` is a quantity other than queries, which ``note`` names."""
+    """A row of the comparison. ``value`` is a quantity other than queries, which ``note`` names.
+
+    Attributes
+    ----------
+    group, name
+        The heading under which it stands, and what it is a bound for.
+    note
+        What the row means.
+    queries, random_bits
+        What the algorithm spends, or None where that does not apply.
+    value
+        The other quantity, if there is one.
+
+    Examples
+    --------
+    >>> compare_bounds(8, 4, 0.01, 0.5, 0.1)[0].name
+    'Lemma 1'
+    """
 
     group: str
     name: str
@@ -51,6 +68,33 @@ def compare_bounds(
 ) -> list[Bound]:
     """Return every bound for an s-term DNF over n variables, of which ``r``, or all, are relevant.
 
+    Parameters
+    ----------
+    n
+        The number of variables.
+    s
+        The most terms that the target has.
+    epsilon
+        The share of all points on which the hypothesis may be wrong.
+    theta
+        The magnitude from which a Fourier coefficient counts as heavy.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+    r
+        The number of variables that matter.
+
+    Returns
+    -------
+    list[Bound]
+        A row for each sample size, algorithm and lower bound.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> rows = {row.name: row.queries for row in compare_bounds(8, 4, 0.01, 0.5, 0.1)}
     >>> rows["Figure 1"], rows["Figure 3"], rows["Theorem 8"]
     (2048, 29952, 11)

@@ -22,6 +22,27 @@ def greedy_code(m: int, length: int, distance: int) -> list[tuple[int, ...]]:
     so the size is at least `gilbert_varshamov`. More than `MAX_WORDS` candidates are refused.
     Claim: ``bjt.lemma7``.
 
+    Parameters
+    ----------
+    m
+        The number of symbols.
+    length
+        The symbols in a word.
+    distance
+        The least number of places in which two words differ.
+
+    Returns
+    -------
+    list[tuple[int, ...]]
+        The words, in lexicographic order.
+
+    Raises
+    ------
+    LimitError
+        If there are too many candidates.
+
+    Examples
+    --------
     >>> greedy_code(3, 3, 3)
     [(0, 0, 0), (1, 1, 1), (2, 2, 2)]
     """
@@ -52,6 +73,25 @@ def addressed_dnf(word: Sequence[int], r: int) -> DNF:
     the function is there: 0 and 1 are the constants, and ``2 + 2 j + b`` means that variable
     ``t + j`` equals b. Claim: ``bjt.theorem8``.
 
+    Parameters
+    ----------
+    word
+        One symbol for each address.
+    r
+        The number of variables.
+
+    Returns
+    -------
+    DNF
+        The formula, with at most one term for each address.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> print(addressed_dnf([3, 1], 2))
     ~x0 & x1 | x0
     """
@@ -73,6 +113,29 @@ def hard_family(r: int, s: int, epsilon: Number) -> list[DNF]:
     BJT, proof of Theorem 8: the formulas of a greedy code of minimum distance ``4 epsilon s``.
     It needs ``s`` to be a power of two and ``epsilon < 1/4``. Claim: ``bjt.theorem8``.
 
+    Parameters
+    ----------
+    r
+        The number of variables.
+    s
+        The most terms in a formula.
+    epsilon
+        Half the least distance between two formulas.
+
+    Returns
+    -------
+    list[DNF]
+        The formulas.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+    LimitError
+        If the code has too many candidates.
+
+    Examples
+    --------
     >>> len(hard_family(4, 4, 0.1))
     168
     """

@@ -40,7 +40,25 @@ _MAX_LOGARITHM = 64  # The same limit, for a width or a number of terms that is 
 
 @dataclass(frozen=True, repr=False)
 class KhardonResult(BooleanResult, kind="khardon"):
-    """The estimated coefficients that were found at ``theta``, and the sign of their sum."""
+    """The estimated coefficients that were found at ``theta``, and the sign of their sum.
+
+    Attributes
+    ----------
+    hypothesis
+        The sign of the polynomial.
+    polynomial
+        The estimated coefficients.
+    theta
+        The magnitude from which they were sought.
+    queries
+        What the run spent.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> learn_sparse_exactly(dl.DNF(4, [{3: 1}]), t=1, seed=0).polynomial.coefficients[(3,)]
+    Fraction(1, 1)
+    """
 
     hypothesis: ParityThreshold
     polynomial: SparsePolynomial[Fraction]
@@ -76,6 +94,38 @@ def learn_sparse_approximation(
     premise too, which leaves nothing for the coefficients that are missed or misjudged, and the
     smaller threshold epsilon/t. Claims: ``khardon.theorem1``, ``khardon.item2.repaired``.
 
+    Parameters
+    ----------
+    f
+        The target: a Boolean oracle or a known Boolean function.
+    t
+        The most coefficients that are needed.
+    epsilon
+        The share of all points on which the hypothesis may be wrong.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+    seed
+        An int or a NumPy generator, to repeat a run; None for fresh randomness.
+    max_queries
+        The most queries to make. The backend's own limit applies too.
+
+    Returns
+    -------
+    KhardonResult
+        The hypothesis. If the premise is true, the guarantee holds except with probability
+        ``delta``.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+    LimitError
+        If a step would pass the limit on queries.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> f = DNF(10, [{0: 1}, dict.fromkeys(range(1, 10), 1)])
     >>> list(learn_sparse_approximation(f, t=1, epsilon=0.1, seed=0).polynomial.coefficients)
@@ -100,6 +150,36 @@ def learn_sparse_exactly(
     Khardon's Lemma 1, at theta = 1/t. The text has 1/(4t), which keeps the sum within 1/4 of f;
     within 1 is enough for its sign. Claim: ``khardon.lemma1``.
 
+    Parameters
+    ----------
+    f
+        The target: a Boolean oracle or a known Boolean function.
+    t
+        The most coefficients that are needed.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+    seed
+        An int or a NumPy generator, to repeat a run; None for fresh randomness.
+    max_queries
+        The most queries to make. The backend's own limit applies too.
+
+    Returns
+    -------
+    KhardonResult
+        The hypothesis. If the premise is true, the guarantee holds except with probability
+        ``delta``.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+    LimitError
+        If a step would pass the limit on queries.
+
+    Examples
+    --------
     >>> from dnflearn import DNF, exact
     >>> f = DNF(10, [{3: 1, 7: 0}])
     >>> exact.distance(f, learn_sparse_exactly(f, t=4, seed=0).hypothesis)
@@ -125,6 +205,38 @@ def learn_disjoint_dnf(
     at log2(2m/epsilon), is for 0/1 values; for +1/-1 it is at log2(8m/epsilon). Claims:
     ``khardon.theorem2``, ``khardon.norm``.
 
+    Parameters
+    ----------
+    f
+        The target: a Boolean oracle or a known Boolean function.
+    m
+        The most terms that the target has.
+    epsilon
+        The share of all points on which the hypothesis may be wrong.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+    seed
+        An int or a NumPy generator, to repeat a run; None for fresh randomness.
+    max_queries
+        The most queries to make. The backend's own limit applies too.
+
+    Returns
+    -------
+    KhardonResult
+        The hypothesis. If the premise is true, the guarantee holds except with probability
+        ``delta``.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+    LimitError
+        If a step would pass the limit on queries.
+
+    Examples
+    --------
     >>> from dnflearn import DNF, exact
     >>> f = DNF(4, [{0: 1, 1: 1}, {0: 0, 3: 0}])
     >>> exact.distance(f, learn_disjoint_dnf(f, m=2, epsilon=0.5, seed=0).hypothesis)
@@ -150,6 +262,38 @@ def learn_disjoint_dnf_exactly(
     Khardon's Theorem 3: Lemma 1 with t = ``m (2 ** width - 1) + 1``. The width is log2(n), rounded
     down, unless it is given. Claim: ``khardon.theorem3``.
 
+    Parameters
+    ----------
+    f
+        The target: a Boolean oracle or a known Boolean function.
+    m
+        The most terms that the target has.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+    width
+        The most literals in a term.
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+    seed
+        An int or a NumPy generator, to repeat a run; None for fresh randomness.
+    max_queries
+        The most queries to make. The backend's own limit applies too.
+
+    Returns
+    -------
+    KhardonResult
+        The hypothesis. If the premise is true, the guarantee holds except with probability
+        ``delta``.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+    LimitError
+        If a step would pass the limit on queries.
+
+    Examples
+    --------
     >>> from dnflearn import DNF, exact
     >>> f = DNF(4, [{0: 1, 1: 1}, {0: 0, 3: 0}])
     >>> exact.distance(f, learn_disjoint_dnf_exactly(f, m=2, seed=0).hypothesis)
@@ -179,6 +323,38 @@ def learn_few_term_dnf(
     text cuts the N conjunctions as in Theorem 2, but they overlap, so the cut here is at
     log2(8 N^2 / epsilon). Claims: ``khardon.theorem4.repaired``, ``khardon.norm``.
 
+    Parameters
+    ----------
+    f
+        The target: a Boolean oracle or a known Boolean function.
+    m
+        The most terms that the target has.
+    epsilon
+        The share of all points on which the hypothesis may be wrong.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+    seed
+        An int or a NumPy generator, to repeat a run; None for fresh randomness.
+    max_queries
+        The most queries to make. The backend's own limit applies too.
+
+    Returns
+    -------
+    KhardonResult
+        The hypothesis. If the premise is true, the guarantee holds except with probability
+        ``delta``.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+    LimitError
+        If a step would pass the limit on queries.
+
+    Examples
+    --------
     >>> from dnflearn import DNF, exact
     >>> f = DNF(4, [{0: 1, 1: 1}, {2: 0}])
     >>> exact.distance(f, learn_few_term_dnf(f, m=2, epsilon=0.5, seed=0).hypothesis)

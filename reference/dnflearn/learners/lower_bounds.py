@@ -22,6 +22,25 @@ def theorem6(class_size: int, delta: Number) -> int:
     is true too, is one less.
     Claims: ``bjt.theorem6``, ``bjt.theorem6.repaired``.
 
+    Parameters
+    ----------
+    class_size
+        The number of functions in the class.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+
+    Returns
+    -------
+    int
+        The lower bound.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> theorem6(1000, 0.1)
     10
     """
@@ -35,6 +54,27 @@ def gilbert_varshamov(m: int, length: int, distance: int) -> int:
     BJT, proof of Lemma 7: all words, divided by the volume of a ball. The ball here has radius
     ``distance - 1``, which suffices; the printed one is one wider. Claim: ``bjt.lemma7``.
 
+    Parameters
+    ----------
+    m
+        The number of symbols.
+    length
+        The symbols in a word.
+    distance
+        The least number of places in which two words differ.
+
+    Returns
+    -------
+    int
+        The number of words.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> gilbert_varshamov(4, 6, 3)
     27
     """
@@ -52,6 +92,27 @@ def code_size(m: int, length: int, c: Number) -> int:
     BJT, Lemma 7: ``(m ** (1 - c) / 2) ** length``, rounded up. `greedy_code` builds such a code.
     Claim: ``bjt.lemma7``.
 
+    Parameters
+    ----------
+    m
+        The number of symbols.
+    length
+        The symbols in a word.
+    c
+        The least share of places in which two words differ.
+
+    Returns
+    -------
+    int
+        The number of words.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> code_size(16, 4, 0.25)
     256
     """
@@ -73,6 +134,29 @@ def theorem8(r: int, s: int, epsilon: Number, delta: Number) -> int:
     ``2 ** t <= s``. The result is 0 where the theorem says nothing, as for ``epsilon >= 1/4``.
     Claims: ``bjt.theorem8``, ``bjt.theorem8.count``.
 
+    Parameters
+    ----------
+    r
+        The number of variables.
+    s
+        The most terms that the target has.
+    epsilon
+        The share of all points on which the hypothesis may be wrong.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+
+    Returns
+    -------
+    int
+        The lower bound.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> theorem8(60, 32, 0.01, 0.01)
     178
     """

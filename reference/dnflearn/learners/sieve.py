@@ -35,10 +35,27 @@ MAX_TEST_WORDS = 1 << 25  # The final test's points are held in memory: 256 MiB.
 
 @dataclass(frozen=True, repr=False)
 class SieveResult(BooleanResult, kind="sieve"):
-    """A hypothesis, and what it cost.
+    """What `harmonic_sieve` returns: a hypothesis, and what it cost.
 
-    Except with probability delta, a ``certified`` one has an error below epsilon.
-    ``stages`` counts the calls of the weak learner.
+    Attributes
+    ----------
+    hypothesis
+        What was learned.
+    certified
+        Whether it passed the test. If so, its error is below epsilon, except with probability
+        delta.
+    queries, random_bits
+        What the run spent.
+    stages
+        The number of calls of the weak learner.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> f, weak = dl.DNF(3, [{0: 1}]), dl.learners.ExactSearch()
+    >>> result = harmonic_sieve(f, s=1, epsilon=0.1, weak=weak, seed=0)
+    >>> result.certified, result.stages
+    (True, 1)
     """
 
     hypothesis: BooleanFunction
@@ -61,7 +78,27 @@ class SieveResult(BooleanResult, kind="sieve"):
 
 @dataclass(frozen=True)
 class SievePlan:
-    """The sizes of a run: its boosters, each step's share of delta, and the final test's points."""
+    """The sizes of a run: its boosters, each step's share of delta, and the final test's points.
+
+    Attributes
+    ----------
+    n
+        The number of variables.
+    weak
+        The weak learner.
+    outer, inner
+        The boosters' schedules. Only ``"comb"`` has an outer one.
+    step_delta
+        The chance of failure that each step is allowed.
+    test_size, allowed
+        The points of the final test, and the most mistakes with which it is passed.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> SievePlan.at(10, 2, 0.1, 0.01, dl.learners.ExactSearch()).stages
+    185
+    """
 
     n: int
     weak: WeakLearner
@@ -82,6 +119,33 @@ class SievePlan:
     ) -> SievePlan:
         """Split delta: half among the steps, half among the hypotheses that two runs may test.
 
+        Parameters
+        ----------
+        n
+            The number of variables.
+        s
+            The most terms that the target has.
+        epsilon
+            The share of all points on which the hypothesis may be wrong.
+        delta
+            The chance of failure that is allowed, between 0 and 1.
+        weak
+            What finds each parity, such as ``Figure3Parity()`` or ``ExactSearch()``.
+        booster
+            ``"majority"`` or ``"comb"``.
+
+        Returns
+        -------
+        SievePlan
+            The plan. Making it asks no query.
+
+        Raises
+        ------
+        ParameterError
+            If an argument is of the wrong kind or out of range.
+
+        Examples
+        --------
         >>> from dnflearn.learners import ExactSearch
         >>> plan = SievePlan.at(10, s=2, epsilon=0.1, delta=0.01, weak=ExactSearch())
         >>> plan.stages, plan.test_size, plan.most_queries
@@ -146,6 +210,41 @@ def harmonic_sieve(
     proof does not cover that, so if no majority passes the test, a run on fresh samples follows.
     Claims: ``bjt.sieve``, ``bjt.comb``, ``bjt.sample_reuse``.
 
+    Parameters
+    ----------
+    f
+        The target: a Boolean oracle or a known Boolean function.
+    s
+        The most terms that the target has.
+    epsilon
+        The share of all points on which the hypothesis may be wrong.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+    weak
+        What finds each parity, such as ``Figure3Parity()`` or ``ExactSearch()``.
+    booster
+        ``"majority"`` or ``"comb"``.
+    shared_sample
+        Whether every stage uses the same coins.
+    seed
+        An int or a NumPy generator, to repeat a run; None for fresh randomness.
+    max_queries
+        The most queries to make. The backend's own limit applies too.
+
+    Returns
+    -------
+    SieveResult
+        The hypothesis, whether it is certified, and what it cost.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+    LimitError
+        If a step would pass the limit on queries.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> from dnflearn.learners import Figure1Parity
     >>> result = harmonic_sieve(DNF(3, [{0: 1, 2: 0}]), 1, 0.1, weak=Figure1Parity(), seed=0)

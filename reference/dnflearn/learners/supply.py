@@ -27,6 +27,29 @@ class Supply:
 
     While ``sharing`` is on, each `rewind` starts the same draws again (BJT 5.3). The figures'
     queries depend on their coins alone, so the same batches recur, and `recall` asks each once.
+
+    Parameters
+    ----------
+    oracle
+        The target.
+    seed
+        An int or a NumPy generator, to repeat a run; None for fresh randomness.
+    max_queries
+        The user's limit on queries, or None.
+    default
+        The backend's limit.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> supply = Supply(dl.Oracle.boolean(lambda X: X[:, 0], n=3), 0, None, default=100)
+    >>> supply.require(8, "two batches")
+    >>> points = dl.Coins(0).points(4, n=3)
+    >>> bool((supply.ask(points) == supply.recall(points)).all()), supply.queries
+    (True, 8)
+    >>> len(supply.draw(dl.figures.Figure1(n=3, k=2))), supply.random_bits
+    (2, 6)
+    >>> supply.rewind()
     """
 
     def __init__(
@@ -53,7 +76,20 @@ class Supply:
         return self.coins.spent - self._before[1]
 
     def require(self, queries: int, what: str) -> None:
-        """Refuse a step whose queries cannot fit. Shared ones may have been paid for already."""
+        """Refuse a step whose queries cannot fit. Shared ones may have been paid for already.
+
+        Parameters
+        ----------
+        queries
+            What the step needs.
+        what
+            Its name, for the message.
+
+        Raises
+        ------
+        LimitError
+            If they do not fit.
+        """
         self._afford(queries, 0 if self.sharing else self.queries, what)
 
     def _afford(self, queries: int, spent: int, what: str) -> None:
@@ -66,12 +102,34 @@ class Supply:
             )
 
     def ask(self, points: Packed) -> Signs:
-        """Return a Boolean target's values at some points."""
+        """Return a Boolean target's values at some points.
+
+        Parameters
+        ----------
+        points
+            Packed points, as `Coins.points` gives them.
+
+        Returns
+        -------
+        array of +1 and -1
+            +1 for false and -1 for true.
+        """
         self._afford(len(points), self.queries, "the next batch")
         return cast("Signs", self.oracle.values(points))
 
     def recall(self, points: Packed) -> Signs:
-        """Do the same, but while sharing, pay only for a batch that has not been asked before."""
+        """Do the same, but while sharing, pay only for a batch that has not been asked before.
+
+        Parameters
+        ----------
+        points
+            Packed points, as `Coins.points` gives them.
+
+        Returns
+        -------
+        array of +1 and -1
+            +1 for false and -1 for true.
+        """
         if not self.sharing:
             return self.ask(points)
         key = blake2b(points.tobytes(), digest_size=32).digest()
@@ -80,7 +138,13 @@ class Supply:
         return 1 - 2 * np.unpackbits(self._answers[key], count=len(points)).view(np.int8)
 
     def draw(self, parameters: Parameters[Drawn]) -> Drawn:
-        """Return coins for one run of a figure, independent of all since the last `rewind`."""
+        """Return coins for one run of a figure, independent of all since the last `rewind`.
+
+        Parameters
+        ----------
+        parameters
+            The figure's sizes.
+        """
         if not self.sharing:
             return parameters.draw(self.coins)
         self._taken[parameters] += 1

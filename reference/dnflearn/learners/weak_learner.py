@@ -28,7 +28,20 @@ from dnflearn.papers.sample_sizes import hoeffding_size
 
 
 class WeakLearner(OnBackend, ABC):
-    """What a booster calls. Subclass it, or `WeakParity`, to boost an algorithm of your own."""
+    """What a booster calls. Subclass it, or `WeakParity`, to boost an algorithm of your own.
+
+    Parameters
+    ----------
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> f = dl.DNF(4, [{2: 1}])
+    >>> dict(learn_weakly(f, weak=ExactSearch(), seed=0).weights)
+    {(2,): 1}
+    """
 
     ratio: int
     """The factor by which an answer's correlation may fall short of the best."""
@@ -40,11 +53,44 @@ class WeakLearner(OnBackend, ABC):
         """Return an h with ``E[g h]`` at least the largest coefficient over `ratio`, for |g| <= 1.
 
         None is allowed if every coefficient is below ``floor``. It may fail with probability delta.
+
+        Parameters
+        ----------
+        g
+            A real oracle: the target times the booster's weights.
+        floor
+            The magnitude below which a coefficient need not be found.
+        delta
+            The chance of failure that is allowed, between 0 and 1.
+        supply
+            The run's queries and coins.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> g = dl.Oracle.real(lambda X: X[:, 1] - 0.5, n=3, bound=1)
+        >>> ExactSearch().learn(g, Fraction(1, 4), Fraction(1, 10), Supply(g, 0, None, 100))
+        Parity(mask=2, sign=-1)
         """
 
     @abstractmethod
     def queries(self, n: int, floor: Fraction, delta: Fraction) -> int:
-        """Return the most queries that `learn` makes."""
+        """Return the most queries that `learn` makes.
+
+        Parameters
+        ----------
+        n
+            The number of variables.
+        floor
+            The magnitude below which a coefficient need not be found.
+        delta
+            The chance of failure that is allowed, between 0 and 1.
+
+        Examples
+        --------
+        >>> ExactSearch().queries(3, floor=Fraction(1, 4), delta=Fraction(1, 10))
+        8
+        """
 
 
 class GuessAndDouble(WeakLearner):
@@ -53,6 +99,18 @@ class GuessAndDouble(WeakLearner):
     No coefficient reached the theta before, so the answer is within ``2 c`` of the best. The
     printed first call, at theta = 1, is left out; its ``delta / 2`` pays for the estimate that
     chooses the sign, which the text omits. Claim: ``bjt.lemma3``.
+
+    Parameters
+    ----------
+    parity
+        The weak parity algorithm, such as ``Figure3Parity()``.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> weak = GuessAndDouble(ExactParity())
+    >>> dict(learn_weakly(dl.DNF(4, [{2: 1}]), weak=weak, seed=0).weights)
+    {(2,): 1}
     """
 
     def __init__(self, parity: WeakParity) -> None:
@@ -108,6 +166,13 @@ def _heaviest(f: ScalarOracle, backend: Backend) -> tuple[int, Fraction]:
 class ExactParity(WeakParity):
     """The heaviest frequency, from the whole truth table: ``2 ** n`` queries, and ``c`` is 1.
 
+    Parameters
+    ----------
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> majority = DNF(3, [{0: 1, 1: 1}, {0: 1, 2: 1}, {1: 1, 2: 1}])
     >>> ExactParity()(majority, theta=0.5), ExactParity()(majority, theta=0.6)
@@ -127,7 +192,20 @@ class ExactParity(WeakParity):
 
 
 class ExactSearch(WeakLearner):
-    """The best parity, from the whole truth table. It needs no guessing and never fails."""
+    """The best parity, from the whole truth table. It needs no guessing and never fails.
+
+    Parameters
+    ----------
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> f = dl.DNF(4, [{2: 1}])
+    >>> dict(learn_weakly(f, weak=ExactSearch(), seed=0).weights)
+    {(2,): 1}
+    """
 
     ratio = 1
 
@@ -165,6 +243,33 @@ def learn_weakly(
     ``1/2 - 1 / (4 c (2 s + 1))``, after at most ``ceil(log2(2 s + 1))`` calls of ``weak``. The text
     has "an Omega(1/s)-approximator" for this. Claim: ``bjt.lemma3``.
 
+    Parameters
+    ----------
+    f
+        The target: a Boolean oracle or a known Boolean function.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+    weak
+        What finds each parity, such as ``Figure3Parity()`` or ``ExactSearch()``.
+    seed
+        An int or a NumPy generator, to repeat a run; None for fresh randomness.
+    max_queries
+        The most queries to make. The backend's own limit applies too.
+
+    Returns
+    -------
+    ParityThreshold
+        A vote of one parity.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+    LimitError
+        If a step would pass the limit on queries.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> from dnflearn.learners import Figure3Parity
     >>> dict(learn_weakly(DNF(20, [{7: 0}]), weak=Figure3Parity(), seed=0).weights)

@@ -43,6 +43,20 @@ class WeakParity(OnBackend, ABC):
 
     Except with probability delta, it answers if some coefficient has magnitude at least theta, and
     any answer has magnitude at least ``theta / c``. Claim: ``bjt.weak_parity``.
+
+    Call it as ``weak(f, theta, delta=0.01, seed=None, max_queries=None)`` to get the frequency, or
+    None.
+
+    Parameters
+    ----------
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> Figure1Parity()(dl.DNF(2, [{1: 1}]), theta=1, seed=0)
+    (1,)
     """
 
     c: ClassVar[int]
@@ -67,14 +81,50 @@ class WeakParity(OnBackend, ABC):
         return None if mask is None else to_frequency(mask)
 
     def find(self, f: ScalarOracle, theta: Fraction, delta: Fraction, supply: Supply) -> int | None:
-        """Do the same inside a larger run, and give the frequency as a mask."""
+        """Do the same inside a larger run, and give the frequency as a mask.
+
+        Parameters
+        ----------
+        f
+            A Boolean or real oracle.
+        theta
+            The magnitude from which a Fourier coefficient counts as heavy.
+        delta
+            The chance of failure that is allowed, between 0 and 1.
+        supply
+            The run's queries and coins.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> f = dl.Oracle.boolean(lambda X: X[:, 1], n=3)
+        >>> Figure1Parity().find(f, Fraction(1), Fraction(1, 10), Supply(f, 0, None, 10**6))
+        2
+        """
         cost = self.queries(f.n, theta, delta, f.required_bound)
         supply.require(cost, f"{type(self).__name__} at theta = {theta}")
         return self._search(f, theta, delta, supply)
 
     @abstractmethod
     def queries(self, n: int, theta: Number, delta: Number, bound: Number = 1) -> int:
-        """Return the queries of a call, which depend on neither the target nor the coins."""
+        """Return the queries of a call, which depend on neither the target nor the coins.
+
+        Parameters
+        ----------
+        n
+            The number of variables.
+        theta
+            The magnitude from which a Fourier coefficient counts as heavy.
+        delta
+            The chance of failure that is allowed, between 0 and 1.
+        bound
+            The largest magnitude of the target's values, which is 1 for a Boolean target.
+
+        Examples
+        --------
+        >>> Figure1Parity().queries(8, theta=0.5, delta=0.1)
+        10905
+        """
 
     @abstractmethod
     def _search(
@@ -118,6 +168,22 @@ class _ListAndTest(WeakParity, Generic[_Lister]):
         """Return the figure's sizes, its number of runs, and the sizes of the test.
 
         The test is sized for the longest list possible, so no query depends on an answer.
+
+        Parameters
+        ----------
+        n
+            The number of variables.
+        theta
+            The magnitude from which a Fourier coefficient counts as heavy.
+        delta
+            The chance of failure that is allowed, between 0 and 1.
+        bound
+            The largest magnitude of the target's values, which is 1 for a Boolean target.
+
+        Examples
+        --------
+        >>> Figure1Parity().plan(8, theta=0.5, delta=0.1)[:2]
+        (Figure1(n=8, k=8), 5)
         """
         sizes, delta = self._sizes(n, theta, bound), validation.probability("delta", delta)
         runs = repetitions(self.miss, delta)
@@ -142,6 +208,13 @@ class Figure1Parity(_ListAndTest[Figure1]):
 
     It takes about ``n**2 / theta**2`` queries, up to logarithms, and ``c`` is 3.
 
+    Parameters
+    ----------
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+
+    Examples
+    --------
     >>> from dnflearn import DNF
     >>> Figure1Parity()(DNF(8, [{1: 1, 5: 0}, {1: 0, 5: 1}]), theta=0.5, seed=0)
     (1, 5)
@@ -160,6 +233,17 @@ class Figure3Parity(_ListAndTest[Figure3]):
     """The improved algorithm, repeated, and then the testing phase (BJT 4.3).
 
     It takes about ``n / theta**2`` queries, up to logarithms, and ``c`` is 3.
+
+    Parameters
+    ----------
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> Figure3Parity()(dl.DNF(2, [{1: 1}]), theta=1, delta=0.5, seed=0)
+    (1,)
     """
 
     miss, per_bucket = Fraction(3, 4), 1
@@ -176,6 +260,17 @@ class Figure5Parity(_ListAndTest[Figure5]):
 
     It takes about ``n / theta**2`` queries, up to logarithms, and ``c`` is 3. The testing phase
     spends n random bits on each of its points.
+
+    Parameters
+    ----------
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> Figure5Parity()(dl.DNF(2, [{1: 1}]), theta=1, delta=0.5, seed=0)
+    (1,)
     """
 
     miss, per_bucket = Fraction(1, 2), 2
@@ -215,6 +310,17 @@ class Figure4Parity(_ListOnly[Figure4]):
     """The least frequency that the magnitude test lists (BJT 4.4).
 
     It takes about ``n / theta**2`` queries, up to logarithms and a large constant, and ``c`` is 3.
+
+    Parameters
+    ----------
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> Figure4Parity()(dl.DNF(2, [{1: 1}]), theta=1, delta=0.5, seed=0)
+    (1,)
     """
 
     c = 3
@@ -230,6 +336,17 @@ class KushilevitzMansourParity(_ListOnly[KushilevitzMansour]):
     """The least frequency that the search over prefixes lists; the original Sieve's choice.
 
     ``c`` is 2. The guarantee is Khardon's item 3.
+
+    Parameters
+    ----------
+    backend
+        The module that does the arithmetic: ``dnflearn.fast`` or ``dnflearn.exact``.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> KushilevitzMansourParity()(dl.DNF(2, [{1: 1}]), theta=1, delta=0.5, seed=0)
+    (1,)
     """
 
     c = 2

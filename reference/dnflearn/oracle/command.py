@@ -24,12 +24,36 @@ _WORDS = {b"true": 1.0, b"false": 0.0}
 
 
 class Command:
-    """A program that reads a line of bits for each point and prints a line for each answer.
+    r"""A program that reads a line of bits for each point and prints a line for each answer.
 
     Variable 0 comes first on a line. An answer is a number, ``true`` or ``false``; with
     ``outputs``, it is that many bits. The program starts on first use, without a shell, and runs
     until `close` or the end of a ``with`` block; each parallel worker has its own copy. It is
     stopped if ``timeout`` seconds pass without an answer, or after its input has ended.
+
+    Parameters
+    ----------
+    argv
+        The program and its arguments, as a list or as one string.
+    outputs
+        The number of bits in an answer, if there are several.
+    timeout
+        The seconds to wait for an answer.
+
+    Raises
+    ------
+    OracleError
+        When it is called, if the program ends, stalls or prints something else.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> import sys
+    >>> first_bit = "import sys\nfor line in sys.stdin: print(line[0], flush=True)"
+    >>> program = Command([sys.executable, "-c", first_bit])
+    >>> dl.Oracle.boolean(program, n=2)([[1, 0], [0, 1]]).tolist()
+    [True, False]
+    >>> program.close()
     """
 
     point_by_point = True

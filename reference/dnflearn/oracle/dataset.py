@@ -58,7 +58,13 @@ class Dataset(Variables):
             raise ParameterError(f"row {blank.argmax()} has no label; drop the rows that have none")
 
     def bits(self) -> Bits:
-        """Return the rows as an array of zeros and ones, or raise `ParameterError`."""
+        """Return the rows as an array of zeros and ones, or raise `ParameterError`.
+
+        Examples
+        --------
+        >>> Dataset([[0, 1], [1, 0]], [True, False]).bits().tolist()
+        [[0, 1], [1, 0]]
+        """
         return self.table.bits()
 
     def __len__(self) -> int:

@@ -36,15 +36,37 @@ _WATCHED_VARIABLES = 16  # Up to here points recur often, and a table of them is
 class Oracle(Variables, ABC, Generic[Answer]):
     """A black box over ``n`` bits. Make one with `boolean`, `real` or `multi`; or see `over`.
 
-    The function gets a new ``(m, n)`` uint8 array on each call, of at most ``batch_size`` rows,
-    and may change or keep it. ``queries`` counts the rows that it has been given. ``names`` are
-    the variables' names, and ``label`` tells a journal which function this is.
-    ``deterministic=True`` is your word that a point always gets one answer, under that label in
-    every run. No point is then asked twice, and a journal's answers can support a certificate.
+    Call it on rows to get their answers; ``queries`` counts the rows that it has been given.
 
+    Parameters
+    ----------
+    fn
+        The black box. It gets a new ``(m, n)`` uint8 array on each call, and may change or keep it.
+    n
+        The number of variables.
+    names
+        The variables' names. By default they are ``x0``, ``x1``, ...
+    batch_size
+        The most rows in one call of ``fn``.
+    label
+        A name by which a journal knows this function.
+    deterministic
+        Your word that a point always gets one answer, under that label in every run. No point is
+        then asked twice, and a journal's answers can support a certificate.
+
+    Raises
+    ------
+    OracleError
+        When it is called, if ``fn`` gives the wrong number or kind of answers.
+
+    Examples
+    --------
     >>> f = Oracle.boolean(lambda X: X[:, 0] & X[:, 1], n=2)
     >>> f([[1, 1], [0, 1]]).tolist(), f.queries
     ([True, False], 2)
+    >>> import dnflearn as dl
+    >>> f.query(dl.Coins(0).points(5, n=2)).shape
+    (5,)
     """
 
     dtype: type[Answer]
@@ -94,7 +116,40 @@ class Oracle(Variables, ABC, Generic[Answer]):
         label: str | None = None,
         deterministic: bool = False,
     ) -> BooleanOracle:
-        """Wrap a function from a batch of m points to m booleans, or m values 0/1."""
+        """Wrap a function from a batch of m points to m booleans, or m values 0/1.
+
+        Parameters
+        ----------
+        fn
+            The black box. It gets an ``(m, n)`` array of zeros and ones, with a row for each point.
+        n
+            The number of variables.
+        names
+            The variables' names. By default they are ``x0``, ``x1``, ...
+        batch_size
+            The most rows in one call of ``fn``.
+        label
+            A name by which a journal knows this function.
+        deterministic
+            Your word that a point always gets one answer, under that label in every run.
+
+        Returns
+        -------
+        BooleanOracle
+            A target for `learn`, `explain` or `heavy_coefficients`.
+
+        Raises
+        ------
+        ParameterError
+            If an argument is of the wrong kind or out of range.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> f = Oracle.boolean(lambda X: X[:, 0] & X[:, 1], n=2, names=["a", "b"])
+        >>> print(dl.learn(f, epsilon=0.01, seed=0).hypothesis)
+        a & b
+        """
         return BooleanOracle(
             fn, n, names=names, batch_size=batch_size, label=label, deterministic=deterministic
         )
@@ -112,8 +167,38 @@ class Oracle(Variables, ABC, Generic[Answer]):
     ) -> RealOracle:
         """Wrap a function from a batch of m points to m reals.
 
-        ``bound`` is your word that no value is larger in magnitude. Without it a rare value could
-        be of any size, so no spectrum is certified short of reading the whole table.
+        Parameters
+        ----------
+        fn
+            The black box. It gets an ``(m, n)`` array of zeros and ones, with a row for each point.
+        n
+            The number of variables.
+        bound
+            Your word that no value is larger in magnitude. Without it a rare value could be of any
+            size, so no spectrum is certified short of reading the whole table.
+        names
+            The variables' names. By default they are ``x0``, ``x1``, ...
+        batch_size
+            The most rows in one call of ``fn``.
+        label
+            A name by which a journal knows this function.
+        deterministic
+            Your word that a point always gets one answer, under that label in every run.
+
+        Returns
+        -------
+        RealOracle
+            A target for `heavy_coefficients`, `approximate` or `shapley`.
+
+        Raises
+        ------
+        ParameterError
+            If an argument is of the wrong kind or out of range.
+
+        Examples
+        --------
+        >>> Oracle.real(lambda X: X.mean(axis=1), n=4, bound=1)([[1, 0, 0, 0]]).tolist()
+        [0.25]
         """
         oracle = RealOracle(
             fn, n, names=names, batch_size=batch_size, label=label, deterministic=deterministic
@@ -133,7 +218,40 @@ class Oracle(Variables, ABC, Generic[Answer]):
         label: str | None = None,
         deterministic: bool = False,
     ) -> MultiOracle:
-        """Wrap a function from a batch of m points to an ``(m, outputs)`` array of booleans."""
+        """Wrap a function from a batch of m points to an ``(m, outputs)`` array of booleans.
+
+        Parameters
+        ----------
+        fn
+            The black box. It gets an ``(m, n)`` array of zeros and ones, with a row for each point.
+        n
+            The number of variables.
+        outputs, output_names
+            The number of outputs, and their names.
+        names
+            The variables' names. By default they are ``x0``, ``x1``, ...
+        batch_size
+            The most rows in one call of ``fn``.
+        label
+            A name by which a journal knows this function.
+        deterministic
+            Your word that a point always gets one answer, under that label in every run.
+
+        Returns
+        -------
+        MultiOracle
+            A target for `learn_outputs`.
+
+        Raises
+        ------
+        ParameterError
+            If an argument is of the wrong kind or out of range.
+
+        Examples
+        --------
+        >>> Oracle.multi(lambda X: X[:, :2], n=3, outputs=2)([[1, 0, 0]]).tolist()
+        [[True, False]]
+        """
         oracle = MultiOracle(
             fn, n, names=names, batch_size=batch_size, label=label, deterministic=deterministic
         )
@@ -299,7 +417,13 @@ class Oracle(Variables, ABC, Generic[Answer]):
         return self.query(self.space.encode(X))
 
     def query(self, points: Packed) -> NDArray[Answer]:
-        """Return the answers on any number of packed points."""
+        """Return the answers on any number of packed points.
+
+        Parameters
+        ----------
+        points
+            Packed points, as `Coins.points` gives them.
+        """
         result = np.empty((len(points), *self.row_shape), self.dtype)
         for block in blocks(len(points), self.batch_size):
             self.queries += block.stop - block.start
@@ -331,7 +455,17 @@ class Oracle(Variables, ABC, Generic[Answer]):
 
 
 class BooleanOracle(Oracle[np.bool_]):
-    """An oracle with one truth value for each point. As a number, false is +1 and true is -1."""
+    """An oracle with one truth value for each point. As a number, false is +1 and true is -1.
+
+    Make one with `Oracle.boolean`, which describes the parameters.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> f = Oracle.boolean(lambda X: X[:, 0], n=2)
+    >>> f.exact_values([0b00, 0b01]), f.values(dl.Coins(0).points(5, n=2)).shape
+    ([1, -1], (5,))
+    """
 
     dtype: type[np.bool_] = np.bool_
 
@@ -339,17 +473,39 @@ class BooleanOracle(Oracle[np.bool_]):
         return answers.booleans(answer, shape)
 
     def values(self, points: Packed) -> NDArray[np.int8]:
-        """Return +1 or -1 for each packed point."""
+        """Return +1 or -1 for each packed point.
+
+        Parameters
+        ----------
+        points
+            Packed points, as `Coins.points` gives them.
+        """
         return 1 - 2 * self.query(points).view(np.int8)
 
     def exact_values(self, points: Iterable[int]) -> list[int]:
-        """Return +1 or -1 for each point given as an integer."""
+        """Return +1 or -1 for each point given as an integer.
+
+        Parameters
+        ----------
+        points
+            Integers, in which bit i is variable i.
+        """
         result: list[int] = self.values(from_integers(points, self.n)).tolist()
         return result
 
 
 class RealOracle(Oracle[np.float64]):
-    """An oracle with a real number in ``[-bound, bound]`` for each point."""
+    """An oracle with a real number in ``[-bound, bound]`` for each point.
+
+    Make one with `Oracle.real`, which describes the parameters.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> g = Oracle.real(lambda X: X[:, 0] / 2, n=2)
+    >>> g.exact_values([0b00, 0b01]), g.values(dl.Coins(0).points(5, n=2)).shape
+    ([Fraction(0, 1), Fraction(1, 2)], (5,))
+    """
 
     dtype: type[np.float64] = np.float64
 
@@ -357,16 +513,37 @@ class RealOracle(Oracle[np.float64]):
         return answers.reals(answer, shape, None if self.bound is None else float(self.bound))
 
     def values(self, points: Packed) -> Floats:
-        """Return the value at each packed point."""
+        """Return the value at each packed point.
+
+        Parameters
+        ----------
+        points
+            Packed points, as `Coins.points` gives them.
+        """
         return self.query(points)
 
     def exact_values(self, points: Iterable[int]) -> list[Fraction]:
-        """Return the exact binary value of the float at each point given as an integer."""
+        """Return the exact binary value of the float at each point given as an integer.
+
+        Parameters
+        ----------
+        points
+            Integers, in which bit i is variable i.
+        """
         return [Fraction(value) for value in self.query(from_integers(points, self.n)).tolist()]
 
 
 class MultiOracle(Oracle[np.bool_]):
-    """An oracle with a row of truth values for each point, which costs one query."""
+    """An oracle with a row of truth values for each point, which costs one query.
+
+    Make one with `Oracle.multi`, which describes the parameters.
+
+    Examples
+    --------
+    >>> f = Oracle.multi(lambda X: X[:, :2], n=3, outputs=2)
+    >>> f([[1, 0, 0]]).tolist(), f.queries
+    ([[True, False]], 1)
+    """
 
     dtype: type[np.bool_] = np.bool_
 

@@ -26,6 +26,23 @@ def pointwise(fn: PointFunction) -> Callable[[Any], list[NDArray[np.generic[obje
     The point is a new int64 array of zeros and ones, so that sums and differences do not wrap.
     For `Oracle.over` it is a dict of plain Python values.
 
+    Parameters
+    ----------
+    fn
+        A function from one point to its answer.
+
+    Returns
+    -------
+    Callable[[Any], list[NDArray[np.generic[object]]]]
+        A function from a batch of points to their answers, for an `Oracle`.
+
+    Raises
+    ------
+    ParameterError
+        If ``fn`` cannot be called.
+
+    Examples
+    --------
     >>> from dnflearn import Oracle
     >>> f = Oracle.boolean(pointwise(lambda x: x[0] - x[1] < 0), n=2)
     >>> f([[0, 1], [1, 0]]).tolist()

@@ -85,7 +85,20 @@ class Program:
         return [self._run(dict(zip(self.names, row, strict=True))) for row in rows]
 
     def command_line(self, point: Mapping[str, object]) -> tuple[list[str], dict[str, str]]:
-        """Return the arguments and the added environment with which a point is run."""
+        """Return the arguments and the added environment with which a point is run.
+
+        Parameters
+        ----------
+        point
+            The value of each input, by name.
+
+        Examples
+        --------
+        >>> program = Program(["make", "JOBS={jobs}"], ["jobs"])
+        >>> program.command_line({"jobs": 4})[0]
+        ['make', 'JOBS=4']
+        >>> program.close()
+        """
         given = {name: value for name, value in point.items() if not is_missing(value)}
         values = {name: _spelled(value) for name, value in given.items()}
         settings = [

@@ -40,7 +40,22 @@ class BudgetSpent(Exception):
 class Progress:
     """What a ``progress`` callback is told.
 
-    ``error`` is the latest estimate of the error, or None if there is none yet.
+    Attributes
+    ----------
+    queries
+        The queries so far.
+    stage
+        What the run is doing, in a few words.
+    error
+        The latest estimate of the error, or None if there is none yet.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> seen = []
+    >>> result = dl.learn(dl.DNF(30, [{0: 1}]), 0.01, seed=0, progress=seen.append)
+    >>> 0 < seen[-1].queries <= result.queries
+    True
     """
 
     queries: int

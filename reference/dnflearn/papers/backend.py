@@ -27,6 +27,12 @@ class Backend(Protocol):
 
     Each algorithm is a pure function of its oracle, parameters and coins. Both backends ask the
     same points and return the same result. One call may make ``QUERY_LIMIT`` queries.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> [backend.table_spectrum([False, True]) for backend in (dl.exact, dl.fast)]
+    [{(0,): Fraction(1, 1)}, {(0,): Fraction(1, 1)}]
     """
 
     QUERY_LIMIT: int

@@ -21,9 +21,26 @@ class LinearCode:
     Messages have ``n`` bits, and they and the words are integers. This class finds `distance` and
     `decode` by listing every word, for n up to 16; a subclass overrides both.
 
+    Parameters
+    ----------
+    n
+        The number of bits in a message.
+    rows
+        One integer of n bits for each bit of a word.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> code = LinearCode(2, [0b01, 0b10, 0b11] * 2)
     >>> code.length, code.distance, code.decode(code.encode(0b10) ^ 0b1000)
     (6, 4, 2)
+    >>> import numpy as np
+    >>> code.decode_many(np.array([[0, 1, 1, 0, 1, 0]], dtype=np.uint8))
+    frozenset({2})
     """
 
     def __init__(self, n: int, rows: Iterable[int]) -> None:
@@ -34,7 +51,13 @@ class LinearCode:
         self._columns = to_integers(pack(unpack(from_integers(self.rows, self.n), self.n).T))
 
     def encode(self, message: int) -> int:
-        """Return a message's word."""
+        """Return a message's word.
+
+        Parameters
+        ----------
+        message
+            An integer of n bits.
+        """
         bits = to_frequency(_vector("message", message, self.n))
         return reduce(xor, map(self._columns.__getitem__, bits), 0)
 
@@ -61,13 +84,25 @@ class LinearCode:
         return (self.distance - 1) // 2
 
     def decode(self, word: int) -> int | None:
-        """Return the message whose word is within `radius` of the one given, or None."""
+        """Return the message whose word is within `radius` of the one given, or None.
+
+        Parameters
+        ----------
+        word
+            An integer of ``length`` bits.
+        """
         word, radius = self._received(word), self.radius
         near = (a for a, other in enumerate(self._words) if (word ^ other).bit_count() <= radius)
         return next(near, None)
 
     def decode_many(self, words: Bits) -> frozenset[int]:
-        """Return the messages that `decode` finds among the rows of an array of bits."""
+        """Return the messages that `decode` finds among the rows of an array of bits.
+
+        Parameters
+        ----------
+        words
+            A row of ``length`` zeros and ones for each word.
+        """
         messages = map(self.decode, set(to_integers(pack(words))))
         return frozenset(message for message in messages if message is not None)
 

@@ -23,14 +23,40 @@ _BATCH_WORDS = 1 << 16  # 512 KiB: little memory, and enough to hide NumPy's cos
 
 
 class Round(NamedTuple):
-    """The coins of Figure 3, and of one round of Figure 4: a matrix and a multiset of shifts."""
+    """The coins of Figure 3, and of one round of Figure 4: a matrix and a multiset of shifts.
+
+    Attributes
+    ----------
+    R
+        The columns of the matrix, each an integer of n bits.
+    T
+        The shifts, each an integer of n bits.
+
+    Examples
+    --------
+    >>> Round(R=(0b011, 0b110), T=(0b100,)).T
+    (4,)
+    """
 
     R: Matrix
     T: tuple[int, ...]
 
 
 class Coset(NamedTuple):
-    """The coins of Figure 5: a matrix, and one shift that is added to every query."""
+    """The coins of Figure 5: a matrix, and one shift that is added to every query.
+
+    Attributes
+    ----------
+    R
+        The columns of the matrix, each an integer of n bits.
+    shift
+        An integer of n bits.
+
+    Examples
+    --------
+    >>> Coset(R=(0b011, 0b110), shift=0b100).shift
+    4
+    """
 
     R: Matrix
     shift: int
@@ -43,8 +69,23 @@ class Sample:
     Make one with `of` or `draw`. A large one is kept as a seed and made again, the same each
     time, as it is read, so it takes no memory.
 
+    Attributes
+    ----------
+    n
+        The number of variables.
+    size
+        The number of points.
+    free
+        The variables that are random.
+    source
+        The points as integers, or the seed that makes them.
+
+    Examples
+    --------
     >>> list(Sample.of([5, 0], n=3)), len(Sample.draw(Coins(0), 10**9, n=100))
     ([5, 0], 1000000000)
+    >>> [len(batch) for batch in Sample.of(range(5), n=3).batches(rows=2)]
+    [2, 2, 1]
     """
 
     n: int
@@ -54,7 +95,15 @@ class Sample:
 
     @staticmethod
     def of(points: Iterable[int], n: int) -> Sample:
-        """Return the sample that holds the given points."""
+        """Return the sample that holds the given points.
+
+        Parameters
+        ----------
+        points
+            Integers, in which bit i is variable i.
+        n
+            The number of variables.
+        """
         n = validation.variable_count(n)
         listed = tuple(validation.integer("a point", x) for x in points)
         require_vectors("the sample", listed, len(listed), n)
@@ -62,7 +111,19 @@ class Sample:
 
     @staticmethod
     def draw(coins: Coins, size: int, n: int, free: range | None = None) -> Sample:
-        """Draw ``size`` independent points, spending a bit on each of their free variables."""
+        """Draw ``size`` independent points, spending a bit on each of their free variables.
+
+        Parameters
+        ----------
+        coins
+            The source of the random bits.
+        size
+            The number of points.
+        n
+            The number of variables.
+        free
+            The variables that are random. By default, all.
+        """
         size, n = validation.integer("size", size), validation.variable_count(n)
         free = range(n) if free is None else free
         bits = size * len(free)
@@ -75,7 +136,13 @@ class Sample:
         return Sample(n, size, free, coins.bits(_SEED_BITS))
 
     def batches(self, rows: int | None = None) -> Iterator[Packed]:
-        """Yield the points, packed, ``rows`` at a time; the points do not depend on ``rows``."""
+        """Yield the points, packed, ``rows`` at a time; the points do not depend on ``rows``.
+
+        Parameters
+        ----------
+        rows
+            The most points in a batch. By default, as many as fit in a modest array.
+        """
         words = word_count(self.n)
         parts = blocks(self.size, rows or _BATCH_WORDS // words)
         if isinstance(self.source, tuple):

@@ -21,6 +21,17 @@ _SHOWN_VARIABLES = 40  # About as many as fit on a line or two; past that, print
 class Found(AbstractSet[Frequency]):
     """A set of frequencies over ``n`` variables, with what it cost. ``masks`` has them as ints.
 
+    Attributes
+    ----------
+    n
+        The number of variables.
+    masks
+        The frequencies as integers, in which bit i stands for variable i.
+    queries, random_bits
+        What the run spent.
+
+    Examples
+    --------
     >>> found = Found(3, frozenset({0b101}), queries=12, random_bits=6)
     >>> (0, 2) in found, found == {(0, 2)}, found
     (True, True, <{(0, 2)} from 12 queries and 6 random bits>)

@@ -38,11 +38,27 @@ class JustesenCode(LinearCode):
     ``K <= N / 2``. Two words differ in at least ``N - K + 1`` symbols, so `distance` is the sum of
     the smallest ``N - K + 1`` distances of the inner codes. Claim: ``bjt.justesen``.
 
+    Parameters
+    ----------
+    n
+        The number of bits in a message.
+    m
+        The number of bits in a symbol.
+
+    Raises
+    ------
+    LimitError
+        If the message is too long.
+
+    Examples
+    --------
     >>> code = JustesenCode(100)
     >>> code.length, code.radius
     (756, 64)
     >>> code.decode(code.encode(12345) ^ (1 << code.radius) - 1)
     12345
+    >>> JustesenCode.cached(100).length
+    756
     """
 
     def __init__(self, n: int, m: int | None = None) -> None:
@@ -64,7 +80,13 @@ class JustesenCode(LinearCode):
     @staticmethod
     @lru_cache(maxsize=8)
     def cached(n: int) -> JustesenCode:
-        """Return the default code for n bits, built once."""
+        """Return the default code for n bits, built once.
+
+        Parameters
+        ----------
+        n
+            The number of bits in a message.
+        """
         return JustesenCode(n)
 
     def _block(self, j: int, n: int) -> list[int]:

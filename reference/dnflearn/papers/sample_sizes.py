@@ -21,6 +21,27 @@ def hoeffding_size(accuracy: Number, delta: Number, width: Number = 2) -> int:
     The mean of m independent variables, each confined to an interval of length ``width``, is then
     off by ``accuracy`` or more with probability at most ``delta``. Claim: ``bjt.lemma1``.
 
+    Parameters
+    ----------
+    accuracy
+        How far the mean may be from its expectation.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+    width
+        The length of the interval that holds each variable.
+
+    Returns
+    -------
+    int
+        The size of the sample.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> hoeffding_size(0.1, 0.01)
     1060
     """
@@ -34,6 +55,27 @@ def chebyshev_size(accuracy: Number, delta: Number, variance: Number = 1) -> int
     The mean of m pairwise independent variables of the given variance is then off by
     ``accuracy`` or more with probability at most ``delta``. Claim: ``bjt.lemma2``.
 
+    Parameters
+    ----------
+    accuracy
+        How far the mean may be from its expectation.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+    variance
+        The variance of each variable.
+
+    Returns
+    -------
+    int
+        The size of the sample.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> chebyshev_size(0.1, 0.01)
     10000
     """
@@ -49,6 +91,27 @@ def lemma10_bound(m: int, mean: Number, variance: Number, dependence: Number) ->
     The m variables are +1 or -1 and pairwise ``dependence``-dependent, with one mean and
     variance. The mean must not be zero, which the text leaves out. Claim: ``bjt.lemma10``.
 
+    Parameters
+    ----------
+    m
+        The size of the sample.
+    mean, variance
+        Those of each variable.
+    dependence
+        How far any two variables may be from independent, as the paper defines it.
+
+    Returns
+    -------
+    Fraction
+        The bound.
+
+    Raises
+    ------
+    ParameterError
+        If the mean is 0, or an argument is out of range.
+
+    Examples
+    --------
     >>> lemma10_bound(100, mean=0.5, variance=0.75, dependence=0.0025)
     Fraction(7, 100)
     """

@@ -21,9 +21,20 @@ class SmallBias:
     non-zero polynomial p of degree below n, which is fair unless x is one of its roots.
     Claim: ``bjt.small_bias``.
 
+    Parameters
+    ----------
+    n
+        The number of bits that it makes.
+    m
+        Half the length of its seed.
+
+    Examples
+    --------
     >>> generator = SmallBias.at(1000, bias=0.01)
     >>> generator.seed_bits, generator.bias
     (34, Fraction(999, 131072))
+    >>> generator.vector(123_456_789) < 2**1000
+    True
     """
 
     n: int
@@ -35,7 +46,15 @@ class SmallBias:
 
     @staticmethod
     def at(n: int, bias: Number) -> SmallBias:
-        """Return the generator with the shortest seed whose `bias` is at most the one given."""
+        """Return the generator with the shortest seed whose `bias` is at most the one given.
+
+        Parameters
+        ----------
+        n
+            The number of bits to make.
+        bias
+            The most that the mean of a parity, as +1 and -1, may be from zero.
+        """
         roots = validation.variable_count(n) - 1
         size = roots / validation.probability("bias", bias)
         return SmallBias(n, ceil_log2(size) if roots else 1)
@@ -51,7 +70,13 @@ class SmallBias:
         return 2 * self.m
 
     def vector(self, seed: int) -> int:
-        """Return the n bits that a seed below ``2 ** seed_bits`` stands for."""
+        """Return the n bits that a seed below ``2 ** seed_bits`` stands for.
+
+        Parameters
+        ----------
+        seed
+            An integer of `seed_bits` bits.
+        """
         validation.integer("m, the degree of the generator's field,", self.m, 1, MAX_DEGREE)
         seed = validation.integer("seed", seed, 0, (1 << self.seed_bits) - 1)
         x, power = element(self.m, seed), element(self.m, seed >> self.m)

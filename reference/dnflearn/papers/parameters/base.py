@@ -57,14 +57,43 @@ class Parameters(ABC, Generic[Drawn]):
 
     @abstractmethod
     def draw(self, coins: Coins) -> Drawn:
-        """Draw the coins of one run."""
+        """Draw the coins of one run.
+
+        Parameters
+        ----------
+        coins
+            The source of the random bits.
+
+        Returns
+        -------
+        object
+            What the backends' function of the same figure takes as its coins.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> dl.figures.Figure1(n=3, k=2).draw(dl.Coins(0))
+        (5, 2)
+        """
 
     @abstractmethod
     def _check(self, drawn: Drawn) -> None:
         """Raise unless the coins have the right shape and the run's tables fit in memory."""
 
     def every_draw(self) -> Iterator[Drawn]:
-        """Return all ``2 ** random_bits`` equally likely results of `draw`."""
+        """Return all ``2 ** random_bits`` equally likely results of `draw`.
+
+        Raises
+        ------
+        LimitError
+            If they are too many to list.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> len(list(dl.figures.Figure1(n=3, k=2).every_draw()))
+        64
+        """
         if self.random_bits > MAX_ENUMERATED_BITS:
             raise LimitError(
                 f"{self.title} spends {self.random_bits:,} random bits, and at most "

@@ -25,8 +25,28 @@ if TYPE_CHECKING:
 class Constants:
     """The choices of lines 1 and 2. Without ``c``, the cheapest is taken for each run.
 
+    Parameters
+    ----------
+    c1, c2, delta1, delta2
+        The constants of these names in Figure 4.
+    c
+        The chance of a wrong sign that is allowed, below `c_limit`.
+
+    Raises
+    ------
+    ParameterError
+        If they do not meet the figure's conditions.
+
+    Examples
+    --------
     >>> PAPER_CONSTANTS.gamma, PAPER_CONSTANTS.c_limit
     (Fraction(7, 18), Fraction(1, 72))
+    >>> half, tenth = Fraction(1, 2), Fraction(1, 10)
+    >>> cost, c = PAPER_CONSTANTS.settle(8, half, tenth)
+    >>> PAPER_CONSTANTS.rounds(c, half, tenth), PAPER_CONSTANTS.shifts(c, 8)
+    (239, 24)
+    >>> PAPER_CONSTANTS.quorum(239), bool(PAPER_CONSTANTS.margin() > 0)
+    (113, True)
     """
 
     c1: Fraction
@@ -68,7 +88,17 @@ class Constants:
         return ball(4 + 2 * self.gamma).sqrt() - 2
 
     def rounds(self, c: Fraction, theta: Fraction, delta: Fraction) -> int:
-        """Return line 5's l. Its right side rises with l, so iteration finds the least."""
+        """Return line 5's l. Its right side rises with l, so iteration finds the least.
+
+        Parameters
+        ----------
+        c
+            The chance of a wrong sign that is allowed.
+        theta
+            The magnitude from which a Fourier coefficient counts as heavy.
+        delta
+            The chance of failure that is allowed, between 0 and 1.
+        """
         scale, rounds = 6 / (c * delta * theta**2), 1
 
         def needed() -> arb:
@@ -79,19 +109,43 @@ class Constants:
         return rounds
 
     def shifts(self, c: Fraction, n: int) -> int:
-        """Return the larger of line 6's t and line 7's m."""
+        """Return the larger of line 6's t and line 7's m.
+
+        Parameters
+        ----------
+        c
+            The chance of a wrong sign that is allowed.
+        n
+            The number of variables.
+        """
         t = ceil_scaled_log(2 / (1 - 4 * self.c2 * c) ** 2, 2 * n / self.delta2)
         m = ceil_scaled_log(2 / (1 - 18 * self.c1 * c) ** 2, 2 / self.delta1)
         return max(m, t)
 
     def quorum(self, rounds: int) -> int:
-        """Return the ceiling of line 30's Theta, in integers, since lambda may be rational."""
+        """Return the ceiling of line 30's Theta, in integers, since lambda may be rational.
+
+        Parameters
+        ----------
+        rounds
+            The number of rounds, l.
+        """
         top, bottom = (rounds * (self.heavy_rate + 2)).as_integer_ratio()
         root = math.isqrt(math.floor((bottom * rounds) ** 2 * (4 + 2 * self.gamma)))
         return math.ceil(Fraction(top - root, bottom))
 
     def settle(self, n: int, theta: Fraction, delta: Fraction) -> tuple[int, Fraction]:
-        """Return the cost ``l max(m, t) n 2**k k`` and the c that has it: its own, or the best."""
+        """Return the cost ``l max(m, t) n 2**k k`` and the c that has it: its own, or the best.
+
+        Parameters
+        ----------
+        n
+            The number of variables.
+        theta
+            The magnitude from which a Fourier coefficient counts as heavy.
+        delta
+            The chance of failure that is allowed, between 0 and 1.
+        """
         choices = cheap_values_of_c(self.c_limit, theta) if self.c is None else [self.c]
         return min(
             (self.rounds(c, theta, delta) * self.shifts(c, n) * n * k << k, c)
@@ -110,6 +164,29 @@ def cheapest_constants(n: int, theta: Number, delta: Number, bound: Number = 1) 
     A grid search in floating point proposes them. They are checked and costed exactly, so the
     guarantee does not rest on the search, and they never cost more than the paper's.
 
+    Parameters
+    ----------
+    n
+        The number of variables.
+    theta
+        The magnitude from which a Fourier coefficient counts as heavy.
+    delta
+        The chance of failure that is allowed, between 0 and 1.
+    bound
+        The largest magnitude of the target's values, which is 1 for a Boolean target.
+
+    Returns
+    -------
+    Constants
+        The constants, to pass to `figure4` or `Figure4.at`.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> from dnflearn.papers.parameters import Figure4
     >>> best, paper = cheapest_constants(8, 0.5, 0.1), PAPER_CONSTANTS
     >>> [Figure4.at(8, 0.5, 0.1, constants=choice).queries for choice in (best, paper)]

@@ -29,6 +29,18 @@ from dnflearn.papers.small_bias import SmallBias
 class Figure1(Parameters[Matrix]):
     """Levin's algorithm with a matrix of ``k`` columns.
 
+    Parameters
+    ----------
+    k
+        The number of columns of the random matrix, which makes ``2 ** k`` buckets.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> Figure1.at(8, theta=0.5), Figure1.at(100, theta=0.1).queries
     (Figure1(n=8, k=8), 6553600)
     """
@@ -38,7 +50,22 @@ class Figure1(Parameters[Matrix]):
 
     @staticmethod
     def at(n: int, theta: Number, bound: Number = 1) -> Figure1:
-        """Return line 1's k, or Lemma 5's for a real target."""
+        """Return line 1's k, or Lemma 5's for a real target.
+
+        Parameters
+        ----------
+        n
+            The number of variables.
+        theta
+            The magnitude from which a Fourier coefficient counts as heavy.
+        bound
+            The largest magnitude of the target's values, which is 1 for a Boolean target.
+
+        Raises
+        ------
+        ParameterError
+            If an argument is of the wrong kind or out of range.
+        """
         n = validation.variable_count(n)
         return Figure1(n, dimension(Fraction(1, 2 * n), relative(theta, bound)))
 
@@ -62,8 +89,24 @@ class Figure1(Parameters[Matrix]):
 class Figure2(Parameters[Sample]):
     """The testing phase on ``size`` points; an estimate passes at ``cutoff``, which is 2 theta/3.
 
+    Parameters
+    ----------
+    size
+        The number of points.
+    cutoff
+        The magnitude at which an estimate passes.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> Figure2.at(8, theta=0.5, delta=0.1, candidates=512)
     Figure2(n=8, size=665, cutoff=Fraction(1, 3))
+    >>> Figure2.as_printed(8, theta=0.5, delta=0.1).size
+    615
     """
 
     title = "Figure 2"
@@ -72,7 +115,26 @@ class Figure2(Parameters[Sample]):
 
     @staticmethod
     def at(n: int, theta: Number, delta: Number, candidates: int, bound: Number = 1) -> Figure2:
-        """Return a size that puts the estimates of all the candidates within theta/3."""
+        """Return a size that puts the estimates of all the candidates within theta/3.
+
+        Parameters
+        ----------
+        n
+            The number of variables.
+        theta
+            The magnitude from which a Fourier coefficient counts as heavy.
+        delta
+            The chance of failure that is allowed, between 0 and 1.
+        candidates
+            The number of frequencies to be tested.
+        bound
+            The largest magnitude of the target's values, which is 1 for a Boolean target.
+
+        Raises
+        ------
+        ParameterError
+            If an argument is of the wrong kind or out of range.
+        """
         share = validation.probability("delta", delta) / max(
             1, validation.integer("candidates", candidates)
         )
@@ -81,7 +143,22 @@ class Figure2(Parameters[Sample]):
 
     @staticmethod
     def as_printed(n: int, theta: Number, delta: Number) -> Figure2:
-        """Return line 1's size, which covers only ``8 n / theta ** 2`` candidates."""
+        """Return line 1's size, which covers only ``8 n / theta ** 2`` candidates.
+
+        Parameters
+        ----------
+        n
+            The number of variables.
+        theta
+            The magnitude from which a Fourier coefficient counts as heavy.
+        delta
+            The chance of failure that is allowed, between 0 and 1.
+
+        Raises
+        ------
+        ParameterError
+            If an argument is of the wrong kind or out of range.
+        """
         n, theta = validation.variable_count(n), relative(theta, 1)
         share = validation.probability("delta", delta) * theta**2 / (8 * n)
         return Figure2(n, hoeffding_size(theta / 3, share), 2 * theta / 3)
@@ -105,6 +182,20 @@ class Figure2(Parameters[Sample]):
 class Figure3(Parameters[Round]):
     """The improved algorithm with a matrix of ``k`` columns and ``t`` shifts.
 
+    Parameters
+    ----------
+    k
+        The number of columns of the random matrix, which makes ``2 ** k`` buckets.
+    t
+        The number of random shifts.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> Figure3.at(8, theta=0.5), Figure3.at(100, theta=0.1).queries
     (Figure3(n=8, k=8, t=13), 13651968)
     """
@@ -115,7 +206,24 @@ class Figure3(Parameters[Round]):
 
     @staticmethod
     def at(n: int, theta: Number, bound: Number = 1, c: Number | None = None) -> Figure3:
-        """Return the sizes of lines 2 and 4; without ``c``, those with the fewest queries."""
+        """Return the sizes of lines 2 and 4; without ``c``, those with the fewest queries.
+
+        Parameters
+        ----------
+        n
+            The number of variables.
+        theta
+            The magnitude from which a Fourier coefficient counts as heavy.
+        bound
+            The largest magnitude of the target's values, which is 1 for a Boolean target.
+        c
+            The figure's constant c, below 1/8. By default, the one that needs the fewest queries.
+
+        Raises
+        ------
+        ParameterError
+            If an argument is of the wrong kind or out of range.
+        """
         n, theta = validation.variable_count(n), relative(theta, bound)
         if c is None:
             choices = cheap_values_of_c(Fraction(1, 8), theta)
@@ -147,9 +255,27 @@ class Figure3(Parameters[Round]):
 class Figure5(Parameters[Coset]):
     """The derandomised algorithm with ``k`` columns from ``generator`` and shifts from ``code``.
 
+    Parameters
+    ----------
+    k
+        The number of columns of the random matrix, which makes ``2 ** k`` buckets.
+    code
+        The error-correcting code that gives the shifts.
+    generator
+        What makes the columns from a short seed.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> p = Figure5.at(100, theta=0.5)
     >>> p.k, p.code.length, p.random_bits
     (8, 756, 372)
+    >>> Figure5.as_printed(100, theta=0.5).k
+    7
     """
 
     title = "Figure 5"
@@ -172,6 +298,22 @@ class Figure5(Parameters[Coset]):
         With the uniform shift, the mean over Y has variance at most ``2**-k + lambda``, so a sign
         is wrong with probability at most ``5 c1 / 16``. By Markov's inequality a share c1 of them,
         the least that defeats the decoder, is wrong with probability below 1/2.
+
+        Parameters
+        ----------
+        n
+            The number of variables.
+        theta
+            The magnitude from which a Fourier coefficient counts as heavy.
+        bound
+            The largest magnitude of the target's values, which is 1 for a Boolean target.
+        code
+            The error-correcting code that gives the shifts. By default, a `JustesenCode`.
+
+        Raises
+        ------
+        ParameterError
+            If an argument is of the wrong kind or out of range.
         """
         return Figure5._sized(n, relative(theta, bound), code, spare=2)
 
@@ -179,7 +321,24 @@ class Figure5(Parameters[Coset]):
     def as_printed(
         n: int, theta: Number, bound: Number = 1, code: LinearCode | None = None
     ) -> Figure5:
-        """Return the sizes of lines 1 and 2 as they stand, for `figure5_as_printed`."""
+        """Return the sizes of lines 1 and 2 as they stand, for `figure5_as_printed`.
+
+        Parameters
+        ----------
+        n
+            The number of variables.
+        theta
+            The magnitude from which a Fourier coefficient counts as heavy.
+        bound
+            The largest magnitude of the target's values, which is 1 for a Boolean target.
+        code
+            The error-correcting code that gives the shifts. By default, a `JustesenCode`.
+
+        Raises
+        ------
+        ParameterError
+            If an argument is of the wrong kind or out of range.
+        """
         return Figure5._sized(n, relative(theta, bound), code, spare=1)
 
     @staticmethod

@@ -22,8 +22,32 @@ class Figure4(Parameters[tuple[Round, ...]]):
     In the figure's symbols ``t`` is max(m, t), ``rounds`` is l, ``cutoff`` is the 2 theta/3 of
     equation (10), and ``quorum`` is Theta, rounded up.
 
+    Parameters
+    ----------
+    k
+        The number of columns of the random matrix, which makes ``2 ** k`` buckets.
+    t
+        The number of random shifts.
+    rounds
+        The number of rounds.
+    cutoff
+        The magnitude at which an estimate passes.
+    quorum
+        The number of rounds that must list a frequency.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> Figure4.at(8, theta=0.5, delta=0.1, constants=PAPER_CONSTANTS)
     Figure4(n=8, k=11, t=24, rounds=239, cutoff=Fraction(1, 3), quorum=113)
+    >>> Figure4.equation10_as_printed(8, theta=0.5, delta=0.1).cutoff
+    Fraction(1, 1)
+    >>> Figure4.lemma5_as_printed(8, theta=0.5, delta=0.1, bound=4).rounds
+    239
     """
 
     title = "Figure 4"
@@ -37,7 +61,26 @@ class Figure4(Parameters[tuple[Round, ...]]):
     def at(
         n: int, theta: Number, delta: Number, bound: Number = 1, constants: Constants | None = None
     ) -> Figure4:
-        """Return the sizes of lines 3 to 7 and 30, by default for the cheapest constants."""
+        """Return the sizes of lines 3 to 7 and 30, by default for the cheapest constants.
+
+        Parameters
+        ----------
+        n
+            The number of variables.
+        theta
+            The magnitude from which a Fourier coefficient counts as heavy.
+        delta
+            The chance of failure that is allowed, between 0 and 1.
+        bound
+            The largest magnitude of the target's values, which is 1 for a Boolean target.
+        constants
+            The choices of Figure 4's lines 1 and 2. By default, the cheapest.
+
+        Raises
+        ------
+        ParameterError
+            If an argument is of the wrong kind or out of range.
+        """
         n, delta = validation.variable_count(n), validation.probability("delta", delta)
         ratio = relative(theta, bound)
         constants = cheapest_constants(n, ratio, delta) if constants is None else constants
@@ -52,7 +95,26 @@ class Figure4(Parameters[tuple[Round, ...]]):
     def equation10_as_printed(
         n: int, theta: Number, delta: Number, bound: Number = 1, constants: Constants | None = None
     ) -> Figure4:
-        """Return the same with the cutoff 2 theta, which loses heavy coefficients."""
+        """Return the same with the cutoff 2 theta, which loses heavy coefficients.
+
+        Parameters
+        ----------
+        n
+            The number of variables.
+        theta
+            The magnitude from which a Fourier coefficient counts as heavy.
+        delta
+            The chance of failure that is allowed, between 0 and 1.
+        bound
+            The largest magnitude of the target's values, which is 1 for a Boolean target.
+        constants
+            The choices of Figure 4's lines 1 and 2. By default, the cheapest.
+
+        Raises
+        ------
+        ParameterError
+            If an argument is of the wrong kind or out of range.
+        """
         repaired = Figure4.at(n, theta, delta, bound, constants)
         return replace(repaired, cutoff=3 * repaired.cutoff)
 
@@ -60,7 +122,26 @@ class Figure4(Parameters[tuple[Round, ...]]):
     def lemma5_as_printed(
         n: int, theta: Number, delta: Number, bound: Number, constants: Constants = PAPER_CONSTANTS
     ) -> Figure4:
-        """Return the same with only k scaled by the bound, which leaves too few rounds."""
+        """Return the same with only k scaled by the bound, which leaves too few rounds.
+
+        Parameters
+        ----------
+        n
+            The number of variables.
+        theta
+            The magnitude from which a Fourier coefficient counts as heavy.
+        delta
+            The chance of failure that is allowed, between 0 and 1.
+        bound
+            The largest magnitude of the target's values, which is 1 for a Boolean target.
+        constants
+            The choices of Figure 4's lines 1 and 2.
+
+        Raises
+        ------
+        ParameterError
+            If an argument is of the wrong kind or out of range.
+        """
         repaired = Figure4.at(n, theta, delta, bound, constants)
         delta = validation.rational("delta", delta)
         _, c = constants.settle(repaired.n, relative(theta, bound), delta)

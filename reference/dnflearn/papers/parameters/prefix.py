@@ -27,6 +27,26 @@ class KushilevitzMansour(Parameters[tuple[Level, ...]]):
     ``cutoff`` survive, or the heaviest ``most`` of them. A real target's values are first cut
     toward zero to a multiple of ``unit``, a power of two, so that every sum is an integer.
 
+    Parameters
+    ----------
+    step
+        The variables added at each level.
+    groups
+        The suffixes drawn at each level.
+    cutoff
+        The estimated weight at which a prefix survives.
+    most
+        The most prefixes that survive a level.
+    unit
+        The precision of a real target's values.
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> p = KushilevitzMansour.at(40, theta=0.25, delta=0.01)
     >>> p.step, p.groups, p.queries
     (3, 3642, 772104)
@@ -52,6 +72,22 @@ class KushilevitzMansour(Parameters[tuple[Level, ...]]):
         With the bound scaled to 1, a prefix of weight ``heavy`` must survive and one below
         ``light`` must not, so by Parseval at most ``1 / light`` do. Each of their extensions is
         misjudged with probability at most ``exp(-groups * rate)``; see `bernstein_rate`.
+
+        Parameters
+        ----------
+        n
+            The number of variables.
+        theta
+            The magnitude from which a Fourier coefficient counts as heavy.
+        delta
+            The chance of failure that is allowed, between 0 and 1.
+        bound
+            The largest magnitude of the target's values, which is 1 for a Boolean target.
+
+        Raises
+        ------
+        ParameterError
+            If an argument is of the wrong kind or out of range.
         """
         n, delta = validation.variable_count(n), validation.probability("delta", delta)
         ratio, bound = relative(theta, bound), validation.rational("bound", bound)
