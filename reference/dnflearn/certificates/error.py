@@ -170,8 +170,9 @@ class ErrorCertificate:
                         tally.claim.hypothesis.evaluate(batch) != labels[block, tally.claim.output]
                     )
                     if twins := tally.claim.twins:
-                        given = labels[block]
-                        wrong |= (given[:, twins] != given[:, [tally.claim.output]]).any(axis=1)
+                        given, output = labels[block], tally.claim.output
+                        implied = given[:, [output]] ^ self.queries.twins.opposed(output, twins)
+                        wrong |= (given[:, twins] != implied).any(axis=1)
                     self._doubt(fresh[block][wrong], labels[block][wrong])
                     tally.mistakes += int(np.count_nonzero(wrong))
                     tally.points += len(wrong)

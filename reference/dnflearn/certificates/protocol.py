@@ -24,6 +24,8 @@ class Sample:
 class Claim:
     """A fixed hypothesis about one output, and about its ``twins``: it errs where any differs.
 
+    About a twin that is its opposite, the claim is the hypothesis's negation.
+
     The other fields only size the sample. ``effort`` is what the output's searches have cost, and
     ``noisy`` says that even the best hypothesis will make mistakes.
     """

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
@@ -244,6 +245,13 @@ def _learn_each(
         raise ParameterError("a Dataset has no answers for another distribution or for examples")
     distribution = as_distribution(inputs, oracle.space, oracle.distribution)
     plan = make_plan(run, distribution, epsilon, _searches(run, method), max_terms)
+    # The negation of a DNF is no DNF, nor that of rules a list of rules.
+    queries.twins.opposites = (
+        method != "terms"
+        and max_terms is None
+        and not isinstance(oracle.space, Features)
+        and not isinstance(distribution, Rows)
+    )
     outputs = plan.settled or _solve(run, plan, _example_points(run, examples, distribution))
     facts: dict[str, Any] = {
         "seed": run.seed,
@@ -302,6 +310,7 @@ def _result(
     queries, oracle = run.queries, run.queries.oracle
     space = oracle.space
     false = Rules(space) if isinstance(space, Features) else DNF(oracle.n, [], oracle.names)
+    output = replace(output, verdicts=output.verdicts_for(number, queries.twins))
     found_by, verdict = output.best() or (_searches(run, method)[0].name, Verdict(false, False))
     hypothesis, bound = verdict.answer, verdict.bound
     if method == "vote" and isinstance(hypothesis, TruthTable):

@@ -71,7 +71,7 @@ class Loop:
                 continue
             if output.runners[0].output != first:
                 runners = [self._start(route, first) for route in self._routes]
-                output = Output(runners, list(output.verdicts), list(output.history))
+                output = Output(runners, output.verdicts_for(first, twins), list(output.history))
                 self._distinct.append(output)
             output.twins = others
             for j in (first, *others):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from dnflearn.certificates.protocol import Certificate, Verdict
+from dnflearn.oracle.twins import Twins
 from dnflearn.searches.protocol import AskTable, Proposal, Request, Steps
 
 _HEAD_START = 3
@@ -166,6 +167,15 @@ class Output:
         """Return the errors by number of terms, if the search with this hypothesis knows them."""
         fitted = (r.proposal for r in self.runners if r.proposal and r.proposal.curve)
         return next((p.curve for p in fitted if p.hypothesis is hypothesis), ())
+
+    def verdicts_for(self, number: int, twins: Twins) -> list[tuple[str, Verdict]]:
+        """Return its verdicts as they bear on itself or on a twin, which may be its opposite."""
+        if not (self.verdicts and twins.opposed(self.runners[0].output, number)):
+            return list(self.verdicts)
+        return [
+            (name, replace(verdict, answer=verdict.answer.negated(), evidence=None))
+            for name, verdict in self.verdicts
+        ]
 
     def best(self) -> tuple[str, Verdict] | None:
         """Return the verdict with the lowest bound, and of equals the latest."""

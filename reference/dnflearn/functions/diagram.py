@@ -139,6 +139,13 @@ class Diagram(BooleanFunction, kind="diagram"):
     def counted_by(self, counting: Counting[Shape]) -> Shape:
         return counting.diagram(self.nodes, self.root)
 
+    def negated(self) -> Diagram:
+        def swapped(node: int) -> int:
+            return node ^ (node < 2)
+
+        nodes = [(variable, swapped(low), swapped(high)) for variable, low, high in self.nodes]
+        return Diagram(self.n, self.order, nodes, swapped(self.root), self.names)
+
     def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
         wires = [FALSE, TRUE]
         for variable, low, high in self.nodes:

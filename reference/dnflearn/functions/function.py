@@ -172,6 +172,13 @@ class BooleanFunction(Hypothesis):
         """Give itself to exact counting, in the form that suits it best."""
         return counting.table(self)
 
+    def negated(self) -> BooleanFunction:
+        """Return the function that is true exactly where this one is false."""
+        from dnflearn.functions.dnf import DNF  # Both are subclasses of this one.
+        from dnflearn.functions.patched import Patched
+
+        return Patched(self, DNF(self.n, [{}], self.names))
+
     def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
         """Build it from gates that read ``inputs``, a wire for each variable; return its wire."""
         from dnflearn.functions.table import MAX_TABLE_VARIABLES, TruthTable  # It imports this.

@@ -72,6 +72,9 @@ class Patched(BooleanFunction, kind="patched"):
     def evaluate(self, bits: Bits) -> Booleans:
         return self.inner.evaluate(bits) ^ self.flips.evaluate(bits)
 
+    def negated(self) -> Patched:
+        return Patched(self.inner.negated(), self.flips)
+
     def description(self) -> Hashable:
         return self.inner, self.flips
 

@@ -110,6 +110,12 @@ class ParityThreshold(BooleanFunction, kind="threshold"):
         weights = {tuple(variables[i] for i in key): w for key, w in self._weights.items()}
         return ParityThreshold(n, weights, names)
 
+    def negated(self) -> ParityThreshold:
+        weights = {key: -weight for key, weight in self._weights.items()}
+        if sum(weights.values()) % 2 == 0:  # A tie can happen, and must now be true.
+            weights[()] = weights.get((), 0) - 1
+        return ParityThreshold(self.n, weights, self.names)
+
     def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
         # The sum of characters is the total weight less twice the weight of the odd parities.
         votes = [(gates.parity(inputs[i] for i in key), w) for key, w in self._weights.items()]

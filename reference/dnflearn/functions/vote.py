@@ -121,6 +121,12 @@ class Vote(BooleanFunction, kind="vote"):
         characters: dict[Frequency, int] = {(i,): w for i, w in self._weights.items()}
         return counting.vote({(): 2 * self._least_sum - sum(characters.values()) - 1, **characters})
 
+    def negated(self) -> Vote:
+        weights = {i: -weight for i, weight in self._weights.items()}
+        return Vote(
+            self.n, weights, sum(map(abs, weights.values())) - self.threshold + 1, self.names
+        )
+
     def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
         return gates.at_least(self._least_sum, ((inputs[i], w) for i, w in self._weights.items()))
 
