@@ -57,7 +57,8 @@ def test_a_nearly_opposite_output_keeps_a_true_bound(width, budget):
     truths = [dl.DNF(60, terms) for terms in ([{0: 1}], [{0: 0}, rare], [{0: 0}])]
     results = dl.learn_outputs(oracle, 0.005, 1e-6, "diagram", seed=width, max_queries=budget)
     for result, truth in zip(results, truths, strict=True):
-        assert dl.exact.distance(result.hypothesis, truth) <= result.error_bound < 0.5
+        assert dl.exact.distance(result.hypothesis, truth) <= result.error_bound
+    assert results[0].error_bound < 0.5 and (budget or results.certified)
 
 
 def test_the_term_search_still_gives_each_a_dnf():

@@ -45,7 +45,6 @@ class _DiagramSearch:
         self._survey = Survey(task.n, self._learner.rng, task.shared)
         self._due_size, self._due_error = float(_FIRST_SIFTING), 0.0
         self._surveyed_size = self._surveys = 0
-        self._best = Proposal(self._learner.snapshot(), math.inf)
 
     @property
     def _size(self) -> int:
@@ -62,11 +61,15 @@ class _DiagramSearch:
         )
         for given in filter(None, [task.examples, task.hints]):
             learner.check(given)
+        cautious = 1.0  # Two deviations above the estimate, so that luck wins no turns.
         while not self._at_limit:
             mistakes = learner.check(sample)
             if len(sample.labels) >= draws:  # Fewer are examples that the proposal got wrong.
-                yield self._measured(mistakes, len(sample.labels))
+                learner.error = mistakes / len(sample.labels)
+                cautious = min(learner.error + 2 * math.sqrt(mistakes + 1) / len(sample.labels), 1)
+            yield Proposal(learner.snapshot(), cautious)
             yield from self._learn()
+            yield Proposal(learner.snapshot(), cautious)
             if draws >= int(most) and learner.error <= _NEARLY * self._epsilon:
                 yield from self._probe(
                     min(task.goal.least_cost // 2, _LAST_PROBES_PER_NODE * self._size)
@@ -77,14 +80,6 @@ class _DiagramSearch:
             if mistakes < 8 + self._size // 8:  # Too few to fill a wave.
                 draws = min(2 * draws, max(int(most), _FIRST_DRAWS))
             sample = yield Ask(draws=draws)
-
-    def _measured(self, mistakes: int, points: int) -> Proposal:
-        """Return the best diagram so far, judging each by two deviations above its mistakes."""
-        self._learner.error = mistakes / points
-        error = min((mistakes + 2 * math.sqrt(mistakes + 1)) / points, 1)
-        if error <= self._best.error:
-            self._best = Proposal(self._learner.snapshot(), error)
-        return self._best
 
     def _learn(self) -> Steps[None]:
         """Mend every known mistake."""
