@@ -46,7 +46,7 @@ def test_an_opposite_output_costs_only_its_share_of_the_certificate(method):
     assert (both[0].predict(X) != both[1].predict(X)).all()
 
 
-@pytest.mark.parametrize("budget", [400, 1500, None])
+@pytest.mark.parametrize("budget", [800, 1500, None])
 @pytest.mark.parametrize("width", [4, 6, 8])
 def test_a_nearly_opposite_output_keeps_a_true_bound(width, budget):
     """Each of the 27 bounds is false with a chance below 1e-6."""

@@ -9,13 +9,15 @@ from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import Branch
 from dnflearn.functions.table import TruthTable
 from dnflearn.searches.diagram.search import MAX_NODES
-from dnflearn.searches.diagram.sifting import is_wide, sifted
+from dnflearn.searches.diagram.sifting import sifted
 from dnflearn.searches.terms.table import VOTE_TERMS, VOTE_VARIABLES, table_formula
+
+_WIDE = 4  # Nodes a variable. A narrower diagram has little to gain, and outputs may be many.
 
 
 def smallest(diagram: Diagram) -> Diagram:
     """Return an equal diagram, in an order with fewer nodes if it is wide and sifting finds one."""
-    if diagram.size > MAX_NODES or not is_wide(diagram.size // 2, len(diagram.order)):
+    if not _WIDE * len(diagram.order) < diagram.size <= MAX_NODES:
         return diagram
     return sifted(diagram, lambda _: 0.5, power=0)[0]
 

@@ -9,7 +9,7 @@ from dnflearn.base.points import to_integers, word_count
 from dnflearn.certificates.protocol import Sample
 from dnflearn.searches.diagram.learner import Learner
 from dnflearn.searches.diagram.order import Job, Order, side_by_side
-from dnflearn.searches.diagram.sifting import MASS_POWER, is_wide, sifted
+from dnflearn.searches.diagram.sifting import MASS_POWER, sifted
 from dnflearn.searches.diagram.survey import SIDE, Survey
 from dnflearn.searches.protocol import Ask, Proposal, Search, Steps, Task
 
@@ -26,9 +26,10 @@ _QUIET_ROUNDS = 3  # Probing stops after so many rounds in a row that teach noth
 _LAST_PROBES_PER_NODE = 40  # Before a certificate, unless that is over half of what one costs.
 
 _FIRST_SIFTING = 24  # Fewer nodes say nothing about the order.
+_SIFTING_WIDTH = 2.8  # Nodes a variable. A tree of selectors has fewer, and no better order.
 _GROWTH, _GROWTH_AFTER_RESTART = 1.7, 1.2  # Sifting at such steps costs about twice the last one.
 _ERROR_FALL = 6  # It is also due when the error has fallen so far, since it then sees more.
-_WORTH_A_RESTART = 0.94  # A half-learned diagram understates the gain: 6% there is often a third.
+_WORTH_A_RESTART = 0.95  # A half-learned diagram understates the gain: 5% there is often a third.
 _ROUGH_ERROR, _ROUGH_POWER = 0.003, 0.7  # The light nodes of a rough diagram are mostly accidents.
 
 _SURVEY_WIDTH = 7  # Nodes a variable, past which sifting alone seldom finds the order.
@@ -101,7 +102,7 @@ class _DiagramSearch:
         """Sift the diagram, or failing that survey the target, and restart in any new order."""
         learner, size, error = self._learner, self._size, self._learner.error
         pivots = learner.graph.pivots()
-        if not is_wide(size, len(pivots)):
+        if size <= _SIFTING_WIDTH * len(pivots):
             return
         self._due_size, self._due_error = _GROWTH * size, max(error, self._epsilon) / _ERROR_FALL
         power = _ROUGH_POWER if error > _ROUGH_ERROR else MASS_POWER

@@ -14,7 +14,6 @@ from dnflearn.functions.function import Branch
 MASS_POWER = 0.4
 """A node costs its share of the inputs to this power: one that few reach need not be learned."""
 
-_WIDE = 2.2  # Nodes a variable. A tree of selectors has 2, and no order does much better.
 _BLOCKS = (1, 2)  # Neighbours also move in pairs, since a pair that belongs together traps each.
 _DETOUR = 1.1  # How much worse the diagram may get while a variable moves on.
 _WORTH_A_PASS = 0.96  # A pass that gains less is the last.
@@ -31,11 +30,6 @@ class _Level(NamedTuple):
     children: Indices
     mass: Floats
     cost: float
-
-
-def is_wide(nodes: int, variables: int) -> bool:
-    """Say whether a diagram has enough nodes for another order to be worth seeking."""
-    return nodes > _WIDE * variables
 
 
 def sifted(diagram: Diagram, chance: Callable[[int], float], power: float) -> tuple[Diagram, float]:
