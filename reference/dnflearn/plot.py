@@ -166,7 +166,7 @@ def diagram(found: Diagram | LearnResult, ax: Axes | None = None) -> Axes:
     Returns
     -------
     matplotlib.axes.Axes
-        An edge is solid for 1 and dashed for 0. One that ends at false or true is a short stub
+        An edge is solid for 1 and dashed for 0. One that ends at false or true is a level stub
         with that value, since edges down to two shared ends would hide the rest.
 
     Raises
@@ -188,13 +188,20 @@ def diagram(found: Diagram | LearnResult, ax: Axes | None = None) -> Axes:
     places = _places(shown)
     for node, (x, y) in places.items():
         for value, child in enumerate(shown.nodes[node - 2][1:]):
-            end = places.get(child, (x + 0.4 * value - 0.2, y + 0.4))
+            end = places.get(child, (x + 0.3 * value - 0.15, y))
             ax.plot([x, end[0]], [y, end[1]], "-" if value else "--", color="grey", linewidth=0.9)
             if child < 2:
-                ax.annotate("FT"[child], end, color=f"C{3 - child}", ha="center", va="top", size=8)
+                ax.annotate(
+                    "FT"[child],
+                    end,
+                    color=f"C{3 - child}",
+                    ha=("right", "left")[value],
+                    va="center",
+                )
         ax.plot(x, y, "o", color="C0", zorder=3)
     ax.set_yticks(range(len(shown.order)), map(shown.name, shown.order), parse_math=False)
     ax.set(xticks=[], ylim=(len(shown.order), -0.5), xlabel="solid: 1    dashed: 0")
+    ax.margins(x=0.15)
     ax.set_title(shown.summary() if shown.size else str(bool(shown.root)).lower())
     return _marked(ax, found)
 

@@ -94,6 +94,9 @@ class CNF(BooleanFunction, kind="cnf"):
     def renumbered(self, variables: Sequence[int], n: int, names: tuple[str, ...] | None) -> CNF:
         return CNF(n, self._literals.renumbered(variables, n, names).terms, names)
 
+    def negated(self) -> DNF:
+        return self.negation
+
     def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
         return self.negation.wired(gates, inputs) ^ 1
 

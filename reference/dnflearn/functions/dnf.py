@@ -123,6 +123,15 @@ class DNF(BooleanFunction, kind="dnf"):
         numbers = dict(enumerate(variables))
         return DNF(n, (term.renumbered(numbers) for term in self._terms), names)
 
+    def negated(self) -> BooleanFunction:
+        """Return its negation: a CNF, unless that is just as short as a DNF."""
+        from dnflearn.functions.cnf import CNF  # It is built on this class.
+
+        clauses = CNF(self.n, map(Term.opposite, self._terms), self.names)
+        if self.size == 1:
+            return DNF(self.n, [{i: 1 - value} for i, value in self._terms[0].literals], self.names)
+        return clauses.to_dnf() if all(len(term) <= 1 for term in self._terms) else clauses
+
     def wired(self, gates: Builder, inputs: Sequence[Wire]) -> Wire:
         return gates.any_of(
             gates.all_of(inputs[i] ^ (1 - value) for i, value in term.literals)

@@ -13,11 +13,14 @@ from dnflearn.searches.diagram.sifting import sifted
 from dnflearn.searches.terms.table import VOTE_TERMS, VOTE_VARIABLES, table_formula
 
 _WIDE = 4  # Nodes a variable. A narrower diagram has little to gain, and outputs may be many.
+_FEW_LEVELS = 16  # So few are sifted in milliseconds, and someone may read the result.
 
 
 def smallest(diagram: Diagram) -> Diagram:
-    """Return an equal diagram, in an order with fewer nodes if it is wide and sifting finds one."""
-    if not _WIDE * len(diagram.order) < diagram.size <= MAX_NODES:
+    """Return an equal diagram, in an order with fewer nodes if sifting finds one."""
+    levels = len(diagram.order)
+    narrow = levels > _FEW_LEVELS and diagram.size <= _WIDE * levels
+    if narrow or not levels < diagram.size <= MAX_NODES:
         return diagram
     return sifted(diagram, lambda _: 0.5, power=0)[0]
 
