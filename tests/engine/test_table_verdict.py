@@ -1,5 +1,7 @@
 from fractions import Fraction
 
+import numpy as np
+
 import dnflearn as dl
 from dnflearn.certificates.table import repeats_needed
 from dnflearn.oracle.queries import Queries
@@ -16,3 +18,12 @@ def test_each_output_of_a_table_is_asked_again_enough_for_its_part_of_delta():
     epsilon, delta, outputs = Fraction(1, 50), Fraction(1, 10), 8
     f = dl.Oracle.multi(lambda X: X[:, :outputs], 12, outputs)
     assert (1 - epsilon) ** repeats_needed(Queries(f), epsilon, delta) <= delta / outputs
+
+
+def test_a_table_is_not_exact_if_a_skewed_distributions_commonest_point_is_flaky():
+    """Any hypothesis errs on a third of these inputs. The false-alarm rate is under 1e-15."""
+    rng = np.random.default_rng(0)
+    f = dl.Oracle.boolean(lambda X: X[:, 0] | (~X.any(axis=1) & (rng.random(len(X)) < 0.5)), 8)
+    for seed in range(10):
+        result = dl.learn(f, 0.01, seed=seed, distribution=0.05, max_queries=3000)
+        assert result.flaky and not result.certified

@@ -67,6 +67,10 @@ class TableCertificate:
         """The queries of the next attempt, if it meets no mistake."""
         if self._queries.flaky:
             return self.errors.least_cost
+        return self._repeats * (1 if isinstance(self.errors.distribution, Uniform) else 2)
+
+    @property
+    def _repeats(self) -> int:
         return repeats_needed(self._queries, self.epsilon, self._account.next_delta)
 
     reserve = least_cost
@@ -77,13 +81,16 @@ class TableCertificate:
 
     def attempt(self, claims: Sequence[Claim], *, last: bool) -> list[Verdict]:
         """Ask points again, and pass each table that all the new answers agree with."""
-        queries, count = self._queries, self.least_cost
+        queries, count, extra = self._queries, self._repeats, self.least_cost - self._repeats
         exact = [Verdict(claim.hypothesis, True, Fraction(0), 0.0) for claim in claims]
         if queries.oracle.deterministic:
             return exact
         if last or queries.flaky or (queries.replayed and count < 1 << queries.oracle.n):
             return self.errors.attempt(claims, last=last)
-        points = points_to_repeat(queries.oracle.n, count, self._account.withdraw("repeats").rng)
+        rng = self._account.withdraw("repeats").rng
+        points = points_to_repeat(queries.oracle.n, count, rng)
+        # One flaky point may be most of a skewed distribution, and it has been asked only twice.
+        points = np.concatenate([points, self.errors.distribution.draw(rng, extra)])
         answers = queries.fresh(points)
         for i, claim in enumerate(claims):
             changed = claim.hypothesis.values[points[:, 0]] != answers[:, claim.output]
