@@ -105,3 +105,18 @@ def test_ctrl_c_gives_the_best_spectrum():
     with pytest.raises(dl.Interrupted) as caught:
         dl.heavy_coefficients(dl.DNF(60, [{0: 1, 1: 1}]), 0.2, progress=stop)
     assert not caught.value.best.certified and len(caught.value.best.coefficients) == 4
+
+
+@pytest.mark.parametrize("call", range(2, 8))
+def test_the_rows_of_a_call_that_ctrl_c_cut_short_count_as_queries(call):
+    sizes = []
+
+    def fn(X):
+        sizes.append(len(X))
+        if len(sizes) == call:
+            raise KeyboardInterrupt
+        return X[:, 0]
+
+    with pytest.raises(dl.Interrupted) as caught:
+        dl.learn(dl.Oracle.boolean(fn, 40), 0.01, seed=1, max_queries=700)
+    assert caught.value.best.queries == sum(sizes) <= 700

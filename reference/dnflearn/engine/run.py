@@ -79,7 +79,7 @@ class Run:
         except KeyboardInterrupt:
             self.interrupted = True
             self._allow_last_attempt(0)
-            if not self.queries.bought:  # Nothing says how slow the function is.
+            if not self.queries.timed:  # Nothing says how slow the function is.
                 self.queries.limit = 0
             try:
                 loop.finish()

@@ -66,9 +66,9 @@ class Progress:
 class Queries(Generic[Answer]):
     """Asks an oracle for at most ``limit`` points. Answers have a column for each output.
 
-    ``bought`` counts the rows that the function was given. ``spent`` includes the ``replayed``
-    ones, so that a resumed run takes the same course. ``trues`` counts each output's true answers
-    among those. ``flaky`` is set by whoever sees a point answered in two ways.
+    ``spent`` counts the rows that were answered, with the ``replayed`` ones, so that a resumed run
+    takes the same course. ``trues`` counts each output's true answers among those.
+    ``flaky`` is set by whoever sees a point answered in two ways.
     """
 
     def __init__(
@@ -84,7 +84,7 @@ class Queries(Generic[Answer]):
             DEFAULT_QUERY_LIMIT if limit is None else limit,
             limit is not None,
         )
-        self.spent = self.bought = self.replayed = 0
+        self.spent = self.replayed = 0
         self.trues = np.zeros(oracle.outputs, np.intp)
         self.flaky = self.table_is_read = False
         self.twins = Twins(oracle.outputs)
@@ -97,13 +97,20 @@ class Queries(Generic[Answer]):
         self._progress, self._stage = progress, "starting"
         self._error: float | None = None
         self._seconds = 0.0
+        self.timed = 0
+        """The rows whose answers came back in those seconds."""
+
+    @property
+    def bought(self) -> int:
+        """The rows that the function was given, even in a call that Ctrl-C cut short."""
+        return self.workers.given
 
     @property
     def remaining(self) -> int:
         """How many more points may be asked, within the limit and, at this pace, the deadline."""
         left = self.limit - max(self.spent, self.bought)
-        if self.deadline < math.inf and self._seconds and self.bought:
-            in_time = (self.deadline - time.monotonic()) * self.bought / self._seconds
+        if self.deadline < math.inf and self._seconds and self.timed:
+            in_time = (self.deadline - time.monotonic()) * self.timed / self._seconds
             left = min(left, int(in_time))
         return max(left, 0)
 
@@ -154,7 +161,6 @@ class Queries(Generic[Answer]):
         answers = self._blank(len(points))
         for block, batch in self.workers.answers(points, len(points)):
             answers[block] = batch
-            self.bought += len(batch)
         return answers
 
     def ask_bulk(
@@ -213,9 +219,9 @@ class Queries(Generic[Answer]):
                 self._journal.record(unknown[block], batch)
             answers[new[block]] = batch
             self.spent += len(batch)
-            self.bought += len(batch)
+            self.timed += len(batch)
+            self._seconds, start = self._seconds + (now := time.monotonic()) - start, now
             self.report()
-        self._seconds += time.monotonic() - start
         self.trues += np.count_nonzero(answers, axis=0)
         self.twins.see(points, answers)
         return answers

@@ -29,6 +29,7 @@ class Workers(Generic[Answer]):
     """Cuts requests into batches, at least one for each of an executor's ``count`` workers.
 
     A `PointByPoint` function gains nothing from large batches, so its batches are sized by time.
+    ``given`` counts the rows that have been sent off.
     """
 
     def __init__(
@@ -37,7 +38,7 @@ class Workers(Generic[Answer]):
         if executor is None and count is not None:
             raise ParameterError("workers is the size of an executor; give the executor too")
         self._oracle: Oracle[Answer] = oracle
-        self._executor = executor
+        self._executor, self.given = executor, 0
         self.count = (
             pool_size(executor) if count is None else validation.integer("workers", count, 1)
         )
@@ -62,6 +63,7 @@ class Workers(Generic[Answer]):
                 stop = min(start + min(even, self._rows), len(points))
                 blocks.append(slice(start, stop))
                 oracle.queries += stop - start
+                self.given += stop - start
                 yield points[start:stop]
                 start = stop
 
