@@ -114,7 +114,7 @@ def _point(oracle: Oracle[Any], x: Any) -> Packed:
 def _explain(run: Run, x: Packed, epsilon: Fraction, inputs: object) -> Explanation:
     queries, oracle = run.queries, run.queries.oracle
     distribution = as_distribution(inputs, oracle.space, oracle.distribution)
-    held, named = None, distribution.name
+    held, named, notes = None, distribution.name, rows.caveats(oracle, distribution)
     if isinstance(distribution, Rows):
         distribution, held = rows.halves(run, distribution)
         named = rows.UNSEEN
@@ -140,13 +140,15 @@ def _explain(run: Run, x: Packed, epsilon: Fraction, inputs: object) -> Explanat
         seed=run.seed,
         distribution=named,
         flaky=queries.flaky,
+        notes=notes if bound < 1 else (),
     )
-    if certificate.obstacle and not result.certified:
-        result = replace(result, notes=(f"The rule is too rare to test: {certificate.obstacle}.",))
+    obstacle = certificate.obstacle and f"The rule is too rare to test: {certificate.obstacle}."
+    if obstacle and not result.certified:
+        result = replace(result, notes=(obstacle, *result.notes))
     if run.interrupted:
         raise Interrupted(result)
     if run.must_certify and not result.certified:
-        raise OutOfReachError(_shortfall(result), result)
+        raise OutOfReachError(_shortfall(result, obstacle), result)
     return result
 
 
@@ -164,8 +166,8 @@ def _function(oracle: Oracle[Any], boxes: list[Box]) -> DNF | Rules:
     return DNF(oracle.n, ({j: min(side) for j, side in b.items()} for b in boxes), oracle.names)
 
 
-def _shortfall(result: Explanation) -> str:
-    cause = " ".join(result.notes) or (
+def _shortfall(result: Explanation, obstacle: str) -> str:
+    cause = obstacle or (
         f"The best has an error of at most {result.error_bound:g}"
         f"{', and the function is flaky' * result.flaky}."
     )

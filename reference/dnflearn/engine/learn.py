@@ -261,7 +261,7 @@ def _learn_each(
     each = tuple(
         _result(run, plan, j, out, epsilon, method, facts) for j, out in enumerate(outputs)
     )
-    shared = tuple(note for note in each[0].notes if note == _REPEATED)
+    shared = tuple(note for note in each[0].notes if note in (_REPEATED, *plan.notes))
     results = OutputsResult(each, queries.bought, oracle.output_names, notes=shared, **facts)
     best = results if oracle.row_shape else results[0]
     if run.interrupted:

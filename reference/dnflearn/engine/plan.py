@@ -89,7 +89,8 @@ def _too_costly(run: Run, certificate: Certificate) -> str:
 def _rows_plan(run: Run, table: Rows, epsilon: Fraction, searches: Sequence[Search]) -> Plan:
     seen, certificate = rows.hold_out(run, table, epsilon)
     routes = [(search, certificate) for search in searches]
-    return Plan(seen, routes, rows.UNSEEN, obstacle=rows.too_few(run, table, epsilon))
+    obstacle, notes = rows.too_few(run, table, epsilon), rows.caveats(run.queries.oracle, table)
+    return Plan(seen, routes, rows.UNSEEN, obstacle=obstacle, notes=notes)
 
 
 def _partial_plan(

@@ -18,13 +18,15 @@ from dnflearn.engine.partial import as_sample
 from dnflearn.engine.results import OutputsResult, rounded_up
 from dnflearn.engine.run import Run
 from dnflearn.functions.partial import PartialFunction
-from dnflearn.inputs.distribution import Rows
+from dnflearn.inputs.distribution import Distribution, Rows
 from dnflearn.oracle.classes import Classes
 from dnflearn.oracle.dataset import Dataset
-from dnflearn.oracle.oracle import BooleanOracle, MultiOracle, oracle_of_rows
+from dnflearn.oracle.model import Model
+from dnflearn.oracle.oracle import BooleanOracle, MultiOracle, Oracle, oracle_of_rows
 
 UNSEEN = "unseen rows from the same source"
 
+_NOT_TRAINED = "The bound assumes that the model was not trained on these rows."
 _SPLIT_STREAM = 3
 _TELLING_ROWS = 30  # Independent draws hardly ever give so many rows, each an even number of times.
 
@@ -46,6 +48,11 @@ def dataset_oracle(data: Dataset) -> BooleanOracle | MultiOracle:
 
 def _unasked(batch: object) -> NoReturn:
     raise ParameterError("a Dataset has no answers beyond its own rows")
+
+
+def caveats(oracle: Oracle[Any], table: Distribution) -> tuple[str, ...]:
+    """Return what a bound on a model's own rows assumes, since no query can check it."""
+    return (_NOT_TRAINED,) if isinstance(oracle.fn, Model) and table is oracle.distribution else ()
 
 
 def is_labelled(distribution: object) -> bool:

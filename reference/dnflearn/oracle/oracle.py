@@ -357,7 +357,8 @@ class Oracle(Variables, ABC, Generic[Answer]):
             Its ``predict`` is given rows in the form of ``X``, and returns a class for each.
         X : array, DataFrame or dict of columns
             Independent rows from the source that matters; they need no labels. They give the
-            features, and some are held out for the certificate.
+            features, and some are held out for the certificate. The bound assumes that the model
+            was not trained on them, since it may answer differently on rows that it has seen.
         positive : label, optional
             The class that rules should describe. By default it is the later of two in sorted
             order, and with more classes each gets an output.
