@@ -120,3 +120,34 @@ def test_the_rows_of_a_call_that_ctrl_c_cut_short_count_as_queries(call):
     with pytest.raises(dl.Interrupted) as caught:
         dl.learn(dl.Oracle.boolean(fn, 40), 0.01, seed=1, max_queries=700)
     assert caught.value.best.queries == sum(sizes) <= 700
+
+
+def test_ctrl_c_while_a_formulas_spectrum_is_estimated_ends_the_whole_run(monkeypatch):
+    asked, at_interrupt = [], []
+
+    def as_oracle(formula):
+        def fn(X):
+            if not at_interrupt:
+                at_interrupt.append(len(asked))
+                raise KeyboardInterrupt
+            return formula.evaluate(X)
+
+        return dl.Oracle.boolean(fn, formula.n, deterministic=True)
+
+    monkeypatch.setattr("dnflearn.certificates.spectrum.formula._exact", lambda *_: None)
+    monkeypatch.setattr("dnflearn.engine.heavy.as_boolean_oracle", as_oracle)
+    f = dl.Oracle.boolean(lambda X: asked.append(X) or X[:, 0] & X[:, 1], 60)
+    with pytest.raises(dl.Interrupted) as caught:
+        dl.heavy_coefficients(f, 0.2, seed=1)
+    assert not caught.value.best.certified and len(asked) <= at_interrupt[0] + 3
+
+
+def test_a_bound_on_a_models_own_rows_says_what_it_assumes():
+    class Model:
+        def predict(self, X):
+            return X[:, 0] > 0.5
+
+    X = np.random.default_rng(0).random((1000, 2))
+    f = dl.Oracle.from_model(Model(), X)
+    for result in dl.learn(f, 0.1, seed=1), dl.explain(f, X[0], 0.1, seed=1):
+        assert "not trained on these rows" in str(result)

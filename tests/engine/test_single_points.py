@@ -42,3 +42,23 @@ def test_examples_that_do_not_fit_beside_a_journals_check_are_refused(tmp_path):
     dl.learn(f, 0.01, seed=1, journal=tmp_path / "j")
     with pytest.raises(dl.ParameterError, match="18 examples take more queries"):
         dl.learn(f, 0.01, max_queries=20, examples=examples, journal=tmp_path / "j")
+
+
+def test_shapley_values_from_a_journals_table_are_not_called_exact(tmp_path):
+    """A change at the grand coalition alone changes every value, and a sample misses it."""
+    runs = (
+        lambda f: dl.shapley(f, 5000, seed=1, journal=tmp_path / "values"),
+        lambda f: dl.heavy_coefficients(f, 0.1, seed=1, journal=tmp_path / "spectrum"),
+    )
+
+    def old(X):
+        return np.sin(1.7 * X @ np.arange(1, 13) ** 2) / 2
+
+    values, spectrum = (run(dl.Oracle.real(old, 12, 1)) for run in runs)
+    assert values.exact and spectrum.shapley_values() == pytest.approx(values.values)
+    assert "assumes that the function always repeats itself" in str(spectrum)
+    changed = dl.Oracle.real(lambda X: old(X) + X.all(axis=1) / 2, 12, 1)
+    values, spectrum = (run(changed) for run in runs)
+    assert not values.exact and "journal" in str(values) and spectrum.certified
+    with pytest.raises(dl.ParameterError, match=r"dl\.shapley"):
+        spectrum.shapley_values()

@@ -42,6 +42,7 @@ _DECADES = 300
 
 _FITTED_QUERIES = 1 << 16  # With more, hashing holds more coefficients than a fit, and is faster.
 _GUESSING_POINTS = 32  # Twice their largest value bounds nearly all the others.
+_REPEATED = "This assumes that the function always repeats itself, as it did when re-asked."
 _NO_BOUND = (
     "There is no certificate without a bound on the values, since a rare one could be of any "
     "size; give one in Oracle.real(fn, n, bound)."
@@ -87,10 +88,10 @@ def heavy_coefficients(
         oracle, delta, seed, max_queries, progress, executor, workers, journal, max_seconds
     ) as run:
         too_small = oracle.bound is not None and oracle.bound < threshold
-        found, certified, table = ({}, True, None) if too_small else _find(run, threshold)
+        found, certified, table, notes = _Found({}, True) if too_small else _find(run, threshold)
     polynomial = SparsePolynomial(oracle.n, found, oracle.names)
     figures = run.queries.bought, float(threshold), float(run.account.delta)
-    notes = (_NO_BOUND,) if oracle.bound is None and not certified else ()
+    notes += (_NO_BOUND,) if oracle.bound is None and not certified else ()
     facts: dict[str, Any] = {"seed": run.seed, "flaky": run.queries.flaky, "notes": notes}
     result = SpectrumResult(polynomial, certified, *figures, table=table, **facts)
     if run.interrupted:
@@ -121,6 +122,7 @@ class _Found(NamedTuple):
     coefficients: Coefficients
     certified: bool
     table: NDArray[Any] | None = None
+    notes: tuple[str, ...] = ()
 
 
 def _find(run: Run, theta: Fraction, width: Fraction | None = None) -> _Found:
@@ -148,8 +150,11 @@ def _find(run: Run, theta: Fraction, width: Fraction | None = None) -> _Found:
     # With a guessed bound, passing the tests only says that the search has found enough.
     rests_on_guess = oracle.bound is None and found_by != TABLE_OF_VALUES.name
     read = output.runners[-1].proposal
-    table = read.hypothesis if read and not queries.flaky else None
-    return _Found(verdict.answer, verdict.certified and not rests_on_guess, table)
+    # Shapley values are read from the table, and one stale entry can change them all.
+    table = read.hypothesis if read and not (queries.flaky or queries.may_be_stale) else None
+    assumed = found_by == TABLE_OF_VALUES.name and not (oracle.deterministic or queries.flaky)
+    notes = (_REPEATED,) if assumed and verdict.certified else ()
+    return _Found(verdict.answer, verdict.certified and not rests_on_guess, table, notes)
 
 
 def _fit_suits(run: Run) -> bool:
@@ -188,6 +193,7 @@ def _estimate(
 ) -> Coefficients | None:
     """Search a formula as a black box. That costs the user no query, but draws on the account."""
     inner = replace(run, queries=Queries(as_boolean_oracle(formula)), journal=None)
-    found, certified, _ = _find(inner, theta, width)
-    run.interrupted |= inner.interrupted
+    found, certified, *_ = _find(inner, theta, width)
+    if inner.interrupted:  # Ctrl-C was meant for the whole run.
+        run.interrupted, run.search_until = True, 0
     return found if certified else None

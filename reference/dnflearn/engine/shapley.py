@@ -27,6 +27,8 @@ from dnflearn.searches.games.search import LEVEL, SHAPLEY, Estimate
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+_FROM_JOURNAL = "This assumes that the journal's answers are still right, as a sample of them was."
+
 
 def shapley(
     f: Target | Dataset,
@@ -87,7 +89,9 @@ def shapley(
             found = estimating.estimate(run, SHAPLEY)
     if run.interrupted:
         raise KeyboardInterrupt
-    exact, facts = whole and not run.queries.flaky, {"seed": run.seed, "flaky": run.queries.flaky}
+    flaky, stale = run.queries.flaky, run.queries.may_be_stale
+    facts = {"seed": run.seed, "flaky": flaky, "notes": (_FROM_JOURNAL,) * stale}
+    exact = whole and not (flaky or stale)
     return _result(found, oracle, exact=exact, queries=run.queries.bought, **facts)
 
 

@@ -86,7 +86,7 @@ class SpectrumResult(PolynomialResult, kind="spectrum"):
     If it is ``certified`` then, except with probability ``delta``, it lists every coefficient of
     magnitude at least ``theta`` and none below ``theta / 2``, each to within ``theta / 4``.
     Predictions are the polynomial's, so they omit the light part. If the run read the whole truth
-    table, that is kept as ``table``, which is not saved.
+    table, and none of it from a journal, that is kept as ``table``, which is not saved.
 
     >>> SpectrumResult(SparsePolynomial(3, {(): 0.25, (0, 2): -0.5}), True, 8, 0.2, 0.01)
     2 coefficients at theta = 0.2 (certified, except with probability 0.01); 8 queries

@@ -114,6 +114,11 @@ class Queries(Generic[Answer]):
             left = min(left, int(in_time))
         return max(left, 0)
 
+    @property
+    def may_be_stale(self) -> bool:
+        """Whether some answers came from a journal, of a function that may have changed since."""
+        return self.replayed > 0 and not self.oracle.deterministic
+
     def lower_default_limit(self, limit: int) -> None:
         """End the run sooner, unless the user chose its limit."""
         self.limit = self.limit if self._limit_given else min(self.limit, limit)
