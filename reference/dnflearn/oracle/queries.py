@@ -175,6 +175,7 @@ class Queries(Generic[Answer]):
 
         Over many variables such points do not recur, so they are kept only for other outputs.
         """
+        ask: Callable[[Packed], NDArray[Answer]]
         ask = self._pay if self._sparse and self.oracle.outputs == 1 else self.ask
         ask = self.fresh if fresh and not self.oracle.deterministic else ask
         return np.concatenate([ask(points)[:, output].copy() for points in batches])
