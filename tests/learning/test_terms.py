@@ -1,5 +1,6 @@
 """The formulas that the term search and "auto" return, and what they cost."""
 
+from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 import numpy as np
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dnflearn as dl
+from dnflearn.oracle.queries import Queries
 from dnflearn.searches.terms.table import table_formula, vote_formula
 from support import PLA, all_points, needs_circuits, random_dnf
 
@@ -121,3 +123,19 @@ def test_no_formula_is_made_past_the_limits():
     assert vote_formula(dl.ParityThreshold(40, {tuple(range(10)): 1})) is None
     table = dl.TruthTable(parity(all_points(14), range(14)))
     assert dl.learn(table, 1e-5).hypothesis == table
+
+
+def test_many_workers_get_wide_batches(monkeypatch):
+    """A round is the time in which 64 workers answer one point each."""
+    rounds, pay = [], Queries._pay
+
+    def counted(queries, points, **options):
+        rounds.append(-(-len(points) // 64))
+        return pay(queries, points, **options)
+
+    f = random_dnf(64, 7, 60, seed=0)
+    serial = dl.learn(f, 0.01, seed=0).queries
+    monkeypatch.setattr(Queries, "_pay", counted)
+    with ThreadPoolExecutor(1) as pool:
+        assert dl.learn(f, 0.01, seed=0, executor=pool, workers=64).certified
+    assert serial / sum(rounds) >= 25

@@ -25,6 +25,7 @@ Route: TypeAlias = tuple[Search, Certificate]
 """A search, and the certificate that judges its proposals."""
 
 _MOST_RESERVED = 3  # At most a third of a small budget is held back for the last attempt.
+_MANY_WORKERS = 16  # Fewer are seldom idle, and leave the turns as they are.
 _FEW_VARIABLES = 12  # A known formula's table then takes milliseconds, and makes it exact.
 _TABLE_PATIENCE = 1 << 23  # The memory holds this many answers, so none is bought twice.
 
@@ -173,9 +174,22 @@ class Loop:
                 batch.append((runner, request))
                 promised += price
         if batch:
-            self._answer_together(batch)
+            width = queries.workers.count if queries.workers.count >= _MANY_WORKERS else 1
+            idle = min(-promised % width, remaining - reserve - promised)
+            self._answer_together(batch + self._riders(asking, idle))
         for output in open_outputs:
             output.note(queries.spent, output.estimate)
+
+    def _riders(self, asking: list[Runner], idle: int) -> list[tuple[Runner, Ask]]:
+        """Return requests that are out of turn, but fit on workers that would be idle."""
+        riders = []
+        for runner in (r for o in self._distinct for r in o.runners) if idle > 0 else ():
+            request = runner.request
+            if isinstance(request, Ask) and runner not in asking and request.size <= idle:
+                idle -= request.size
+                runner.spent += request.size
+                riders.append((runner, request))
+        return riders
 
     def _answer_together(self, batch: list[tuple[Runner, Ask]]) -> None:
         parts = []

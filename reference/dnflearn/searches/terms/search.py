@@ -18,6 +18,7 @@ from dnflearn.searches.terms.outlook import MAX_QUESTIONS
 from dnflearn.searches.terms.side import Side
 
 _SHORT_FORMULA = 300  # The questions that a formula of several parts is taken to need, untried.
+_LONG_TAIL = 1 << 14  # Past so many queries, an end that seems near may be a tail of small terms.
 _MOST_FORESIGHT = 16  # One tiny term can spoil a forecast, so the terms always keep a share.
 _MOST_BIAS = 4  # Clauses for a target that is seldom true get a fifth of the questions, at most.
 
@@ -92,10 +93,13 @@ def _proposal(task: Task, side: Side, sides: list[Side], *, ready: bool) -> Prop
 
 
 def _priority(side: Side, forecast: float) -> float:
-    """A formula is wanted most, and the more so past half way; but not one that is out of reach."""
+    """A formula is wanted most, and the more so near its end; but not one that is out of reach."""
     if MAX_QUESTIONS < forecast < math.inf:
         return 1
-    return 3 if forecast < side.outlook.asked + side.known.drawn else 2
+    spent = side.outlook.asked + side.known.drawn
+    if 2 * forecast < spent < _LONG_TAIL:
+        return 12
+    return 3 if forecast < spent else 2
 
 
 def _formula(task: Task, side: Side, *, either: bool) -> DNF | CNF:

@@ -20,7 +20,7 @@ _MOST_MISTAKES = 1 << 10  # Of one sample; their terms would cover most further 
 _BATCH_WORDS = 1 << 18  # 2 MiB of draws at a time.
 _FIRST_DRAWS = 16  # Later batches add at most a half, so that few draws are wasted or calls made.
 _FEW_JOBS = 4  # So many seldom find the same term, even near the end.
-_WORKERS_A_JOB = 2  # A job asks two or three questions a round.
+_BUSY_WORKERS = 8  # So many are busy anyway. Each further two get a job, which asks about as much.
 
 
 class Side:
@@ -62,9 +62,9 @@ class Side:
 
     def _room(self) -> float:
         """Return how many jobs may run: one for each missing term, once a few show their size."""
-        left, width = self.outlook.terms_left, self._task.width / _WORKERS_A_JOB
-        proven = 1 + min(left / 8, _FEW_JOBS) + len(self.jobs.gains) * max(1, width / 4)
-        return min(max(_FEW_JOBS, left, width / 2), math.floor(proven))
+        left, width = self.outlook.terms_left, (self._task.width - _BUSY_WORKERS) // 2
+        proven = 1 + min(left / 8, _FEW_JOBS) + len(self.jobs.gains)
+        return max(min(max(_FEW_JOBS, left), math.floor(proven)), width)
 
     def _draws(self, jobs: float) -> int:
         """Return how many draws it takes to meet mistakes for about so many jobs."""
