@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 import numpy as np
+import pytest
 
 import dnflearn as dl
 from dnflearn.certificates.table import repeats_needed
@@ -27,3 +28,11 @@ def test_a_table_is_not_exact_if_a_skewed_distributions_commonest_point_is_flaky
     for seed in range(10):
         result = dl.learn(f, 0.01, seed=seed, distribution=0.05, max_queries=3000)
         assert result.flaky and not result.certified
+
+
+@pytest.mark.parametrize(("n", "budget"), [(2, 10), (5, 32), (5, 100), (8, 300)])
+def test_a_budget_for_the_table_but_not_for_its_repeats_gives_its_spectrum(n, budget):
+    f = dl.Oracle.boolean(lambda X: X[:, 0] & X[:, 1] ^ X[:, 2:].sum(axis=1) % 2, n)
+    result = dl.heavy_coefficients(f, 0.1, seed=0, max_queries=budget)
+    assert not result.certified and result.queries <= budget
+    assert sorted(map(abs, result.coefficients.values())) == pytest.approx([0.5] * 4, abs=0.025)

@@ -151,7 +151,8 @@ def _find(run: Run, theta: Fraction, width: Fraction | None = None) -> _Found:
     rests_on_guess = oracle.bound is None and found_by != TABLE_OF_VALUES.name
     read = output.runners[-1].proposal
     # Shapley values are read from the table, and one stale entry can change them all.
-    table = read.hypothesis if read and not (queries.flaky or queries.may_be_stale) else None
+    trusted = verdict.certified and not (queries.flaky or queries.may_be_stale)
+    table = read.hypothesis if read and trusted else None
     assumed = found_by == TABLE_OF_VALUES.name and not (oracle.deterministic or queries.flaky)
     notes = (_REPEATED,) if assumed and verdict.certified else ()
     return _Found(verdict.answer, verdict.certified and not rests_on_guess, table, notes)

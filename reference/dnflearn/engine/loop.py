@@ -135,12 +135,14 @@ class Loop:
         if not readers:
             return []
         again = readers[0].request == AskTable(again=True)
-        cost = (queries.table_cost(again=again) or 0) + readers[0].certificate.least_cost
-        if cost > queries.remaining:
-            return []
+        unread, certificate = queries.table_cost(again=again) or 0, readers[0].certificate
+        price = max((runner.price for runner in turns), default=0)
+        if (cost := unread + certificate.least_cost) > queries.remaining:
+            # It cannot be certified, but a search that asks for as much would learn no more.
+            fits = unread + certificate.reserve <= queries.remaining
+            return readers if fits and price >= unread else []
         if again or not turns or (queries.oracle.known and self._variables.n <= _FEW_VARIABLES):
             return readers
-        price = max(runner.price for runner in turns)
         half = min(1 << (self._variables.n - 1), _TABLE_PATIENCE)
         cheaper = cost <= price + turns[0].certificate.least_cost
         return readers if cheaper or queries.spent + price >= half else []
