@@ -209,3 +209,16 @@ def test_the_condition_under_which_a_real_header_defines_a_symbol(run):
     result, truth = dl.load("r.json"), list(map(defined, points))
     assert result.predict(points).tolist() == truth and 0 < sum(truth) < len(truth)
     assert result.hypothesis.size <= 6
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("a = { min = 5, max = 1 }", "min above its max"),
+        ("a = { min = 0, max = 1, mising = true }", "the key 'mising'"),
+        ('log.level = "flag"', "put the name in quotes"),
+    ],
+)
+def test_a_slip_in_a_feature_is_named(run, line, cause):
+    Path("features.toml").write_text(line)
+    assert cause in run("learn access:allows --features features.toml")[2]

@@ -1,5 +1,7 @@
 """Files of rows, and functions with don't-cares, as targets."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -133,3 +135,19 @@ def test_damaged_rows_are_refused(tmp_path, text, cause):
     (tmp_path / "r.csv").write_text(text)
     with pytest.raises(dl.FormatError, match=cause):
         dl.read_dataset(tmp_path / "r.csv")
+
+
+@pytest.mark.parametrize("classes", [["low", "high", "high"], ["low", "mid", "high"]])
+def test_new_rows_may_hold_anything_in_columns_that_no_rule_reads(tmp_path, capsys, classes):
+    rows = "".join(f"c{i},{i % 7},{i % 30},{classes[i % 30 // 10]}\n" for i in range(600))
+    saved, new = tmp_path / "rules.json", tmp_path / "new.csv"
+    options = "--epsilon", "0.1", "--save", str(saved)
+    assert learned(tmp_path, capsys, "rows.csv", "id,day,age,y\n" + rows, *options)[0] == 0
+    expected = [[False, True, False], [True, False, False]] if "mid" in classes else [True, False]
+    columns = {"id": ["new", None], "day": [None, 2.5], "age": [3, 25]}
+    assert dl.load(saved).predict(columns).tolist() == expected
+    with pytest.raises(dl.ParameterError, match="'age'"):
+        dl.load(saved).predict(columns | {"age": [None, 25]})
+    new.write_text("ID,Day,Age\nnew,,3\n,2.5,25\n")
+    assert main(["predict", str(saved), str(new), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out) == expected

@@ -9,9 +9,8 @@ from contextlib import suppress
 import dnflearn as dl
 from dnflearn.cli.target import AnyOracle
 from dnflearn.formats.features import parse_rows
-from dnflearn.formats.files import FilePath, read_text
+from dnflearn.formats.files import read_text
 from dnflearn.formats.points import parse_points
-from dnflearn.functions.function import Variables
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
@@ -43,14 +42,6 @@ def rows_in(path: str | None, oracle: AnyOracle) -> object:
     """Return the inputs that a file lists, or None if there is no file."""
     if path is None:
         return None
-    features = oracle.space if isinstance(oracle.space, dl.Features) else None
-    return parse_inputs(read_text(path), path, features or oracle)
-
-
-def parse_inputs(
-    text: str, source: FilePath, over: dl.Features | Variables, header: bool | None = None
-) -> object:
-    """Read rows of features, or of bits."""
-    if isinstance(over, dl.Features):
-        return parse_rows(text, source, over)
-    return parse_points(text, source, over, header)
+    if isinstance(oracle.space, dl.Features):
+        return parse_rows(read_text(path), path, oracle.space)
+    return parse_points(read_text(path), path, oracle, None)

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from dnflearn.cli import paths
-from dnflearn.cli.inputs import parse_inputs
+from dnflearn.formats.features import parse_rows
 from dnflearn.formats.files import decoded, read_text
+from dnflearn.formats.points import parse_points
 from dnflearn.functions.rules import Rules
 
 
@@ -42,10 +43,11 @@ def run(args: argparse.Namespace) -> int:
         source, text = "<stdin>", decoded(sys.stdin.buffer, "<stdin>")
     else:
         source, text = args.points, read_text(args.points)
-    first = function.by_output()[0]
-    rows: Any = parse_inputs(
-        text, source, first.features if isinstance(first, Rules) else function, args.header
-    )
+    if rules := [output for output in function.by_output() if isinstance(output, Rules)]:
+        read = {j for output in rules for j in output.mentioned()}
+        rows: Any = parse_rows(text, source, rules[0].features, read)
+    else:
+        rows = parse_points(text, source, function, args.header)
     values = function.predict(rows)
     if args.json:
         print(json.dumps(values.tolist()))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Hashable
+from collections.abc import Callable, Container, Hashable
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any
@@ -70,35 +70,65 @@ def _values(name: str, form: Any) -> object:
         return bool
     if isinstance(form, list):
         return form
+    if isinstance(form, dict) and (stray := form.keys() - _KEYS):
+        raise ParameterError(
+            f"the feature {name!r} has the key {min(stray)!r}, which is none of "
+            f"{', '.join(sorted(_KEYS))}; if that is part of a name, put the name in quotes"
+        )
     if isinstance(form, dict) and isinstance(form.get("missing", False), bool):
         keys, ends = form.keys() - {"missing"}, (form.get("min"), form.get("max"))
         if keys == {"values"} and isinstance(form["values"], list):
             return form["values"]
+        numeric = all(type(end) in (int, float) for end in ends)
+        if numeric and form["min"] > form["max"]:
+            raise ParameterError(f"the feature {name!r} has its min above its max")
         whole = all(type(form[key]) is int for key in keys)
         if keys - {"step"} == {"min", "max"} and whole and form.get("step", 1) > 0:
             return range(form["min"], form["max"] + 1, form.get("step", 1))
-        if keys == {"min", "max"} and all(type(end) in (int, float) for end in ends):
+        if keys == {"min", "max"} and numeric:
             return float(form["min"]), float(form["max"])
     raise ParameterError(f"the feature {name!r} is {form!r}; give {_FORMS}")
 
 
-def parse_rows(text: str, source: FilePath, features: Features) -> dict[str, list[Any]]:
-    """Read CSV whose header names the features, as a column for each. Others are passed over."""
+def parse_rows(
+    text: str, source: FilePath, features: Features, read: Container[int] | None = None
+) -> dict[str, list[Any]]:
+    """Read CSV whose header names the features, as a column for each. Others are passed over.
+
+    ``read`` is as in `Features.encode`: a column that need not be valid is left as text.
+    """
     rows = iter(sheet.rows(text, source))
-    head = next((row for row in rows if set(row.cells) & set(features.names)), None)
-    if absent := [name for name in features.names if not head or head.cells.count(name) != 1]:
-        cause = f"the header must name each feature once, and does not so name {absent[0]!r}"
-        raise fault(source, head.line if head else None, cause)
-    assert head is not None
-    readers = [(f.name, head.cells.index(f.name), cache(partial(value_of, f))) for f in features]
+    folded = {name.casefold() for name in features.names}
+    head = next((row for row in rows if folded & set(map(str.casefold, row.cells))), None)
+    if head is None:
+        raise fault(source, None, f"no header names the features, such as {features.names[0]!r}")
+    with located(source, head.line):
+        places = [_place(name, head.cells, features) for name in features.names]
+    readers: list[Callable[[str], Hashable]] = [str] * len(features)
+    for j in features.checked(read):
+        readers[j] = cache(partial(value_of, features[j]))
     columns: dict[str, list[Any]] = {name: [] for name in features.names}
     for row in rows:
         with located(source, row.line):
             if row.length < len(head.cells) or len(row.cells) > head.length:
                 raise ParameterError(f"the row has {row.length} cells under {head.length} names")
-            for name, place, read in readers:
-                columns[name].append(read(row.cells[place] if place < len(row.cells) else ""))
+            for column, place, reader in zip(columns.values(), places, readers, strict=True):
+                column.append(reader(row.cells[place] if place < len(row.cells) else ""))
     return columns
+
+
+def _place(name: str, header: list[str], features: Features) -> int:
+    """Return the column of a feature's name, or else of that name in another case."""
+    places = [j for j, cell in enumerate(header) if cell == name] or [
+        j
+        for j, cell in enumerate(header)
+        if cell.casefold() == name.casefold() and cell not in features.index
+    ]
+    if len(places) != 1:
+        raise ParameterError(
+            f"the header has {len(places) or 'no'} columns named {name!r}; name each feature once"
+        )
+    return places[0]
 
 
 def value_of(feature: Feature, cell: str) -> Hashable:

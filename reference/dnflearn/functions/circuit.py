@@ -118,7 +118,7 @@ class Circuit(Hypothesis, Sequence[Output_co], kind="circuit"):
     def predict(self, X: ArrayLike) -> Booleans:
         """Return a row of outputs for each row of an ``(m, n)`` array of zeros and ones."""
         named = (output for output in self._outputs if output.names)
-        return self.evaluate(next(named, self._outputs[0]).batch(X))
+        return self.evaluate(next(named, self._outputs[0]).batch(X, self._outputs))
 
     def description(self) -> Hashable:
         return tuple((type(output).__name__, output.description()) for output in self._outputs)

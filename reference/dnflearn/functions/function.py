@@ -160,8 +160,8 @@ class BooleanFunction(Hypothesis):
         """
         return self.evaluate(self.batch(X))
 
-    def batch(self, X: Any) -> Any:
-        """Check the rows that a user gave, and return them as `evaluate` takes them."""
+    def batch(self, X: Any, others: Iterable[BooleanFunction] = ()) -> Any:
+        """Check the rows that a user gave, for `evaluate` here and in some ``others``."""
         return validation.batch(X, self.n, self.names)
 
     def mentioned(self) -> set[int]:

@@ -121,10 +121,11 @@ class Rules(BooleanFunction, kind="rules"):
         >>> rules.predict({"amount": [3, 8]}).tolist(), rules.term_texts()
         ([True, False], ['amount <= 5'])
         """
-        return covered(self.boxes, self.features.encode(X))
+        return covered(self.boxes, self.features.encode(X, self.mentioned()))
 
-    def batch(self, X: Any) -> Columns:
-        return self.features.decode(self.features.encode(X))
+    def batch(self, X: Any, others: Iterable[BooleanFunction] = ()) -> Columns:
+        read = self.mentioned().union(*(other.mentioned() for other in others))
+        return self.features.decode(self.features.encode(X, read))
 
     def scored(self, points: Packed, labels: Booleans) -> Rules:
         """Return a copy with the `scores` that a labelled sample of points gives it."""

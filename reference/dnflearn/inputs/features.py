@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 import reprlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
@@ -42,7 +42,8 @@ class Features:
         The features whose value may be missing. A function sees NaN for a missing number, and
         None for anything else. A list of categories may also just hold None.
     other_columns : bool
-        Whether named rows may have further columns, which are then ignored.
+        Whether rows may hold more than rules need: further named columns, and any value in a
+        column that no rule reads. Those are then ignored.
 
     Raises
     ------
@@ -108,13 +109,16 @@ class Features:
         columns.source = self, codes
         return columns
 
-    def encode(self, rows: Any) -> Packed:
+    def encode(self, rows: Any, read: Container[int] | None = None) -> Packed:
         """Return rows in the form that the searches work on, with a code for each value.
 
         Parameters
         ----------
         rows
             A mapping of columns, a DataFrame, a list of dicts or a 2-D array.
+        read
+            The numbers of the features that matter, if not all do. With ``other_columns`` the
+            rest may hold anything, such as a new customer's id, and get the code 0.
 
         Returns
         -------
@@ -132,7 +136,14 @@ class Features:
         [[1]]
         """
         columns = columns_of(rows, self.names, self.other_columns)
-        return np.stack([f.encode(column) for f, column in zip(self, columns, strict=True)], axis=1)
+        codes = np.zeros((len(columns[0]), len(self)), np.uint64)
+        for j in self.checked(read):
+            codes[:, j] = self[j].encode(columns[j])
+        return codes
+
+    def checked(self, read: Container[int] | None) -> list[int]:
+        """Return the numbers of the features whose values must be valid, if these are ``read``."""
+        return [j for j in range(len(self)) if read is None or not self.other_columns or j in read]
 
     def fields(self) -> dict[str, object]:
         """Return the JSON data from which `from_fields` rebuilds them."""

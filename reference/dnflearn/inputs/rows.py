@@ -21,7 +21,8 @@ def require_known(given: Iterable[object], names: Sequence[str]) -> None:
     for name in given:
         if name not in known:
             close = get_close_matches(str(name), names, 1)
-            hint = f"did you mean {close[0]!r}?" if close else f"they are {reprlib.repr(names)}"
+            listed = ", ".join(map(repr, names[:10])) + ", ..." * (len(names) > 10)
+            hint = f"did you mean {close[0]!r}?" if close else f"they are {listed}"
             raise ParameterError(f"{reprlib.repr(name)} is not one of the features; {hint}")
 
 
@@ -70,7 +71,7 @@ def _row(row: Any, names: Sequence[str], others: bool) -> Sequence[Any]:
         raise ParameterError(
             f"a row has {len(row)} values; give one for each of {len(names)} features"
         )
-    raise ParameterError(f"a row is {reprlib.repr(row)}; {_FORMS}")
+    raise ParameterError(f"a row is {reprlib.repr(row)}; {_FORMS}, and a single row in a list")
 
 
 def _column(values: Any, name: str) -> NDArray[Any]:
