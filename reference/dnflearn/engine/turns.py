@@ -170,7 +170,7 @@ class Output:
 
     def verdicts_for(self, number: int, twins: Twins) -> list[tuple[str, Verdict]]:
         """Return its verdicts as they bear on itself or on a twin, which may be its opposite."""
-        if not (self.verdicts and twins.opposed(self.runners[0].output, number)):
+        if not (self.runners and twins.opposed(self.runners[0].output, number)):
             return list(self.verdicts)
         return [
             (name, replace(verdict, answer=verdict.answer.negated(), evidence=None))
