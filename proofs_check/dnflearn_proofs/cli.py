@@ -25,16 +25,16 @@ from dnflearn_proofs.ledger import Claim, Outcome, report, select, verify_all
 MAX_JOBS = 61  # The most that a process pool allows on every system.
 _STORAGE = "HYPOTHESIS_STORAGE_DIRECTORY"
 _EPILOG = """\
-examples:
-  dnflearn-verify                  check every claim; a row for each numbered result
-  dnflearn-verify --all            the same, with a row for each claim
-  dnflearn-verify fourier khardon  check the claims whose ids start so
-  dnflearn-verify bjt.figure2      show one claim with its witness and its repair
-
 exit status:
   0  every check found what the ledger records, refutations included
   1  some check disagrees with the ledger
   2  the command could not run as given
+
+examples:
+  dnflearn-verify                  # every claim; a row for each numbered result
+  dnflearn-verify --all            # the same, with a row for each claim
+  dnflearn-verify fourier khardon  # check the claims whose ids start so
+  dnflearn-verify bjt.figure2      # one claim with its witness and its repair
 """
 
 

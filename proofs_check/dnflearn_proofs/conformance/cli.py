@@ -11,6 +11,7 @@ from dataclasses import asdict
 
 import dnflearn_proofs as kit
 from dnflearn.base.errors import DnflearnError
+from dnflearn.cli.examples import end_with_example
 from dnflearn.cli.main import Parser, describe, escape_unprintable
 
 _KINDS = {
@@ -38,12 +39,15 @@ def _parser() -> Parser:
         description="Check an implementation against exact answers.",
         epilog="The exit status is 0 if it passes, 1 if it fails, and 2 if it cannot be checked.",
     )
+    example = "dnflearn-conform transform dnflearn.fast:walsh_hadamard --max-n 4"
+    end_with_example(parser, [example])
     commands = parser.add_subparsers(dest="kind", required=True, metavar="KIND")
     kinds = {}
     for kind, text in _KINDS.items():
         kinds[kind] = command = commands.add_parser(
             kind, help=text, description=f"Check {text}.", argument_default=argparse.SUPPRESS
         )
+        end_with_example(command, [f"dnflearn-conform {kind} my_code.py:my_function --max-n 10"])
         command.add_argument("function", help="module:function, or path/to/file.py:function")
         for flag, (convert, meaning) in _NUMBERS.items():
             command.add_argument(flag, type=convert, metavar="X", help=meaning)

@@ -23,7 +23,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--theta", type=number, help="the size of a heavy coefficient (default: 1/(2s+1))")
     add("--delta", type=number, default="0.01", help="the chance of failure (default: 0.01)")
     add("--json", action="store_true", help="print JSON, with every digit")
-    parser.epilog = "Try: dnflearn bounds -n 100 -s 8 --theta 0.1"
 
 
 def run(args: argparse.Namespace) -> int:

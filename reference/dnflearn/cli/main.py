@@ -13,6 +13,7 @@ from typing import NoReturn
 
 import dnflearn
 from dnflearn.base.errors import DnflearnError
+from dnflearn.cli.examples import EXAMPLES, end_with_example
 
 COMMANDS = {
     "learn": "learn a formula for a black box, with a certified error",
@@ -40,8 +41,9 @@ def build_parser(chosen: str | None) -> Parser:
     parser = Parser(
         prog="dnflearn",
         description="Learn Boolean functions and their Fourier spectra by asking them questions.",
-        epilog="Try: dnflearn learn --formula 'a & ~b | c'. To check the papers: dnflearn-verify.",
+        epilog="Each command has its own --help. To check the papers, run dnflearn-verify.",
     )
+    end_with_example(parser, EXAMPLES["learn"])
     parser.add_argument("--version", action="version", version=f"dnflearn {dnflearn.__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
@@ -49,6 +51,7 @@ def build_parser(chosen: str | None) -> Parser:
         if name == chosen:
             module = import_module(f"dnflearn.cli.{name}")
             module.configure(command)
+            end_with_example(command, EXAMPLES[name])
             command.set_defaults(run=module.run)
     return parser
 

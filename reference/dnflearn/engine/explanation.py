@@ -10,6 +10,7 @@ from dnflearn.base import validation
 from dnflearn.engine.results import RunFacts, rounded_up
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import SHOWN_ROWS, counted
+from dnflearn.functions.notebook import Table
 from dnflearn.functions.result import BooleanResult
 from dnflearn.functions.rules import Rules
 from dnflearn.functions.storable import Document, from_document, real, typed
@@ -58,13 +59,19 @@ class Explanation(RunFacts, BooleanResult, kind="explanation"):
 
     def text(self, rows: int | None = SHOWN_ROWS) -> str:
         """Return the rule, with what is known of it."""
+        return "\n".join([*self._above_table(), *self.closing_lines()])
+
+    def _as_table(self) -> Table:
+        return Table()  # Its one rule is in the headline.
+
+    def _above_table(self) -> list[str]:
         status = "certified" if self.certified else f"NOT certified for epsilon = {self.epsilon:g}"
         bound = (
             f"error <= {rounded_up(self.error_bound)} ({status}) on {self.distribution} that meet "
             f"the rule, except with probability {self.delta:g}"
         )
         cost = f"{counted(self.queries, 'query', 'queries')}; it covers {100 * self.coverage:.3g}%"
-        return "\n".join([self.headline(), bound, cost, *self.closing_lines()])
+        return [self.headline(), bound, cost]
 
     @classmethod
     def from_fields(cls, fields: Document) -> Explanation:

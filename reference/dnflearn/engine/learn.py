@@ -32,7 +32,13 @@ from dnflearn.inputs.features import Features
 from dnflearn.inputs.space import Space
 from dnflearn.oracle.dataset import Dataset
 from dnflearn.oracle.queries import Progress
-from dnflearn.oracle.targets import BooleanTarget, MultiTarget, as_boolean_oracle, as_multi_oracle
+from dnflearn.oracle.targets import (
+    BooleanTarget,
+    MultiTarget,
+    as_boolean_oracle,
+    as_multi_oracle,
+    require_target,
+)
 from dnflearn.searches.boxes.search import box_search
 from dnflearn.searches.diagram.finish import diagram_formula, smallest, table_diagram
 from dnflearn.searches.diagram.search import DIAGRAM
@@ -146,7 +152,7 @@ def learn(
     >>> print(result.hypothesis, result.certified)
     x5 | x3 & x70 True
     """
-    error = _checked(epsilon, method)
+    error = _checked(f, epsilon, method)
     oracle = as_boolean_oracle(rows.as_target(f, error, delta), any_space=True)
     with open_run(
         oracle, delta, seed, max_queries, progress, executor, workers, journal, max_seconds
@@ -206,7 +212,7 @@ def learn_outputs(
     >>> [str(result.hypothesis) for result in learn_outputs(f, epsilon=0.01)]
     ['x0 & x2', 'x1 & x3']
     """
-    error = _checked(epsilon, method)
+    error = _checked(f, epsilon, method)
     oracle = as_multi_oracle(rows.as_target(f, error, delta))
     with open_run(
         oracle, delta, seed, max_queries, progress, executor, workers, journal, max_seconds
@@ -214,7 +220,8 @@ def learn_outputs(
         return _learn_each(run, error, method, distribution, examples, max_terms)
 
 
-def _checked(epsilon: Number, method: Method) -> Fraction:
+def _checked(f: object, epsilon: Number, method: Method) -> Fraction:
+    require_target(f)  # First, since after `learn(X, y)` a complaint about epsilon would mislead.
     if not isinstance(method, str) or method not in METHODS:
         *others, last = map(repr, METHODS)
         raise ParameterError(f"method is {method!r}; give {', '.join(others)} or {last}")

@@ -21,6 +21,7 @@ from dnflearn.functions.function import (
     counted,
     quoted,
 )
+from dnflearn.functions.notebook import Table
 from dnflearn.functions.result import BooleanResult, Result
 from dnflearn.functions.storable import (
     Document,
@@ -197,12 +198,22 @@ class OutputsResult(RunFacts, Result, kind="outputs"):
             lines.append(f"{name}: {result.verdict()}; {result.hypothesis.summary()}")
             lines += result.term_lines() if rows is None else []
             lines += [f"  {note}" for note in result.notes if note not in self.notes]
-        total = (
+        return "\n".join([*clipped(lines, rows), *self._above_table(), *self.closing_lines()])
+
+    def _above_table(self) -> list[str]:
+        return [
             f"{sum(result.certified for result in self):,} of {counted(len(self), 'output')} "
             f"certified, each with error <= {rounded_up(self.error_bound)} "
             f"on {self.distribution}; {counted(self.queries, 'query', 'queries')} in all"
-        )
-        return "\n".join([*clipped(lines, rows), total, *self.closing_lines()])
+        ]
+
+    def _as_table(self) -> Table:
+        circuit, rows = self.hypothesis, []
+        for j, result in enumerate(self.results):
+            notes = [note for note in result.notes if note not in self.notes]
+            verdict = ". ".join([result.verdict(), *notes])
+            rows.append((circuit.output_name(j), verdict, repr(result.hypothesis)[1:-1]))
+        return Table(("output", "verdict", "hypothesis"), rows)
 
 
 class OutOfReachError(LimitError):

@@ -11,6 +11,7 @@ from dnflearn.base import validation
 from dnflearn.base.types import Floats, Frequency
 from dnflearn.engine.results import RunFacts
 from dnflearn.functions.function import SHOWN_ROWS, clipped, counted, quoted
+from dnflearn.functions.notebook import Table
 from dnflearn.functions.polynomial import SparsePolynomial
 from dnflearn.functions.result import Result
 from dnflearn.functions.storable import Document, from_document, real, typed
@@ -97,13 +98,20 @@ class ShapleyResult(RunFacts, Result, kind="shapley"):
 
     def text(self, rows: int | None = SHOWN_ROWS) -> str:
         """Return the summary and the largest ``rows`` values; None shows everything."""
+        table = self._as_table()
+        heading, *lines = ("{:>11} {:>9}  {}".format(*row) for row in [table.headings, *table.rows])
+        return "\n".join([self.summary(), heading, *clipped(lines, rows), *self.closing_lines()])
+
+    def _above_table(self) -> list[str]:
+        return [self.summary()]
+
+    def _as_table(self) -> Table:
         names = self.names
-        lines = [
-            f"{self.shares[i]:>+11.4g} {self.margins[i]:>9.2g}  {quoted(names[i])}"
+        rows = [
+            (f"{self.shares[i]:+.4g}", f"{self.margins[i]:.2g}", quoted(names[i]))
             for i in self.ranking()
         ]
-        heading = f"{'value':>11} {'+-':>9}  player"
-        return "\n".join([self.summary(), heading, *clipped(lines, rows), *self.closing_lines()])
+        return Table(("value", "+-", "player"), rows)
 
     @classmethod
     def from_fields(cls, fields: Document) -> ShapleyResult:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from dataclasses import dataclass, field
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -20,6 +19,7 @@ from dnflearn.functions.function import (
     SHOWN_ROWS,
     counted,
 )
+from dnflearn.functions.notebook import Table
 from dnflearn.functions.polynomial import SparsePolynomial, ones_of
 from dnflearn.functions.result import Result
 from dnflearn.functions.storable import (
@@ -28,9 +28,6 @@ from dnflearn.functions.storable import (
     real,
     typed,
 )
-
-_SHOWN_NAMES = 10  # Of one frequency; with short names, they fill a line.
-_LEFT = 'style="text-align: left"'
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,31 +49,22 @@ class PolynomialResult(RunFacts, Result):
         """Return the polynomial's value on each row. For a Boolean target, negative means true."""
         return self.polynomial.predict(X)
 
-    def _table(self, rows: int | None) -> list[tuple[str, str]]:
-        items = list(self.coefficients.items())
-        most = None if rows is None else _SHOWN_NAMES
-        table = [(f"{float(c):+.4g}", self.polynomial.label(key, most)) for key, c in items[:rows]]
-        if len(table) < len(items):
-            table.append(("...", f"and {len(items) - len(table):,} more"))
-        return [("coefficient", "frequency"), *table] if table else []
+    def _above_table(self) -> list[str]:
+        return [self.summary()]
+
+    def _as_table(self) -> Table:
+        return self.polynomial._as_table()
 
     def text(self, rows: int | None = SHOWN_ROWS) -> str:
         """Return the summary and the largest ``rows`` coefficients; None shows everything."""
-        lines = [f"{value:>11}  {label}" for value, label in self._table(rows)]
+        headings, table = self.polynomial._as_table(None) if rows is None else self._as_table()
+        more = len(table) - len(table[:rows])
+        shown = [headings, *table[:rows], *[("...", f"and {more:,} more")] * (more > 0)]
+        lines = [f"{value:>11}  {label}" for value, label in shown if table]
         return "\n".join([self.summary(), *lines, *self.closing_lines()])
 
     def as_function(self) -> SparsePolynomial[float]:
         return self.polynomial
-
-    def _repr_html_(self) -> str:
-        # Notebooks leave the contents of code elements alone, even a name with dollar signs.
-        rows = "".join(
-            f"<tr><td>{value}</td><td {_LEFT}><code>{escape(label)}</code></td></tr>"
-            for value, label in self._table(SHOWN_ROWS)[1:]
-        )
-        head = f"<tr><th>coefficient</th><th {_LEFT}>frequency</th></tr>"
-        closing = "".join(f"<p>{escape(line)}</p>" for line in self.closing_lines())
-        return f"<p>{self.summary()}</p>{f'<table>{head}{rows}</table>' if rows else ''}{closing}"
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.validation import MAX_VARIABLES
-from dnflearn.formats.files import FilePath, fault, located, write_text
+from dnflearn.formats.files import FilePath, fault, located, require_path, write_text
 from dnflearn.formats.notes import comments, read_noted
 from dnflearn.formats.words import padded_names, to_word, whole_number
 from dnflearn.formats.writable import Formulas, as_circuit, as_dnf_circuit
@@ -180,4 +180,5 @@ def write_dimacs(formula: Formulas, path: FilePath) -> None:
     >>> read_dimacs("f.dnf").size
     2
     """
+    require_path(path)
     write_text(path, dimacs_text(formula, Path(path).suffix[1:].lower()))

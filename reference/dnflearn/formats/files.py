@@ -63,6 +63,15 @@ def _require_small(size: int, source: FilePath) -> None:
         raise fault(source, None, f"the file is past the limit of {MAX_FILE_BYTES >> 20} MiB")
 
 
+def require_path(path: object) -> None:
+    """Raise unless a writer's second argument is a path, as when its two were swapped."""
+    if not isinstance(path, str | os.PathLike):
+        raise ParameterError(
+            f"the path must be a str or a Path, not {type(path).__name__}; "
+            "what is to be written comes first, as in save(result, path)"
+        )
+
+
 def write_text(path: FilePath, text: str) -> None:
     """Write a file of text, as `write_bytes` does."""
     write_bytes(path, text.encode())

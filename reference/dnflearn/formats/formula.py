@@ -12,7 +12,7 @@ from dnflearn.base import validation
 from dnflearn.base.errors import FormatError, LimitError, ParameterError
 from dnflearn.formats.comparisons import has_comparison
 from dnflearn.formats.expression import Token, expand, parse, tokenize, wired
-from dnflearn.formats.files import FilePath, fault, located, write_text
+from dnflearn.formats.files import FilePath, fault, located, require_path, write_text
 from dnflearn.formats.notes import comments, read_noted
 from dnflearn.formats.rules import parse_rules
 from dnflearn.formats.writable import Formulas, as_circuit, as_dnf_circuit
@@ -292,4 +292,5 @@ def write_formulas(formulas: Formulas, path: FilePath) -> None:
     >>> print(read_formulas("f.txt")[0])
     a & ~b | c
     """
+    require_path(path)
     write_text(path, formulas_text(formulas))

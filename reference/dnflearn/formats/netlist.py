@@ -7,7 +7,15 @@ from pathlib import Path
 from dnflearn.base.errors import ParameterError
 from dnflearn.formats.aiger import aiger_bytes, parse_aiger
 from dnflearn.formats.blif import blif_lines, parse_blif
-from dnflearn.formats.files import FilePath, located, read_bytes, read_text, write_bytes, write_text
+from dnflearn.formats.files import (
+    FilePath,
+    located,
+    read_bytes,
+    read_text,
+    require_path,
+    write_bytes,
+    write_text,
+)
 from dnflearn.formats.notes import comments, note_in, with_note
 from dnflearn.formats.verilog import parse_verilog, verilog_lines
 from dnflearn.formats.writable import Formulas, as_total_circuit
@@ -85,6 +93,7 @@ def write_netlist(functions: Formulas, path: FilePath) -> None:
     ...     read_netlist(Path(folder, "door.aig")).names
     ('badge', 'alarm')
     """
+    require_path(path)
     ending = _ending(path)
     netlist = (
         functions if isinstance(functions, Netlist) else Netlist.of(as_total_circuit(functions))

@@ -7,7 +7,14 @@ import re
 from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.validation import MAX_VARIABLES
 from dnflearn.formats.cubes import Cubes, literals_in
-from dnflearn.formats.files import MAX_FILE_BYTES, FilePath, fault, located, write_text
+from dnflearn.formats.files import (
+    MAX_FILE_BYTES,
+    FilePath,
+    fault,
+    located,
+    require_path,
+    write_text,
+)
 from dnflearn.formats.notes import comments, read_noted
 from dnflearn.formats.words import padded_names, to_word, whole_number
 from dnflearn.formats.writable import Formulas, as_circuit
@@ -306,4 +313,5 @@ def write_pla(formulas: Formulas, path: FilePath) -> None:
     >>> read_pla("f.pla").names
     ('a', 'b', 'c')
     """
+    require_path(path)
     write_text(path, pla_text(formulas))

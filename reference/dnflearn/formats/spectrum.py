@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Frequency, Number
-from dnflearn.formats.files import FilePath, write_text
+from dnflearn.formats.files import FilePath, require_path, write_text
 from dnflearn.formats.notes import note_of
 from dnflearn.functions.function import quoted
 from dnflearn.functions.polynomial import SparsePolynomial
@@ -85,4 +85,5 @@ def write_spectrum(spectrum: Spectrum, path: FilePath) -> None:
     -0.5,2,0 2,x0 x2
     0.25,0,,
     """
+    require_path(path)
     write_text(path, spectrum_text(spectrum, "\t" if str(path).lower().endswith(".tsv") else ","))

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TypeVar, overload
 
 from dnflearn.base.errors import LimitError
-from dnflearn.formats.files import FilePath, fault, read_text, write_text
+from dnflearn.formats.files import FilePath, fault, read_text, require_path, write_text
 from dnflearn.formats.notes import note_in, note_of, with_note
 from dnflearn.functions.storable import KINDS, Document, Storable, from_document, to_document
 
@@ -47,6 +47,7 @@ def save(item: Storable, path: FilePath) -> None:
     >>> load("f.json")
     <DNF a & ~b>
     """
+    require_path(path)
     write_text(path, json.dumps(stored_document(item), allow_nan=False) + "\n")
 
 

@@ -18,6 +18,7 @@ from dnflearn.functions.function import (
     counted,
 )
 from dnflearn.functions.naming import common_names
+from dnflearn.functions.notebook import Table
 from dnflearn.functions.storable import (
     Document,
     to_document,
@@ -127,6 +128,11 @@ class Circuit(Hypothesis, Sequence[Output_co], kind="circuit"):
     def size(self) -> int:
         """The sum of the outputs' sizes."""
         return sum(output.size for output in self._outputs)
+
+    def _as_table(self) -> Table:
+        return Table(
+            ("number", "output"), [(str(j), self.output_name(j)) for j in range(len(self))]
+        )
 
     def summary(self) -> str:
         return f"circuit of {counted(len(self), 'output')}"

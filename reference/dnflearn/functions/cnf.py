@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dnflearn.base.types import Bits, Booleans
 from dnflearn.functions.builder import Builder
 from dnflearn.functions.covers import Cover, Work, complement
-from dnflearn.functions.dnf import DNF, REPR_LENGTH
+from dnflearn.functions.dnf import DNF, REPR_LENGTH, by_share
 from dnflearn.functions.function import BooleanFunction, Counting, Shape, counted
 from dnflearn.functions.gates import Wire
+from dnflearn.functions.notebook import Table
 from dnflearn.functions.storable import Document, mapping
 from dnflearn.functions.term import Literal, Term
 
@@ -111,8 +112,10 @@ class CNF(BooleanFunction, kind="cnf"):
 
     def lines(self) -> list[str]:
         """Return the clauses, shortest first, each after the share of all inputs that break it."""
-        ordered = sorted(self._clause_texts(), key=lambda row: row[0])
-        return [f"{100 * 0.5**width:8.3g}%  {text}" for width, text in ordered]
+        return [f"{share:>9}  {text}" for share, text in self._as_table().rows]
+
+    def _as_table(self) -> Table:
+        return Table(("rules out", "clause"), by_share(self._clause_texts()))
 
     def __str__(self) -> str:
         texts = (

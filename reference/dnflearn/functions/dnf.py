@@ -19,7 +19,8 @@ from dnflearn.functions.function import (
     quoted,
 )
 from dnflearn.functions.gates import Wire
-from dnflearn.functions.scores import Score, score, scored_lines, stored_scores
+from dnflearn.functions.notebook import Table
+from dnflearn.functions.scores import Score, score, scored_lines, scored_table, stored_scores
 from dnflearn.functions.storable import (
     Document,
     mapping,
@@ -27,6 +28,11 @@ from dnflearn.functions.storable import (
 from dnflearn.functions.term import Literal, Masks, Term, are_disjoint
 
 REPR_LENGTH = 200  # Two lines of a terminal; a longer formula is shown by its size.
+
+
+def by_share(rows: Iterable[tuple[int, str]]) -> list[tuple[str, str]]:
+    """Sort terms' texts by their widths, and put for each width its share of all inputs."""
+    return [(f"{100 * 0.5**w:.3g}%", text) for w, text in sorted(rows, key=lambda row: row[0])]
 
 
 class DNF(BooleanFunction, kind="dnf"):
@@ -153,9 +159,13 @@ class DNF(BooleanFunction, kind="dnf"):
         """Return the terms, shortest first, each after the share of all inputs that satisfy it."""
         if self.scores:
             return scored_lines(self.scores, self.term_texts())
+        return [f"{share:>10}  {text}" for share, text in self._as_table().rows]
+
+    def _as_table(self) -> Table:
+        if self.scores:
+            return scored_table(self.scores, self.term_texts())
         rows = zip(map(len, self._terms), self.term_texts(), strict=True)
-        ordered = sorted(rows, key=lambda row: row[0])
-        return [f"{100 * 0.5**width:9.3g}%  {text}" for width, text in ordered]
+        return Table(("share", "term"), by_share(rows))
 
     def __str__(self) -> str:
         return " | ".join(self.term_texts()) or "false"

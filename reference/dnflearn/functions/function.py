@@ -14,6 +14,8 @@ from dnflearn.base.errors import LimitError, ParameterError
 from dnflearn.base.types import Bits, Booleans, Frequency
 from dnflearn.functions.builder import Builder
 from dnflearn.functions.gates import Wire
+from dnflearn.functions.notebook import SHOWN_ROWS as SHOWN_ROWS
+from dnflearn.functions.notebook import Table, page
 from dnflearn.functions.storable import Document, Storable, Values, from_document
 from dnflearn.functions.term import Term
 
@@ -24,9 +26,6 @@ Shape = TypeVar("Shape", covariant=True)
 
 Branch: TypeAlias = tuple[int, int, int]
 """A node of a diagram: its variable, and the numbers of its children for 0 and for 1."""
-
-SHOWN_ROWS = 20
-"""The rows that are printed by default: with a summary, they fit a terminal of 24 lines."""
 
 PLAIN_NAME = r"[^\W\d][\w.]*(?:\[\d+\][\w.]*|<\d+>)*"
 """The names that a typed formula may give without quotes, its keywords aside."""
@@ -100,6 +99,13 @@ class Hypothesis(Described, Storable):
     def lines(self) -> list[str]:
         """Return a line for each of its parts, if they are worth reading."""
         return []
+
+    def _as_table(self) -> Table:
+        """Return its parts for a notebook. By default each of its `lines` is one cell."""
+        return Table((), [(line.strip(),) for line in self.lines()])
+
+    def _repr_html_(self) -> str:
+        return page([self.summary()], self._as_table())
 
     def text(self, rows: int | None = SHOWN_ROWS) -> str:
         """Return its summary, and at most ``rows`` of its `lines`; None shows them all."""

@@ -23,6 +23,7 @@ from dnflearn.functions.function import (
     counted,
     quoted,
 )
+from dnflearn.functions.notebook import Table
 from dnflearn.functions.storable import (
     Document,
     from_number,
@@ -33,6 +34,7 @@ from dnflearn.functions.storable import (
 Value = TypeVar("Value", float, Fraction)
 _Item = TypeVar("_Item")
 _Scalar = TypeVar("_Scalar", bound=np.generic)
+_SHOWN_NAMES = 10  # Of one frequency; with short names, they fill a line.
 
 
 def by_frequency(items: Mapping[Frequency, _Item], n: int) -> dict[Frequency, _Item]:
@@ -227,6 +229,11 @@ class SparsePolynomial(Hypothesis, Generic[Value], kind="polynomial"):
 
     def description(self) -> tuple[tuple[Frequency, Value], ...]:
         return tuple(self._coefficients.items())
+
+    def _as_table(self, most: int | None = _SHOWN_NAMES) -> Table:
+        items = sorted(self._coefficients.items(), key=lambda item: -abs(item[1]))
+        rows = [(f"{float(c):+.4g}", self.label(key, most)) for key, c in items]
+        return Table(("coefficient", "frequency"), rows)
 
     def summary(self) -> str:
         return f"sparse polynomial of {counted(self.size, 'coefficient')}"

@@ -5,13 +5,13 @@ from __future__ import annotations
 import dataclasses
 from abc import abstractmethod
 from fractions import Fraction
-from html import escape
 from typing import Any, ClassVar
 
 from numpy.typing import ArrayLike
 
 from dnflearn.base.types import Booleans
 from dnflearn.functions.function import SHOWN_ROWS, BooleanFunction, counted
+from dnflearn.functions.notebook import Table, page
 from dnflearn.functions.storable import UNCERTIFIED, Storable, from_number, to_document
 
 
@@ -65,8 +65,18 @@ class Result(Storable):
     def __repr__(self) -> str:
         return self.text()
 
+    def _above_table(self) -> list[str]:
+        return self.text().splitlines()
+
+    def _as_table(self) -> Table:
+        return Table()
+
+    def closing_lines(self) -> list[str]:
+        """Return the lines to print below the result."""
+        return []
+
     def _repr_html_(self) -> str:
-        return f"<pre>{escape(self.text())}</pre>"
+        return page(self._above_table(), self._as_table(), self.closing_lines())
 
 
 class BooleanResult(Result):
@@ -89,6 +99,13 @@ class BooleanResult(Result):
     def text(self, rows: int | None = SHOWN_ROWS) -> str:
         cost = counted(self.queries, "query", "queries")
         return f"{self.headline()}\n{cost}; {self.hypothesis.text(rows)}"
+
+    def _above_table(self) -> list[str]:
+        cost = counted(self.queries, "query", "queries")
+        return [self.headline(), f"{cost}; {self.hypothesis.summary()}"]
+
+    def _as_table(self) -> Table:
+        return self.hypothesis._as_table()
 
 
 def _plain(value: object) -> object:

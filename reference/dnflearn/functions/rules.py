@@ -13,7 +13,8 @@ from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Booleans, Packed
 from dnflearn.functions.conditions import Condition, Interval, side_text, to_condition, to_side
 from dnflearn.functions.function import BooleanFunction, Counting, Shape, counted
-from dnflearn.functions.scores import Score, score, scored_lines, stored_scores
+from dnflearn.functions.notebook import Table
+from dnflearn.functions.scores import Score, score, scored_lines, scored_table, stored_scores
 from dnflearn.functions.storable import Document, typed
 from dnflearn.inputs.box import Box, covered, inside, whole
 from dnflearn.inputs.categories import hashable
@@ -178,6 +179,11 @@ class Rules(BooleanFunction, kind="rules"):
         if self.scores is None:
             return [f"  {text}" for text in self.term_texts()]
         return scored_lines(self.scores, self.term_texts())
+
+    def _as_table(self) -> Table:
+        if self.scores is None:
+            return Table(("rule",), [(text,) for text in self.term_texts()])
+        return scored_table(self.scores, self.term_texts())
 
     def __str__(self) -> str:
         return " | ".join(self.term_texts()) or "false"

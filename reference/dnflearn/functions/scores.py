@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from dnflearn.base.types import Booleans
+from dnflearn.functions.notebook import Table
 from dnflearn.functions.storable import real
 
 
@@ -31,6 +32,13 @@ def scored_lines(scores: Sequence[Score], texts: Sequence[str]) -> list[str]:
         f"  covers {_percent(coverage)}, precision {_percent(precision)}:  {text}"
         for (coverage, precision), text in zip(scores, texts, strict=True)
     ]
+
+
+def scored_table(scores: Sequence[Score], texts: Sequence[str]) -> Table:
+    """Return the same as a table."""
+    figures = ([_percent(share).strip() for share in pair] for pair in scores)
+    rows = [(*pair, text) for pair, text in zip(figures, texts, strict=True)]
+    return Table(("covers", "precision", "rule"), rows)
 
 
 def _percent(share: float | None) -> str:

@@ -21,8 +21,10 @@ from dnflearn.functions.function import (
     Counting,
     Shape,
     counted,
+    quoted,
 )
 from dnflearn.functions.gates import Wire
+from dnflearn.functions.notebook import Table
 from dnflearn.functions.polynomial import (
     SparsePolynomial,
     Value,
@@ -120,6 +122,12 @@ class ParityThreshold(BooleanFunction, kind="threshold"):
         # The sum of characters is the total weight less twice the weight of the odd parities.
         votes = [(gates.parity(inputs[i] for i in key), w) for key, w in self._weights.items()]
         return gates.at_least(sum(self._weights.values()) // 2 + 1, votes)
+
+    def _as_table(self) -> Table:
+        items = sorted(self.weights.items(), key=lambda item: -abs(item[1]))
+        names = (" ^ ".join(quoted(self.name(i)) for i in key) or "false" for key, _ in items)
+        rows = [(f"{weight:+,}", text) for (_, weight), text in zip(items, names, strict=True)]
+        return Table(("weight", "parity"), rows)
 
     def summary(self) -> str:
         return f"vote of {counted(self.size, 'parity', 'parities')}"

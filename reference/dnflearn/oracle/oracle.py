@@ -22,6 +22,7 @@ from dnflearn.inputs.table import Table
 from dnflearn.oracle import answers
 from dnflearn.oracle.classes import Classes
 from dnflearn.oracle.model import Model
+from dnflearn.oracle.slips import call_box
 
 Answer = TypeVar("Answer", np.bool_, np.float64)
 BatchFunction: TypeAlias = Callable[[Bits], ArrayLike]
@@ -88,6 +89,10 @@ class Oracle(Variables, ABC, Generic[Answer]):
         label: str | None = None,
         deterministic: bool = False,
     ) -> None:
+        if callable(n) and not callable(fn):
+            raise ParameterError("the function comes first and n second: Oracle.boolean(fn, n)")
+        if isinstance(n, Features):
+            raise ParameterError("n counts bits; for features, call Oracle.over(features, fn)")
         super().__init__(n, names)
         if not callable(fn):
             raise ParameterError(
@@ -322,7 +327,10 @@ class Oracle(Variables, ABC, Generic[Answer]):
         [False, True]
         """
         if not isinstance(space, Features):
-            raise ParameterError(f"space must be Features({{...}}), not {type(space).__name__}")
+            raise ParameterError(
+                f"space must be Features({{...}}), not {type(space).__name__}; "
+                "the call is Oracle.over(Features({...}), fn)"
+            )
         if batch_size is None:  # A value takes about 8 bytes, where a bit takes 1.
             batch_size = min(MAX_BATCH_ROWS, MAX_BATCH_BYTES // (8 * len(space)))
         options: dict[str, Any] = {"names": space.names, "batch_size": batch_size, "label": label}
@@ -387,6 +395,8 @@ class Oracle(Variables, ABC, Generic[Answer]):
         >>> print(dl.learn(Oracle.from_model(Model(), X), epsilon=0.05, seed=1).hypothesis)
         x1 >= 0.5
         """
+        if hasattr(X, "predict") and not callable(getattr(model, "predict", model)):
+            raise ParameterError("the model comes first: Oracle.from_model(model, X)")
         table = Table(X, names)
         fn = Model(model, X, table, positive)
         options = {"batch_size": batch_size, "label": label, "deterministic": deterministic}
@@ -428,7 +438,7 @@ class Oracle(Variables, ABC, Generic[Answer]):
         result = np.empty((len(points), *self.row_shape), self.dtype)
         for block in blocks(len(points), self.batch_size):
             self.queries += block.stop - block.start
-            answer = self.fn(self.space.decode(points[block]))
+            answer = call_box(self.fn, self.space.decode(points[block]))
             result[block] = self.checked(answer, result[block].shape)
         if isinstance(self.space, BitSpace) and self.n <= _WATCHED_VARIABLES:
             self._require_same(points, result)

@@ -21,6 +21,7 @@ from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Packed
 from dnflearn.inputs.space import Space
 from dnflearn.oracle.oracle import BatchFunction
+from dnflearn.oracle.slips import call_box
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -36,7 +37,7 @@ _KEPT_FUNCTIONS = 4  # For runs that share a pool. An older one is sent again if
 def timed_call(fn: BatchFunction, space: Space, points: Packed) -> Timed:
     """Call the function on packed points."""
     start = time.perf_counter()
-    answer = fn(space.decode(points))
+    answer = call_box(fn, space.decode(points))
     seconds = time.perf_counter() - start
     return answer.copy() if isinstance(answer, np.ndarray | list) else answer, seconds
 

@@ -19,6 +19,7 @@ from dnflearn.functions.rules import Rules
 from dnflearn.inputs.space import BitSpace
 from dnflearn.oracle.dataset import Dataset
 from dnflearn.oracle.oracle import BooleanOracle, MultiOracle, Oracle, RealOracle
+from dnflearn.oracle.slips import not_a_target
 
 
 @runtime_checkable
@@ -40,6 +41,14 @@ ScalarOracle: TypeAlias = BooleanOracle | RealOracle
 _Oracle = TypeVar("_Oracle", bound=Oracle[Any])
 
 
+def require_target(target: object) -> None:
+    """Raise unless some algorithm accepts this as its target, and say how to make it one."""
+    listed = isinstance(target, Sequence) and all(isinstance(f, Described) for f in target)
+    known = isinstance(target, Oracle | Described | Dataset | Game)
+    if isinstance(target, str) or not (listed or known):
+        raise not_a_target(target)
+
+
 def as_boolean_oracle(target: BooleanTarget, *, any_space: bool = False) -> BooleanOracle:
     """Return the oracle of a Boolean target, which must be over bits unless ``any_space``."""
     if isinstance(target, Rules):
@@ -52,7 +61,7 @@ def as_boolean_oracle(target: BooleanTarget, *, any_space: bool = False) -> Bool
         return target
     if isinstance(target, BooleanFunction):
         return _of(target, Oracle.boolean(target.evaluate, target.n, names=target.names))
-    if isinstance(target, RealOracle | SparsePolynomial):
+    if isinstance(target, RealOracle | SparsePolynomial | Game):
         raise ParameterError(
             "the target must be Boolean, not real; threshold it in Oracle.boolean, "
             "or call heavy_coefficients"
@@ -64,12 +73,8 @@ def as_boolean_oracle(target: BooleanTarget, *, any_space: bool = False) -> Bool
             f"there are the classes {reprlib.repr(list(target.classes.chosen))}; choose one with "
             f"positive={target.classes.chosen[0]!r}, or call learn_outputs for rules for each"
         )
-    if isinstance(target, MultiOracle | Sequence) and not isinstance(target, str):
-        raise ParameterError("the target has many outputs; choose one, or call learn_outputs")
-    raise ParameterError(
-        f"the target must be an oracle or a formula, not {type(target).__name__}; "
-        "wrap a function as Oracle.boolean(fn, n) or Oracle.real(fn, n)"
-    )
+    require_target(target)
+    raise ParameterError("the target has many outputs; choose one, or call learn_outputs")
 
 
 def as_oracle(target: Target) -> ScalarOracle:
