@@ -22,10 +22,11 @@ from harness import ERROR_POINTS
 import dnflearn as dl
 from support import NETLISTS, random_bits
 
-BUDGET = 2_000_000
+BUDGET, SHORT_BUDGET = 2_000_000, 500_000
+HARD = ["c499", "c1908", "max"]  # These get the short budget, to show how far it goes.
 EPSILONS = dict.fromkeys(["adder:31", "max:128"], 0.001)
 EPSILONS |= dict.fromkeys(["adder", "bar", "c432", "c880"], 0.0001)
-EPSILONS |= dict.fromkeys(["c499", "c1908", "max"], 0.001)
+EPSILONS |= dict.fromkeys(HARD, 0.001)
 ABC = shutil.which("berkeley-abc") or shutil.which("abc")
 SCRIPT = "read f.aig; strash; dc2; dc2; ifraig; dc2; print_stats"
 
@@ -51,8 +52,8 @@ def gates(circuit):
 def measure(name, method):
     (circuit, fn), epsilon = hidden(name), EPSILONS.get(name, 0.001)
     oracle = dl.Oracle.multi(fn, circuit.n, len(circuit), deterministic=True)
-    start = time.process_time()
-    results = dl.learn_outputs(oracle, epsilon, method=method, seed=0, max_queries=BUDGET)
+    start, budget = time.process_time(), SHORT_BUDGET if name in HARD else BUDGET
+    results = dl.learn_outputs(oracle, epsilon, method=method, seed=0, max_queries=budget)
     seconds, X = time.process_time() - start, random_bits(ERROR_POINTS, circuit.n, 10**6)
     accuracy = (results.predict(X) == fn(X)).all(axis=1).mean()
     certified = f"{sum(result.certified for result in results)}/{len(results)}"

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from dataclasses import dataclass, field
 
 from dnflearn.base.points import to_integers, word_count
 from dnflearn.certificates.protocol import Sample
 from dnflearn.searches.diagram.learner import Learner
 from dnflearn.searches.diagram.order import Job, Order, side_by_side
 from dnflearn.searches.diagram.sifting import MASS_POWER, sifted
-from dnflearn.searches.diagram.survey import SIDE, Survey
+from dnflearn.searches.diagram.survey import SIDE, Batch, Survey
 from dnflearn.searches.protocol import Ask, Proposal, Search, Steps, Task
 
 MAX_NODES = 10_000  # A node costs more as they grow; so many take about a million queries.
@@ -22,6 +23,7 @@ _BATCH_WORDS = 1 << 18  # 2 MiB of draws at a time.
 _NEARLY = 2  # At this many times epsilon, mending and probing are likely to do the rest.
 
 _PROBING_ERROR = 0.05  # Above it, drawing finds mistakes as cheaply.
+_PROBING_OUTPUTS = 5  # With more, each probes less: a draw serves them all, and a probe only one.
 _QUIET_ROUNDS = 3  # Probing stops after so many rounds in a row that teach nothing.
 _LAST_PROBES_PER_NODE = 40  # Before a certificate, unless that is over half of what one costs.
 
@@ -39,11 +41,20 @@ _TABLES_PER_VARIABLE = 40  # With half as many, the orders of an ALU were up to 
 _SURVEY_VARIABLES = 256  # A survey's queries grow with the square of their number.
 
 
+@dataclass
+class _Commons:
+    """What the outputs' searches share: how many are at work, and the points of their surveys."""
+
+    searches: int = 0
+    batches: list[Batch] = field(default_factory=list)
+
+
 class _DiagramSearch:
-    def __init__(self, task: Task, order: list[int]) -> None:
+    def __init__(self, task: Task, order: list[int], commons: _Commons) -> None:
+        self._commons = commons
         self._task, self._epsilon = task, float(task.goal.epsilon)
         self._learner = Learner(task, order)
-        self._survey = Survey(task.n, self._learner.rng, task.shared)
+        self._survey = Survey(task.n, self._learner.rng, commons.batches)
         self._due_size, self._due_error = float(_FIRST_SIFTING), 0.0
         self._surveyed_size = self._surveys = 0
 
@@ -91,7 +102,9 @@ class _DiagramSearch:
 
     def _probe(self, queries: int) -> Steps[None]:
         learner, quiet = self._learner, 0
-        end = learner.asked + queries
+        end = (
+            learner.asked + queries / max(1, self._commons.searches / _PROBING_OUTPUTS) - self._size
+        )
         while learner.asked < end and quiet < _QUIET_ROUNDS and self._size and not self._at_limit:
             before = self._size
             yield from learner.probe(2 * before + 16)
@@ -137,9 +150,16 @@ def _strongest(sample: Sample, n: int) -> Steps[list[int]]:
 
 
 def _steps(task: Task) -> Steps[None]:
-    sample = yield Ask(draws=_FIRST_DRAWS)
-    order = yield from _strongest(sample, task.n)
-    yield from _DiagramSearch(task, order).run(sample)
+    if not task.shared:
+        task.shared.append(_Commons())
+    (commons,) = task.shared
+    commons.searches += 1
+    try:
+        sample = yield Ask(draws=_FIRST_DRAWS)
+        order = yield from _strongest(sample, task.n)
+        yield from _DiagramSearch(task, order, commons).run(sample)
+    finally:
+        commons.searches -= 1
 
 
 DIAGRAM = Search("diagram", _steps, stream=3, fallback=True)
