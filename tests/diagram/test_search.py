@@ -58,6 +58,14 @@ def test_it_learns_what_matters_under_biased_bits():
     assert result.certified and fn(X).mean() > 0.05 and error(result, fn, X) < 0.004
 
 
+def test_it_learns_from_a_table_of_rows():
+    rng = np.random.default_rng(0)
+    rows = random_bits(300, 50, 0)[rng.integers(300, size=6000)]
+    f = dl.Oracle.boolean(selected, 50)
+    result = dl.learn(f, 0.02, method="diagram", seed=0, distribution=rows)
+    assert result.certified and error(result, selected, rows) < 0.02
+
+
 def test_a_rare_example_is_learned_and_not_patched_in():
     f = dl.Oracle.boolean(lambda X: X[:, :15].all(axis=1) & ~X[:, 15:30].any(axis=1), 60)
     result = dl.learn(f, 0.01, method="diagram", seed=0, examples=[[1] * 15 + [0] * 45])

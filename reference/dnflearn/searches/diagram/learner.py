@@ -22,6 +22,7 @@ _USUAL_POINTS = 256  # They give each variable's chance of a 1 to within a few h
 _KEPT_MISTAKES = 4096  # Of one sample; mending so many mends most of the others too.
 _NODES_PER_MISTAKE = 3  # In one wave. More at once would often find the same fault twice.
 _RECENT_SHARE = 8  # The last eighth of the lessons are those about what is still missing.
+_GIVEN_UP = 1 << 62  # More tries than any point is allowed.
 _UNTRIED_POWER = 1.5  # An edge's first probes find a fault ten times as often as its hundredth.
 
 # The least mass of an edge that is settled unasked, or probed, as a share of the error or of
@@ -67,7 +68,12 @@ class Learner:
         wrong = np.flatnonzero(values != sample.labels)
         points = to_integers(sample.points[wrong[:_KEPT_MISTAKES]])
         self._backlog += zip(points, sample.labels[wrong].tolist(), strict=False)
-        self._probes.update(points if probes else ())
+        if probes:
+            self._probes.update(points)
+        else:  # A probe that was too rare to mend matters after all, once it is drawn.
+            for point in self._probes.intersection(points):
+                self._probes.remove(point)
+                del self._tries[point]
         return len(wrong)
 
     def wave(self) -> Steps[bool]:
@@ -94,7 +100,7 @@ class Learner:
             self._tries[point] += 1
             self._lessons[point] = label
         else:
-            self._tries[point] = 1 << 62
+            self._tries[point] = _GIVEN_UP
 
     def probe(self, count: int) -> Steps[None]:
         """Look for mistakes near recent ones, which finds them far sooner than drawing does.

@@ -92,6 +92,7 @@ class _DiagramSearch:
             if mistakes < 8 + self._size // 8:  # Too few to fill a wave.
                 draws = min(2 * draws, max(int(most), _FIRST_DRAWS))
             sample = yield Ask(draws=draws)
+            learner.asked += draws  # Remembered ones cost no budget, so they count here.
 
     def _learn(self) -> Steps[None]:
         """Mend every known mistake."""
@@ -102,9 +103,8 @@ class _DiagramSearch:
 
     def _probe(self, queries: int) -> Steps[None]:
         learner, quiet = self._learner, 0
-        end = (
-            learner.asked + queries / max(1, self._commons.searches / _PROBING_OUTPUTS) - self._size
-        )
+        crowding = max(1, self._commons.searches / _PROBING_OUTPUTS)
+        end = learner.asked + queries / crowding - self._size  # At least half a round must fit.
         while learner.asked < end and quiet < _QUIET_ROUNDS and self._size and not self._at_limit:
             before = self._size
             yield from learner.probe(2 * before + 16)
