@@ -222,3 +222,18 @@ def test_the_condition_under_which_a_real_header_defines_a_symbol(run):
 def test_a_slip_in_a_feature_is_named(run, line, cause):
     Path("features.toml").write_text(line)
     assert cause in run("learn access:allows --features features.toml")[2]
+
+
+@posix
+def test_a_program_that_always_fails_shows_why(run):
+    line = "learn --features features.toml --epsilon 0.3 --seed 1 --run "
+    error = run(line + """ "sh -c 'echo no such option >&2; exit 2'" """)[2]
+    assert "every run failed" in error and "status 2, and said 'no such option'" in error
+    assert run(line + "'test {mfa} = 1'")[2] == ""
+
+
+@pytest.mark.parametrize("rest", ["&& b", "| grep x", ">/dev/null", "2>&1", "x; b"])
+def test_a_shell_operator_is_refused_unless_it_is_quoted(rest):
+    with pytest.raises(dl.ParameterError, match="no shell is used"):
+        dl.Program(f"a {rest}", ["n"])
+    assert dl.Program(f"a '{rest}'", ["n"]).argv == ("a", rest)

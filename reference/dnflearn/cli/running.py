@@ -124,6 +124,8 @@ def carry_out(
             result, interruption = error.best, error
         seconds = time.perf_counter() - start
     report(args, result, output_name, seconds)
+    if isinstance(oracle.fn, dl.Program) and oracle.fn.complaint:
+        print(f"dnflearn: every run failed; {oracle.fn.complaint}", file=sys.stderr)
     if interruption:
         raise interruption
     if getattr(result, "certified", True):  # An estimate never sought a certificate.
@@ -133,7 +135,11 @@ def carry_out(
 
 
 def _limit(args: argparse.Namespace) -> str:
-    limits = {"--max-queries": args.max_queries, "--max-seconds": args.max_seconds}
+    limits = {
+        "--max-terms": getattr(args, "max_terms", None),
+        "--max-queries": args.max_queries,
+        "--max-seconds": args.max_seconds,
+    }
     return " or ".join(name for name, value in limits.items() if value is not None) or "a limit"
 
 

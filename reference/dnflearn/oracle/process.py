@@ -168,7 +168,10 @@ class Process:
 
 
 def start(
-    argv: Sequence[str], streams: int, environment: Mapping[str, str] | None = None
+    argv: Sequence[str],
+    streams: int,
+    environment: Mapping[str, str] | None = None,
+    stderr: int | None = None,
 ) -> subprocess.Popen[bytes]:
     """Start a program without a shell, in a group of its own, which Ctrl-C does not reach."""
     try:
@@ -176,7 +179,7 @@ def start(
             argv,
             stdin=streams,
             stdout=streams,
-            stderr=streams,
+            stderr=streams if stderr is None else stderr,
             env=environment,
             process_group=0 if os.name == "posix" else None,
         )

@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 import subprocess
+import tempfile
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -18,6 +19,9 @@ from dnflearn.oracle.process import kill_group, seconds_to_wait, start
 
 # Doubled braces are text, and so is a shell's ${variable}.
 _PLACE = re.compile(r"\{\{|\}\}|(?<!\$)\{([^{}\s]*)\}")
+_QUOTED = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.""")
+_SHELL_SYNTAX = re.compile(r"(?<!\S)\d?[<>|&]\S*|;(?!\S)")
+_STDERR_BYTES = 300  # A line or two of complaint.
 
 
 class Program:
@@ -44,7 +48,7 @@ class Program:
     Raises
     ------
     ParameterError
-        If the command is empty, or mentions an unknown name.
+        If the command is empty, mentions an unknown name, or has a shell's ``&&``, ``|`` or ``>``.
 
     Examples
     --------
@@ -60,6 +64,11 @@ class Program:
     def __init__(
         self, argv: Words, names: Iterable[str], *, fails: bool = False, timeout: float = 60
     ) -> None:
+        if isinstance(argv, str) and (found := _SHELL_SYNTAX.search(_QUOTED.sub("_", argv))):
+            raise ParameterError(
+                f"no shell is used, so {found[0]!r} would be just another argument; put the "
+                "commands in a script, or quote it if it is one"
+            )
         self.argv, self.names = command_words(argv), tuple(names)
         self.fails, self.timeout = validation.flag("fails", fails), seconds_to_wait(timeout)
         places = {m[1] for word in self.argv for m in _PLACE.finditer(word) if m[1] is not None}
@@ -72,6 +81,7 @@ class Program:
         if bad := [name for name in self._in_environment if "=" in name]:
             raise ParameterError(f"{bad[0]!r} cannot name an environment variable; use {{}}")
         self._running: set[subprocess.Popen[bytes]] = set()
+        self._succeeded, self._first_failure = False, ""
 
     def __str__(self) -> str:
         return shlex.join(self.argv) + " fails" * self.fails
@@ -110,7 +120,23 @@ class Program:
     def _run(self, point: Mapping[str, object]) -> bool:
         words, added = self.command_line(point)
         inherited = {k: v for k, v in os.environ.items() if k not in self._in_environment}
-        child = start(words, subprocess.DEVNULL, inherited | added)
+        shown = shlex.join([*(f"{k}={v}" for k, v in added.items()), *words])
+        with tempfile.TemporaryFile() as stderr:  # Unlike a pipe, it cannot fill up.
+            child = start(words, subprocess.DEVNULL, inherited | added, stderr.fileno())
+            status = self._wait(child, shown)
+            self._succeeded |= status == 0
+            if status and not self._first_failure:
+                stderr.seek(max(os.fstat(stderr.fileno()).st_size - _STDERR_BYTES, 0))
+                said = stderr.read(_STDERR_BYTES).decode(errors="replace").strip()
+                self._first_failure = f"{shown} ended with status {status}, and said {said!r}"
+        return (status != 0) == self.fails
+
+    @property
+    def complaint(self) -> str:
+        """How the first run ended if every run has failed, as with a mistyped command; else ""."""
+        return "" if self._succeeded else self._first_failure
+
+    def _wait(self, child: subprocess.Popen[bytes], shown: str) -> int:
         self._running.add(child)
         # A timer, since waiting with a timeout polls, and that doubles a quick program's time.
         timer = threading.Timer(self.timeout, self._stop, [child])
@@ -118,8 +144,7 @@ class Program:
         try:
             status = child.wait()
             if child in self._running:
-                return (status != 0) == self.fails
-            shown = shlex.join([*(f"{k}={v}" for k, v in added.items()), *words])
+                return status
             raise OracleError(
                 f"{shown} did not end within {self.timeout:g} s; give a longer timeout"
             )
