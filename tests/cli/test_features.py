@@ -117,8 +117,8 @@ def test_a_program_that_hangs_is_stopped_and_named():
         ("learn --run 'tool {amout}' --features features.toml", "{amout}"),
         ("learn --run no-such-program --features features.toml", "cannot start"),
         ("learn --run tool", "--features or --names"),
-        ("learn --formula a --features features.toml", "function or --run"),
-        ("learn --command cat --features features.toml", "function or --run"),
+        ("learn --formula a --features features.toml", "'a' is not one of the features"),
+        ("learn --command cat --features features.toml", "--formula or --run"),
         ("learn --formula a --fails", "--fails"),
         ("learn access:allows --features features.toml --names a,b,c", "--names"),
         ("learn access:allows --features features.toml --distribution 0.1", "over features"),
@@ -237,3 +237,15 @@ def test_a_shell_operator_is_refused_unless_it_is_quoted(rest):
     with pytest.raises(dl.ParameterError, match="no shell is used"):
         dl.Program(f"a {rest}", ["n"])
     assert dl.Program(f"a '{rest}'", ["n"]).argv == ("a", rest)
+
+
+def test_rules_are_a_target_when_typed_or_saved(run):
+    typed = "--features features.toml --formula 'role == admin & amount <= 70 | mfa'"
+    assert run(f"learn {typed} --epsilon 0.0005 --seed 1 --save r.json")[0] == 0
+    Path("x.csv").write_text("role,amount,mfa\nadmin,5,no\n")
+    out = run("explain r.json --at x.csv --seed 1")[1]
+    assert out.startswith("true when role == admin & amount <= 70\n")
+    status, out, error = run("learn r.json --max-terms 1 --epsilon 0.001 --seed 1")
+    assert status == 3 and ":  mfa\n" in out and "--max-terms" in error
+    assert "--features" in run("learn --formula 'amount <= 70'")[2]
+    assert "needs a function of bits" in run("spectrum r.json --theta 0.1")[2]

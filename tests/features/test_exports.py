@@ -124,3 +124,14 @@ def test_what_cannot_be_exported_is_refused(tmp_path):
     ]:
         with pytest.raises(dl.ParameterError, match=message):
             call()
+
+
+def test_a_text_file_of_rules_reads_back(tmp_path):
+    space = dl.Features({"role": ["guest", "admin"], "amount": range(10)})
+    dl.write_formulas(dl.parse_formula("role == admin & amount <= 5", space), tmp_path / "r.txt")
+    (rules,) = dl.read_formulas(tmp_path / "r.txt")
+    rows = {"role": ["admin", "admin", "guest"], "amount": [5, 6, 5]}
+    assert rules.predict(rows).tolist() == [True, False, False]
+    (tmp_path / "r.txt").write_text("role == admin &\namount <= 5_000")
+    with pytest.raises(dl.FormatError, match=r"r.txt, line 2: .* found '_000'; write conditions"):
+        dl.read_formulas(tmp_path / "r.txt")

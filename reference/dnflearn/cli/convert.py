@@ -16,7 +16,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "destination",
         metavar="TO",
-        help="a .pla, .dnf, .txt, .aig, .aag, .blif, .v or .json file, or .csv for a spectrum",
+        help="a .pla, .dnf, .txt, .aig, .aag, .blif, .v, .py, .sql or .json file, or .csv for "
+        "a spectrum",
     )
     paths.add_file_options(parser)
     parser.add_argument(

@@ -19,7 +19,7 @@ def add_input_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGrou
     group.add_argument(
         "--features",
         metavar="FILE",
-        help="a TOML file of the inputs of a function or of --run, with lines such as "
+        help="a TOML file of the inputs of a function, --formula or --run, with lines such as "
         'mfa = "flag", role = ["guest", "admin"] and amount = { min = 0, max = 9999 }',
     )
     group.add_argument(

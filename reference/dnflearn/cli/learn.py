@@ -75,4 +75,5 @@ def _require_savable(oracle: AnyOracle, saved_as: str) -> None:
         raise ParameterError("rules over features are saved as .json, .txt, .py or .sql")
     one_only = ("dimacs", *paths.CODE_FORMATS, *["formula"] * over_features)
     if oracle.outputs > 1 and saved_as in one_only:
-        raise ParameterError("that format holds one output; give --output, or save as .json")
+        option = "--positive" if oracle.classes else "--output"
+        raise ParameterError(f"that format holds one output; give {option}, or save as .json")

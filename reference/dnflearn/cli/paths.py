@@ -14,8 +14,7 @@ from dnflearn.base.errors import FormatError, ParameterError
 from dnflearn.formats import netlist
 from dnflearn.formats.dataset import holds_sample
 from dnflearn.formats.files import read_text, write_text
-from dnflearn.formats.formula import parse_formulas_or_rules
-from dnflearn.formats.notes import comments, note_of, read_noted, with_note
+from dnflearn.formats.notes import comments, note_of, with_note
 from dnflearn.formats.tabular import is_bar_table, parse_bit_strings
 from dnflearn.formats.writable import as_circuit
 from dnflearn.functions.storable import Storable
@@ -83,7 +82,7 @@ def read(path: str, args: argparse.Namespace) -> Storable:
         case "dimacs":
             return dl.read_dimacs(path)
         case "formula":
-            return read_noted(parse_formulas_or_rules, path)
+            return dl.read_formulas(path)
         case "csv":
             return dl.read_truth_table(path, args.outputs)
         case "truth":
@@ -149,6 +148,8 @@ def write(item: Storable, path: str, output_name: str | None) -> None:
         format_of(path, ("json", "csv"))
         dl.write_spectrum(item, path)
     elif kind in CODE_FORMATS:
+        if len(item.by_output()) > 1:
+            raise ParameterError(f"{path} can hold one output; choose it with --output")
         export, mark = (dl.to_python, "#") if kind == "python" else (dl.to_sql, "--")
         write_text(path, "\n".join([*comments(item, mark), export(item), ""]))
     elif kind in NETLIST_FORMATS:

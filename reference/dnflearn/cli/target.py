@@ -16,13 +16,14 @@ from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.cli import paths
 from dnflearn.engine.rows import dataset_oracle
+from dnflearn.formats.comparisons import has_comparison
 from dnflearn.formats.formula import parse_formulas
 from dnflearn.functions.function import Variables
 from dnflearn.functions.naming import common_names
 from dnflearn.functions.storable import Storable
 from dnflearn.oracle import answers
 from dnflearn.oracle.loading import NamedFunction
-from dnflearn.oracle.targets import as_multi_oracle, as_oracle
+from dnflearn.oracle.targets import as_boolean_oracle, as_multi_oracle, as_oracle
 
 AnyOracle: TypeAlias = "dl.BooleanOracle | dl.RealOracle | dl.MultiOracle"
 _Function: TypeAlias = "dl.Command | dl.Program | NamedFunction | _Column"
@@ -82,8 +83,10 @@ def open_target(
     named = named and not os.path.exists(args.target)
     if args.fails and args.program is None:
         raise ParameterError("--fails goes with --run")
-    if args.features is not None and not named and args.program is None:
-        raise ParameterError("--features describes the inputs of a function or --run")
+    if args.features is not None and not (named or args.program or args.formula):
+        raise ParameterError("--features describes the inputs of a function, --formula or --run")
+    if args.features is not None and names:
+        raise ParameterError("--features names the inputs, so it cannot go with --names")
     if args.command is not None or args.program is not None or named:
         oracle, output_name = _external(args, stack, names, bound), None
     else:
@@ -98,8 +101,13 @@ def open_target(
 
 
 def _known(args: argparse.Namespace, names: list[str] | None) -> tuple[AnyOracle, str | None]:
-    if args.formula is not None:
-        whole: Storable | dl.Dataset = parse_formulas(args.formula, "<formula>", names)
+    whole: Storable | dl.Dataset
+    if args.features is not None:
+        whole = dl.parse_formula(args.formula, dl.read_features(args.features))
+    elif args.formula is not None:
+        if has_comparison(args.formula):
+            raise ParameterError("the formula has conditions; say their values with --features")
+        whole = parse_formulas(args.formula, "<formula>", names)
     else:
         whole = paths.read_target(args.target, args)
     if isinstance(whole, dl.Dataset):
@@ -109,7 +117,7 @@ def _known(args: argparse.Namespace, names: list[str] | None) -> tuple[AnyOracle
     if isinstance(function, dl.Circuit) and len(function) == 1:
         output_name = function.output_names[0] if function.output_names else None
         function = function[0]
-    oracle = as_multi_oracle(function) if isinstance(function, dl.Circuit) else as_oracle(function)
+    oracle = _oracle_of(function, "distribution" in args)
     if names and oracle.names and tuple(names) != oracle.names:
         raise ParameterError("the file names its inputs otherwise; leave out --names")
     if names:
@@ -117,12 +125,18 @@ def _known(args: argparse.Namespace, names: list[str] | None) -> tuple[AnyOracle
     return oracle, output_name
 
 
+def _oracle_of(function: paths.Known, takes_features: bool) -> AnyOracle:
+    if isinstance(function, dl.Circuit):
+        return as_multi_oracle(function)
+    if isinstance(function, dl.Rules):
+        return as_boolean_oracle(function, any_space=takes_features)
+    return as_oracle(function)
+
+
 def _external(
     args: argparse.Namespace, stack: ExitStack, names: list[str] | None, bound: Fraction | None
 ) -> AnyOracle:
     features = None if args.features is None else dl.read_features(args.features)
-    if features and names:
-        raise ParameterError("--features names the inputs, so it cannot go with --names")
     names = list(features.names) if features else names
     fn: Any = _function(args, stack, names)
     n = len(names) if names else args.inputs

@@ -83,7 +83,8 @@ class _Parser:
     def expect(self, kind: str, wanted: str) -> Token:
         token = self.ahead.pop()
         if token.kind != kind:
-            found = "the end of the formula" if token.kind == "end" else repr(token.text[:30])
+            typed = token.text.partition("\0")[0][:30]  # After it comes a condition's key.
+            found = "the end of the formula" if token.kind == "end" else repr(typed)
             raise fault(self.source, token.line, f"expected {wanted}, but found {found}")
         return token
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import overload
+from typing import cast, overload
 
 from dnflearn.base import validation
 from dnflearn.base.errors import FormatError, LimitError, ParameterError
@@ -96,7 +96,7 @@ def read_formulas(path: FilePath) -> Circuit[DNF]:
     Returns
     -------
     Circuit[DNF]
-        A `DNF` for each output.
+        A `DNF` for each output, or one `Rules` if the file has conditions such as ``x <= 5``.
 
     Raises
     ------
@@ -110,17 +110,21 @@ def read_formulas(path: FilePath) -> Circuit[DNF]:
     >>> print(read_formulas("f.txt")[0])
     a & ~b | c
     """
-    return read_noted(parse_formulas, path)
+    return cast("Circuit[DNF]", read_noted(_formulas_or_rules, path))
 
 
-def parse_formulas_or_rules(text: str, source: FilePath) -> Circuit[DNF] | Rules:
+def _formulas_or_rules(text: str, source: FilePath) -> Circuit[DNF] | Circuit[Rules]:
     """Read the text of a file of formulas, or of one that holds rules over features."""
     if not has_comparison(text):
         return parse_formulas(text, source)
     _require_short(text, source)
     try:
-        return parse_rules(text, None)
-    except FormatError:  # A title may look like a comparison.
+        return Circuit([parse_rules(text, None, source)])
+    except FormatError:
+        first, _, rest = text.strip().partition("\n")
+        if not rest or has_comparison(rest) or re.search("[&|]", first):
+            raise
+        # Only a title looked like a comparison.
         return parse_formulas(text, source)
 
 

@@ -6,10 +6,10 @@ import math
 from collections.abc import Hashable, Iterable
 from itertools import product
 
-from dnflearn.base.errors import ParameterError
+from dnflearn.base.errors import FormatError, ParameterError
 from dnflearn.formats.comparisons import Comparison, pieces
 from dnflearn.formats.expression import Token, expand, parse, tokenize
-from dnflearn.formats.files import fault, located
+from dnflearn.formats.files import FilePath, fault, located
 from dnflearn.functions.conditions import Interval, to_side
 from dnflearn.functions.covers import Work
 from dnflearn.functions.rules import Rules
@@ -18,18 +18,23 @@ from dnflearn.inputs.box import Box, Side, common, complement, is_empty
 from dnflearn.inputs.categories import OTHER, Category
 from dnflearn.inputs.features import Feature, Features
 
-_SOURCE = "<formula>"
 _FLAG = (True,)
+_FORMS = 'write conditions as in: mfa & 0 < load <= 5 | role == admin | role in {a, "b c"}'
 
 
-def parse_rules(text: str, features: Features | None) -> Rules:
+def parse_rules(text: str, features: Features | None, source: FilePath = "<formula>") -> Rules:
     """Read rules. Without features, they are those that the text names, with any other values."""
     found: dict[str, Comparison] = {}
-    tokens = [t for i, line in enumerate(text.split("\n"), 1) for t in _tokens(line, i, found)]
+    tokens = [
+        t for i, line in enumerate(text.split("\n"), 1) for t in _tokens(line, i, found, source)
+    ]
     if not tokens:
-        raise fault(_SOURCE, None, "there is no formula; type one such as mfa & amount <= 5")
-    tree = parse(tokens, _SOURCE)
-    with located(_SOURCE):
+        raise fault(source, None, "there is no formula; type one such as mfa & amount <= 5")
+    try:
+        tree = parse(tokens, source)
+    except FormatError as error:
+        raise FormatError(f"{error}; {_FORMS}") from None
+    with located(source):
         comparisons, work = list(found.values()), Work()
         space = features or _implied(comparisons)
         terms = expand(tree, True, {key: i for i, key in enumerate(found)}, work)
@@ -37,16 +42,16 @@ def parse_rules(text: str, features: Features | None) -> Rules:
         return Rules.from_boxes(space, boxes)
 
 
-def _tokens(line: str, number: int, found: dict[str, Comparison]) -> list[Token]:
+def _tokens(line: str, number: int, found: dict[str, Comparison], source: FilePath) -> list[Token]:
     """Cut a line into tokens. A whole condition is one name, under which it is kept."""
 
     def named(comparison: Comparison) -> Token:
-        key = f"{comparison.name} {comparison[1:]}"
+        key = f"{comparison.name}\0{comparison[1:]}"
         found[key] = comparison
         return Token("name", key, number)
 
     tokens = []
-    with located(_SOURCE, number):
+    with located(source, number):
         for piece in pieces(line):
             if isinstance(piece, Comparison):
                 tokens.append(named(piece))
