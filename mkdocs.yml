@@ -10,6 +10,7 @@ nav:
       - models.md
       - spectrum.md
       - shapley.md
+      - circuits.md
       - black-boxes.md
       - files.md
       - command-line.md
@@ -71,9 +72,9 @@ plugins:
             docstring_style: numpy
             docstring_section_style: list
             docstring_options: {warn_missing_types: false}
-            extensions: [.ci/site_hooks.py:LazyNames]
+            extensions: [.ci/site_hooks.py:LazyNames, .ci/site_hooks.py:FullDocstrings]
             heading_level: 2
-            inherited_members: [as_function, at, every_draw, plan, predict, text]
+            inherited_members: [at, coefficients, every_draw, plan, predict, text]
             merge_init_into_class: true
             separate_signature: true
             show_root_heading: true

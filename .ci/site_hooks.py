@@ -9,6 +9,7 @@ from mkdocs.structure.files import File
 ROOT = Path(__file__).parent.parent
 TOP_PAGES = {"README.md": "index.md", "CONTRIBUTING.md": "contributing.md"}
 LINK = re.compile(r"\[([^\[\]]*)\]\((?!https?:)([^)#\s]+)(#[^)]*)?\)")
+SHARED_ENTRY = re.compile(r"^(\w+(?:, \w+)+)((?: : .*)?(?:\n    .*)+)", re.MULTILINE)
 
 
 class LazyNames(griffe.Extension):
@@ -18,6 +19,23 @@ class LazyNames(griffe.Extension):
         if mod.filepath.suffix == ".pyi":
             for member in mod.members.values():
                 member.public = True
+
+
+class FullDocstrings(griffe.Extension):
+    """Show what a docstring leaves to its base, and each of ``a, b`` with its own default."""
+
+    def on_class(self, *, cls, **_):
+        for name, member in cls.members.items():
+            if not member.is_alias and member.docstring is None:
+                inherited = (base.members[name] for base in cls.mro() if name in base.members)
+                member.docstring = next((m.docstring for m in inherited if m.docstring), None)
+
+    def on_instance(self, *, obj, **_):
+        def apart(entry):
+            return "\n".join(name + entry[2] for name in entry[1].split(", "))
+
+        if obj.docstring:
+            obj.docstring.value = SHARED_ENTRY.sub(apart, obj.docstring.value)
 
 
 def on_files(files, config):

@@ -1,7 +1,6 @@
-"""Fourier learning of Boolean functions: exact, verified and practical.
+"""Fourier learning of Boolean functions: exact, verified and practical."""
 
-The public names are listed in ``__init__.pyi``, and each is loaded when first used.
-"""
+# The public names are listed in __init__.pyi, and each is loaded when first used.
 
 import lazy_loader
 

@@ -65,7 +65,34 @@ def _marked(ax: Axes, item: object) -> Axes:
 
 
 def spectrum(found: Spectrum, top: int = 30, ax: Axes | None = None) -> Axes:
-    """Draw the ``top`` largest coefficients, and the threshold of a `heavy_coefficients` result."""
+    """Draw the ``top`` largest coefficients, and the threshold of a `heavy_coefficients` result.
+
+    Parameters
+    ----------
+    found
+        A result of `heavy_coefficients` or `approximate`, or a polynomial.
+    top
+        The most bars to draw.
+    ax
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes drawn on.
+
+    Raises
+    ------
+    ParameterError
+        If it is given something else.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> ax = spectrum(dl.heavy_coefficients(dl.parse_formula("a & b"), 0.2, seed=0))
+    >>> len(ax.get_yticklabels())
+    4
+    """
     rows = [(_label(names), value) for _, names, value in labelled_coefficients(found)]
     ax = _bars(rows, top, ax, "Fourier coefficients")
     ax.axvline(0, color="black", linewidth=0.8)
@@ -89,7 +116,33 @@ def influences(
     top: int = 30,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw the ``top`` largest influences on a polynomial, or a spectrum's `influences`."""
+    """Draw the ``top`` largest influences on a polynomial, or a spectrum's `influences`.
+
+    Parameters
+    ----------
+    found
+        A polynomial, or a result of `heavy_coefficients` that read the whole table.
+    top
+        The most bars to draw.
+    ax
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes drawn on.
+
+    Raises
+    ------
+    ParameterError
+        If it is given something else.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> len(influences(dl.SparsePolynomial(2, {(0, 1): 0.5})).get_yticklabels())
+    2
+    """
     polynomial = polynomial_in(found)
     if polynomial is None:
         raise ParameterError("give a SparsePolynomial, or what heavy_coefficients returns")
@@ -101,7 +154,34 @@ def influences(
 
 
 def shapley_values(result: ShapleyResult, top: int = 20, ax: Axes | None = None) -> Axes:
-    """Draw the ``top`` largest values of a `shapley` result, with their intervals."""
+    """Draw the ``top`` largest values of a `shapley` result, with their intervals.
+
+    Parameters
+    ----------
+    result
+        What `shapley` returned.
+    top
+        The most bars to draw.
+    ax
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes drawn on.
+
+    Raises
+    ------
+    ParameterError
+        If it is given something else.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> ax = shapley_values(dl.shapley(dl.parse_formula("a & b"), max_queries=4, seed=0))
+    >>> len(ax.get_yticklabels())
+    2
+    """
     names, order = _of_game(result).names, result.ranking()
     ax = _bars([(names[i], result.shares[i]) for i in order], top, ax, "Shapley values")
     if not result.exact:
@@ -115,7 +195,34 @@ def shapley_values(result: ShapleyResult, top: int = 20, ax: Axes | None = None)
 
 
 def interactions(result: ShapleyResult, top: int = 20, ax: Axes | None = None) -> Axes:
-    """Draw the ``top`` largest pairwise interactions of a `shapley` result."""
+    """Draw the ``top`` largest pairwise interactions of a `shapley` result.
+
+    Parameters
+    ----------
+    result
+        What `shapley` returned.
+    top
+        The most bars to draw.
+    ax
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes drawn on.
+
+    Raises
+    ------
+    ParameterError
+        If it is given something else.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> ax = interactions(dl.shapley(dl.parse_formula("a & b"), max_queries=4, seed=0))
+    >>> len(ax.get_yticklabels())
+    1
+    """
     names = _of_game(result).names
     rows = [(f"{names[i]} & {names[j]}", value) for (i, j), value in result.interactions.items()]
     ax = _bars(rows, top, ax, "Shapley interactions")
@@ -131,7 +238,31 @@ def _of_game(result: ShapleyResult) -> ShapleyResult:
 
 
 def error_curve(result: LearnResult | OutputsResult, ax: Axes | None = None) -> Axes:
-    """Draw a run's estimated error against its queries, and the bound that it ended with."""
+    """Draw a run's estimated error against its queries, and the bound that it ended with.
+
+    Parameters
+    ----------
+    result
+        What `learn` or `learn_outputs` returned.
+    ax
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes drawn on.
+
+    Raises
+    ------
+    ParameterError
+        If it is given something else.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> error_curve(dl.learn(dl.DNF(30, [{0: 1}]), 0.01, seed=0)).get_xlabel()
+    'queries'
+    """
     if not isinstance(result, LearnResult | OutputsResult):
         raise ParameterError("give what learn or learn_outputs returns")
     results = result.by_output()

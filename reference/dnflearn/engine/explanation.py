@@ -28,9 +28,15 @@ class Explanation(RunFacts, BooleanResult, kind="explanation"):
         The function's answer at the point that was explained.
     error_bound : float
         Except with probability ``delta``, at most this share of the distribution's points that
-        meet the rule get another answer. It is ``certified`` when that is at most ``epsilon``.
+        meet the rule get another answer.
     coverage : float
         The share of the distribution that meets the rule. For rows or a sampler, an estimate.
+    certified : bool
+        Whether ``error_bound`` is at most ``epsilon``.
+    queries : int
+        The rows that the function was given.
+    epsilon, delta : float
+        What the run was asked for.
 
     Examples
     --------

@@ -66,16 +66,37 @@ def heavy_coefficients(
 
     Except with probability ``delta``, a certified result lists every such coefficient and none
     below ``theta / 2``, each to within ``theta / 4``. This holds for every function (the claims
-    ``tuned.spectrum.*``). ``f`` is a Boolean target, with false as +1 and true as -1, or a real
-    one, and then ``theta`` is in the units of its values.
+    ``tuned.spectrum.*``). Of a flaky function, the coefficients are those of its mean.
 
-    Of a flaky function, the coefficients are those of its mean. A real oracle with no bound is
-    certified only if its whole table is read.
+    Parameters
+    ----------
+    f
+        A Boolean target, with false as +1 and true as -1, or a real one. A real oracle with no
+        bound is certified only if its whole table is read.
+    theta
+        The magnitude from which a coefficient counts as heavy, in the units of the target's values.
+    delta
+        The chance that a certificate is wrong.
+    seed, max_seconds, progress, executor, workers, journal
+        As in `learn`.
+    max_queries
+        It never passes this: the best result until then comes back, certified or not.
 
-    It never passes ``max_queries``: the best result until then comes back, certified or not. The
-    other keywords are those of `learn`. With no limit given, a target that 2 ** 26 queries
-    cannot certify raises `OutOfReachError`, whose ``best`` is that result.
+    Returns
+    -------
+    SpectrumResult
+        The ``coefficients``, whether they are ``certified``, and the cost.
 
+    Raises
+    ------
+    OutOfReachError
+        If no limit was given and ``2 ** 26`` queries cannot certify the target. Its ``best`` holds
+        the result.
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> import dnflearn as dl
     >>> f = dl.Oracle.boolean(lambda X: X[:, 3] & X[:, 70], n=100)
     >>> result = heavy_coefficients(f, theta=0.25)

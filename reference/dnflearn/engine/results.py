@@ -58,9 +58,16 @@ class Facts(TypedDict):
 class RunFacts:
     """What every result of the engine records of its run.
 
-    ``seed`` repeats the search; it is None if a generator was given. ``distribution`` names the
-    inputs that the guarantee is about. ``flaky`` says that the function answered a point in two
-    ways. ``notes`` are sentences that a reader of the result should not miss.
+    Attributes
+    ----------
+    seed
+        It repeats the search; None if a generator was given.
+    distribution
+        The inputs that the guarantee is about, in words.
+    flaky
+        Whether the function answered a point in two ways.
+    notes
+        Sentences that a reader of the result should not miss.
     """
 
     seed: int | None = field(default=None, compare=False)
@@ -87,11 +94,33 @@ class RunFacts:
 
 @dataclass(frozen=True, repr=False)
 class LearnResult(RunFacts, BooleanResult, kind="learned"):
-    """A hypothesis that, except with probability ``delta``, errs on at most ``error_bound``.
+    """What `learn` returns: a hypothesis, with a bound on its error.
 
-    It is ``certified`` when that bound is at most ``epsilon``. ``method`` says what found it:
-    one of the methods or "table". ``history`` holds (queries so far, estimated error) pairs. For
-    rules that were fitted to a sample, ``error_by_terms[k]`` estimates the error of the best k.
+    Attributes
+    ----------
+    hypothesis
+        What was learned. `predict` applies it.
+    error_bound
+        Except with probability ``delta``, it is wrong on at most this share of the inputs.
+    certified
+        Whether that bound is at most ``epsilon``.
+    queries
+        The rows that the function was given.
+    epsilon, delta
+        What the run was asked for.
+    method
+        What found it: one of the methods, or ``"table"``.
+    history
+        Pairs of the queries so far and the estimated error.
+    error_by_terms
+        For rules that were fitted to a sample, entry k estimates the error of the best k.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> result = dl.learn(dl.parse_formula("a & ~b"), epsilon=0.01, seed=0)
+    >>> result.hypothesis, result.verdict()
+    (<DNF a & ~b>, 'error <= 0 (certified)')
     """
 
     hypothesis: BooleanFunction
@@ -141,7 +170,25 @@ class LearnResult(RunFacts, BooleanResult, kind="learned"):
 
 @dataclass(frozen=True, repr=False)
 class OutputsResult(RunFacts, Result, kind="outputs"):
-    """A result for each output. Their bounds hold together, except with the probability given."""
+    """A result for each output. Their bounds hold together, except with the probability given.
+
+    Attributes
+    ----------
+    results
+        A `LearnResult` for each output. Index this result by an output's number or name to get one.
+    queries
+        The rows that the function was given.
+    output_names
+        The outputs' names, or None.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> f = dl.Oracle.multi(lambda X: X[:, :2], n=3, outputs=2, output_names=["p", "q"])
+    >>> result = dl.learn_outputs(f, epsilon=0.01, seed=0)
+    >>> result.certified, result["q"].hypothesis
+    (True, <DNF x1>)
+    """
 
     results: tuple[LearnResult, ...]
     queries: int
@@ -217,7 +264,25 @@ class OutputsResult(RunFacts, Result, kind="outputs"):
 
 
 class OutOfReachError(LimitError):
-    """A default limit was met before a certificate; ``best`` is the best result until then."""
+    """A default limit was met before a certificate; ``best`` is the best result until then.
+
+    Parameters
+    ----------
+    message
+        Which limit was met, and what to do.
+    best
+        The best result, whose bound is still true.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> few_rows = dl.Dataset([[0, 1], [1, 0]] * 10, [True, False] * 10)
+    >>> try:
+    ...     dl.learn(few_rows, epsilon=0.01, seed=0)
+    ... except OutOfReachError as error:
+    ...     print(error.best.certified)
+    False
+    """
 
     def __init__(
         self, message: str, best: LearnResult | OutputsResult | SpectrumResult | Explanation
@@ -230,7 +295,25 @@ class OutOfReachError(LimitError):
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C ended a run; ``best`` is the best result until then, with an honest bound."""
+    """Ctrl-C ended a run; ``best`` is the best result until then, with an honest bound.
+
+    Parameters
+    ----------
+    best
+        The best result, whose bound is still true.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> def impatient(progress):
+    ...     if progress.queries > 100:
+    ...         raise KeyboardInterrupt  # As Ctrl-C does.
+    >>> try:
+    ...     dl.learn(dl.DNF(40, [{0: 1, 9: 1}]), 0.001, seed=0, progress=impatient)
+    ... except Interrupted as stop:
+    ...     print(stop.best.certified)
+    False
+    """
 
     def __init__(self, best: LearnResult | OutputsResult | SpectrumResult | Explanation) -> None:
         super().__init__(best)

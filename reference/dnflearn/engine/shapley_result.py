@@ -78,7 +78,13 @@ class ShapleyResult(RunFacts, Result, kind="shapley"):
         return self.polynomial.interactions()
 
     def ranking(self) -> list[int]:
-        """Return the players, from the largest magnitude of value to the smallest."""
+        """Return the players, from the largest magnitude of value to the smallest.
+
+        Examples
+        --------
+        >>> ShapleyResult(SparsePolynomial(2, {}), (0.25, -1.0), (0, 0), 3.0, True, 4).ranking()
+        [1, 0]
+        """
         return sorted(range(len(self.shares)), key=lambda i: -abs(self.shares[i]))
 
     def predict(self, X: ArrayLike) -> Floats:
@@ -89,7 +95,14 @@ class ShapleyResult(RunFacts, Result, kind="shapley"):
         return self.polynomial
 
     def summary(self) -> str:
-        """Return what is shared out, how surely, and the cost, in one line."""
+        """Return what is shared out, how surely, and the cost, in one line.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> dl.shapley(dl.parse_formula("a & b"), max_queries=4, seed=0).summary()
+        'Shapley values from 0 to 1 (exact); 4 queries'
+        """
         status = "exact" if self.exact else "estimates, with 95% intervals"
         ends = np.array([self.baseline, self.baseline + sum(self.shares)])
         ends[np.abs(ends) < 1e-12 * np.abs(self.shares).sum()] = 0  # Only rounding is left.

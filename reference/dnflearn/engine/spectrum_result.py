@@ -38,7 +38,14 @@ class PolynomialResult(RunFacts, Result):
 
     @abstractmethod
     def summary(self) -> str:
-        """Return the first line of its text."""
+        """Return the first line of its text.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> dl.approximate(dl.parse_formula("a ^ b"), max_queries=100, seed=0).summary()
+        '1 coefficient; no error (on the whole table); 4 queries'
+        """
 
     @property
     def coefficients(self) -> dict[Frequency, float]:
@@ -71,11 +78,22 @@ class PolynomialResult(RunFacts, Result):
 class SpectrumResult(PolynomialResult, kind="spectrum"):
     """The heavy Fourier coefficients of a target, as a sparse polynomial.
 
-    If it is ``certified`` then, except with probability ``delta``, it lists every coefficient of
-    magnitude at least ``theta`` and none below ``theta / 2``, each to within ``theta / 4``.
-    Predictions are the polynomial's, so they omit the light part. If the run read the whole truth
-    table, and none of it from a journal, that is kept as ``table``, which is not saved.
+    Attributes
+    ----------
+    polynomial
+        The listed coefficients. Predictions are its own, so they omit the light part.
+    certified
+        If true then, except with probability ``delta``, it lists every coefficient of magnitude at
+        least ``theta`` and none below ``theta / 2``, each to within ``theta / 4``.
+    queries
+        The rows that the function was given.
+    theta, delta
+        What the run was asked for.
+    table
+        The whole truth table, if the run read it. It is not saved.
 
+    Examples
+    --------
     >>> SpectrumResult(SparsePolynomial(3, {(): 0.25, (0, 2): -0.5}), True, 8, 0.2, 0.01)
     2 coefficients at theta = 0.2 (certified, except with probability 0.01); 8 queries
     coefficient  frequency
@@ -92,7 +110,21 @@ class SpectrumResult(PolynomialResult, kind="spectrum"):
     def influences(self) -> Floats:
         """Return each variable's influence on the target; see `SparsePolynomial.influences`.
 
-        Light coefficients count too, so this raises `ParameterError` unless the table was read.
+        Returns
+        -------
+        array of float
+            One for each variable.
+
+        Raises
+        ------
+        ParameterError
+            Unless the whole table was read, since light coefficients count too.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> dl.heavy_coefficients(dl.parse_formula("a & b"), 0.1, seed=0).influences().tolist()
+        [0.5, 0.5]
         """
         table = self._whole("influences")
         signs = 1 - 2 * table.view(np.int8) if table.dtype == np.bool_ else table
@@ -101,8 +133,26 @@ class SpectrumResult(PolynomialResult, kind="spectrum"):
     def shapley_values(self, x: ArrayLike | None = None) -> Floats:
         """Return the target's Shapley values; see `SparsePolynomial.shapley_values`.
 
-        True is worth 1 and false 0. Light coefficients count too, so this raises `ParameterError`
-        unless the table was read.
+        Parameters
+        ----------
+        x
+            One point to explain, as n zeros and ones.
+
+        Returns
+        -------
+        array of float
+            One for each variable. True is worth 1 and false 0.
+
+        Raises
+        ------
+        ParameterError
+            Unless the whole table was read, since light coefficients count too.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> dl.heavy_coefficients(dl.parse_formula("a & b"), 0.1, seed=0).shapley_values().tolist()
+        [0.5, 0.5]
         """
         point = None if x is None else to_mask(ones_of(x, self.polynomial.n))
         return shapley_in_table(self._whole("shapley_values"), point)

@@ -40,11 +40,29 @@ class DNF(BooleanFunction, kind="dnf"):
 
     No terms means false, and an empty term means true.
 
+    Parameters
+    ----------
+    n
+        The number of variables.
+    terms
+        For each term, a mapping from its variables' numbers to 0 or 1.
+    names
+        The variables' names. By default they are ``x0``, ``x1``, ...
+
+    Raises
+    ------
+    ParameterError
+        If a variable is not below n, or a value is not 0 or 1.
+
+    Examples
+    --------
     >>> d = DNF(6, [{0: 1, 2: 0}, {5: 1}])
     >>> print(d)
     x0 & ~x2 | x5
     >>> d.predict([[1, 0, 0, 0, 0, 0], [1, 0, 1, 0, 0, 0]]).tolist()
     [True, False]
+    >>> d.is_disjoint(), d.term_texts(), d.literal_texts(d.terms[0])
+    (False, ['x0 & ~x2', 'x5'], ['x0', '~x2'])
     """
 
     scores: tuple[Score, ...] | None = None
@@ -152,7 +170,13 @@ class DNF(BooleanFunction, kind="dnf"):
         return [" & ".join(self.literal_texts(term)) or "true" for term in self._terms]
 
     def literal_texts(self, term: Term) -> list[str]:
-        """Return each literal of a term as text."""
+        """Return each literal of a term as text.
+
+        Parameters
+        ----------
+        term
+            A term over its variables.
+        """
         return ["~" * (1 - value) + quoted(self.name(i)) for i, value in term.literals]
 
     def lines(self) -> list[str]:

@@ -34,14 +34,34 @@ _KEYWORDS = frozenset({"and", "or", "xor", "not", "true", "false"})
 
 
 class Variables:
-    """Anything defined over ``n`` variables, which may have names."""
+    """Anything defined over ``n`` variables, which may have names.
+
+    Parameters
+    ----------
+    n
+        The number of variables.
+    names
+        The variables' names. By default they are ``x0``, ``x1``, ...
+    """
 
     def __init__(self, n: int, names: Iterable[str] | None = None) -> None:
         self.n = validation.variable_count(n)
         self.names = validation.variable_names(names, self.n)
 
     def name(self, variable: int) -> str:
-        """Return a variable's name, which is ``x0``, ``x1``, ... if none was given."""
+        """Return a variable's name, which is ``x0``, ``x1``, ... if none was given.
+
+        Parameters
+        ----------
+        variable
+            Its number, from 0.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> dl.parse_formula("a & b").name(1), dl.DNF(2, []).name(1)
+        ('b', 'x1')
+        """
         return f"x{variable}" if self.names is None else self.names[variable]
 
 
@@ -70,6 +90,13 @@ class Hypothesis(Described, Storable):
     overrides whichever defaults it can better. To be saved, it names its ``kind`` and defines
     `fields` and ``from_fields``.
 
+    Parameters
+    ----------
+    n
+        The number of variables.
+    names
+        The variables' names. By default they are ``x0``, ``x1``, ...
+
     Examples
     --------
     >>> from dnflearn import DecisionTree
@@ -94,7 +121,14 @@ class Hypothesis(Described, Storable):
 
     @abstractmethod
     def summary(self) -> str:
-        """Return its kind and size in a few words."""
+        """Return its kind and size in a few words.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> dl.parse_formula("a & b | c").summary()
+        'DNF of 2 terms'
+        """
 
     def lines(self) -> list[str]:
         """Return a line for each of its parts, if they are worth reading."""
@@ -108,7 +142,13 @@ class Hypothesis(Described, Storable):
         return page([self.summary()], self._as_table())
 
     def text(self, rows: int | None = SHOWN_ROWS) -> str:
-        """Return its summary, and at most ``rows`` of its `lines`; None shows them all."""
+        """Return its summary, and at most ``rows`` of its `lines`; None shows them all.
+
+        Parameters
+        ----------
+        rows
+            The most rows of detail, or None for all.
+        """
         lines = self.lines()
         heading = [self.heading] if lines and self.heading else []
         return "\n".join([self.summary(), *heading, *clipped(lines, rows)])
@@ -153,7 +193,22 @@ class Counting(Protocol[Shape]):
 
 
 class BooleanFunction(Hypothesis):
-    """A known Boolean function. It serves wherever a Boolean oracle does."""
+    """A known Boolean function. It serves wherever a Boolean oracle does.
+
+    Parameters
+    ----------
+    n
+        The number of variables.
+    names
+        The variables' names. By default they are ``x0``, ``x1``, ...
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> f = dl.parse_formula("a & ~b")
+    >>> isinstance(f, BooleanFunction), f.predict({"b": [0, 1], "a": [1, 1]}).tolist()
+    (True, [True, False])
+    """
 
     @abstractmethod
     def evaluate(self, bits: Bits) -> Booleans:
@@ -179,7 +234,14 @@ class BooleanFunction(Hypothesis):
         return counting.table(self)
 
     def negated(self) -> BooleanFunction:
-        """Return the function that is true exactly where this one is false."""
+        """Return the function that is true exactly where this one is false.
+
+        Examples
+        --------
+        >>> import dnflearn as dl
+        >>> dl.parse_formula("a & b").negated().predict([[1, 1], [0, 1]]).tolist()
+        [False, True]
+        """
         from dnflearn.functions.dnf import DNF  # Both are subclasses of this one.
         from dnflearn.functions.patched import Patched
 

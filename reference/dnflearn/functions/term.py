@@ -75,7 +75,19 @@ class Term(Mapping[int, int]):
         return to_mask(self), to_mask(i for i, value in self._literals if value)
 
     def given(self, variable: int, value: int) -> Term | None:
-        """Return what is left of it once a variable has a value, or None if that falsifies it."""
+        """Return what is left of it once a variable has a value, or None if that falsifies it.
+
+        Parameters
+        ----------
+        variable, value
+            The variable's number, and 0 or 1.
+
+        Examples
+        --------
+        >>> term = Term({0: 1, 2: 0})
+        >>> dict(term.given(0, 1)), term.given(0, 0)
+        ({2: 0}, None)
+        """
         literals = self._literals
         place = bisect_left(literals, (variable, 0))
         if place == len(literals) or literals[place][0] != variable:
@@ -85,7 +97,14 @@ class Term(Mapping[int, int]):
         return _unchecked(literals[:place] + literals[place + 1 :])
 
     def opposite(self) -> Term:
-        """Return it with every literal negated."""
+        """Return it with every literal negated.
+
+        Examples
+        --------
+        >>> negated = Term({0: 1, 2: 0}).opposite()
+        >>> list(negated.items()), list(negated.values())
+        ([(0, 0), (2, 1)], [0, 1])
+        """
         return _unchecked([literal(i, not value) for i, value in self._literals])
 
     def renumbered(self, numbers: Mapping[int, int]) -> Term:

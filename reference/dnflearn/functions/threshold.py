@@ -43,6 +43,23 @@ class ParityThreshold(BooleanFunction, kind="threshold"):
 
     The weights are integers, so that a prediction never depends on rounding.
 
+    Parameters
+    ----------
+    n
+        The number of variables.
+    weights
+        An integer for each frequency, which is a tuple of variables. It counts for true where an
+        odd number of them are 1, and for false elsewhere.
+    names
+        The variables' names. By default they are ``x0``, ``x1``, ...
+
+    Raises
+    ------
+    ParameterError
+        If an argument is of the wrong kind or out of range.
+
+    Examples
+    --------
     >>> ParityThreshold(2, {(0, 1): 1}).predict([[0, 0], [1, 0]]).tolist()
     [False, True]
     """
@@ -58,7 +75,18 @@ class ParityThreshold(BooleanFunction, kind="threshold"):
 
     @staticmethod
     def sign_of(polynomial: SparsePolynomial[Value]) -> ParityThreshold:
-        """Return the function that is true exactly where a polynomial is negative."""
+        """Return the function that is true exactly where a polynomial is negative.
+
+        Parameters
+        ----------
+        polynomial
+            A polynomial with float or Fraction coefficients.
+
+        Examples
+        --------
+        >>> ParityThreshold.sign_of(SparsePolynomial(1, {(0,): 0.5})).predict([[1]]).tolist()
+        [True]
+        """
         exact = {key: Fraction(value) for key, value in polynomial.coefficients.items()}
         scale = math.lcm(*(value.denominator for value in exact.values()))
         weights = {key: int(value * scale) for key, value in exact.items()}

@@ -35,7 +35,24 @@ Weights = Mapping[int, int]
 
 @dataclass(frozen=True, repr=False)
 class MatchedResult(BooleanResult, kind="matched"):
-    """A vote of parities whose clipped sum has the target's coefficients, after so many rounds."""
+    """A vote of parities whose clipped sum has the target's coefficients, after so many rounds.
+
+    Attributes
+    ----------
+    hypothesis
+        What was learned.
+    queries, random_bits
+        What the run spent.
+    rounds
+        The rounds of corrections.
+
+    Examples
+    --------
+    >>> import dnflearn as dl
+    >>> result = learn_from_spectrum(dl.DNF(2, [{0: 1}]), s=1, epsilon=0.9, seed=0)
+    >>> result.predict([[1, 0], [0, 0]]).tolist()
+    [True, False]
+    """
 
     hypothesis: ParityThreshold
     queries: int

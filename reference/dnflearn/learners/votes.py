@@ -31,13 +31,32 @@ Member = TypeVar("Member", bound=Voter)
 
 
 class Parity(NamedTuple):
-    """The character of the frequency ``mask``, times ``sign``."""
+    """The character of the frequency ``mask``, times ``sign``.
+
+    Attributes
+    ----------
+    mask
+        The variables, as an integer in which bit i stands for variable i.
+    sign
+        +1 or -1.
+
+    Examples
+    --------
+    >>> Parity(mask=0b01, sign=-1).values(np.array([[0b00], [0b01]], np.uint64)).tolist()
+    [-1, 1]
+    """
 
     mask: int
     sign: int
 
     def values(self, points: Packed) -> Signs:
-        """Return +1 or -1 at each point."""
+        """Return +1 or -1 at each point.
+
+        Parameters
+        ----------
+        points
+            Packed points, as `Coins.points` gives them.
+        """
         words = np.bitwise_xor.reduce(points & from_integers([self.mask], 64 * points.shape[1]), 1)
         odd: Signs = (np.bitwise_count(words) & 1).view(np.int8)
         return self.sign * (1 - 2 * odd)

@@ -30,7 +30,13 @@ _REMEDY = "raise theta, or call heavy_coefficients or learn, which size themselv
 
 @dataclass(frozen=True)
 class Parameters(ABC, Generic[Drawn]):
-    """The sizes of one run of an algorithm on ``n`` variables."""
+    """The sizes of one run of an algorithm on ``n`` variables.
+
+    Attributes
+    ----------
+    n
+        The number of variables.
+    """
 
     title: ClassVar[str]
     n: int
