@@ -124,9 +124,10 @@ def test_cells_get_their_types(tmp_path):
     [
         ("a,y\n1,0\n2\n3,1\n", "line 3: the row has 1 cells"),
         ("a,y\n1,0\n2,\n3,1\n", "line 3: the row has no label"),
-        ("a;y\n" + "".join(f"{i},5;0\n" for i in range(20)), "line 2: .* '0,5' is not one"),
+        ("a;y\n" + "".join(f"{i},500;0\n" for i in range(1, 20)), "line 2: .* '1,500' is not"),
+        ("a;b;y\n" + "".join(f"{i},5;1.200;0\n" for i in range(20)), "line 2: .* '0,5' is not"),
         ("a,y\n" + "".join(f"{i},0\n" for i in [*range(20), "2o"]), "line 22: .* '2o'"),
-        ("Sales,,\na,b,y\n1,2,0\n", "no title"),
+        ("Sales,2026,\na,b,y\n1,2,0\n", "no title"),
         ("a,a,y\n1,2,0\n", "given twice"),
         ("a,y\n", "give a header and rows"),
     ],
@@ -151,3 +152,17 @@ def test_new_rows_may_hold_anything_in_columns_that_no_rule_reads(tmp_path, caps
     new.write_text("ID,Day,Age\nnew,,3\n,2.5,25\n")
     assert main(["predict", str(saved), str(new), "--json"]) == 0
     assert json.loads(capsys.readouterr().out) == expected
+
+
+@pytest.mark.parametrize("top", ["", "sep=;\n", "Loans;;\nby month;;\n;;\n"])
+def test_a_spreadsheet_may_have_titles_and_decimal_commas(tmp_path, capsys, top):
+    rows = "".join(f"{i / 8:g};1,{i % 2};{i > 100}\n" for i in range(200)).replace(".", ",")
+    saved, new = tmp_path / "rules.json", tmp_path / "new.csv"
+    options = "--epsilon", "0.2", "--save", str(saved)
+    assert learned(tmp_path, capsys, "rows.csv", top + "rate;codes;y\n" + rows, *options)[0] == 0
+    columns = dl.read_dataset(tmp_path / "rows.csv").table.columns
+    assert columns["rate"].tolist() == [i / 8 for i in range(200)]
+    assert set(columns["codes"]) == {"1,0", "1,1"}
+    new.write_text(top + "rate;codes\n2,125;1,0\n20,5;1,1\n")
+    assert main(["predict", str(saved), str(new)]) == 0
+    assert capsys.readouterr().out == "0\n1\n"

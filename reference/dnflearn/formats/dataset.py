@@ -36,8 +36,9 @@ def read_dataset(path: FilePath, target: str | None = None, positive: str | None
     Parameters
     ----------
     path : str or path
-        The first row names the columns, unless it holds only numbers. A first column without a
-        name is taken for an index, and left out, as is any with neither name nor values.
+        The first row below any title names the columns, unless it holds only numbers. A first
+        column without a name is taken for an index, and left out, as is any with neither name nor
+        values.
     target : str, optional
         The column of labels. The default is the last.
     positive : str, optional
@@ -73,9 +74,8 @@ def read_dataset(path: FilePath, target: str | None = None, positive: str | None
     with located(path):
         validation.variable_names(names, len(names))
         require_known([target or names[-1]], names)
-        columns = {
-            name: _typed(column.tolist()) for name, column in zip(names, cells.T, strict=True)
-        }
+    points = sheet.decimal_points(set(cells.flat))
+    columns = {n: _column(c.tolist(), points) for n, c in zip(names, cells.T, strict=True)}
     for name, column in columns.items():
         _require_no_slip(name, column, rows, path)
     with located(path):
@@ -119,6 +119,10 @@ def _is_symbol(cell: str) -> bool:
 
 def _header_and_rows(path: FilePath) -> tuple[list[str] | None, list[sheet.Row]]:
     rows = [row for row in sheet.rows(read_text(path), path) if row.cells]
+    # Lines of one cell are titles, or Excel's "sep=;", if the names follow them.
+    start = next((i for i, row in enumerate(rows) if len(row.cells) > 1), 0)
+    if rows and all(_typed([cell]).dtype.kind == "O" for cell in rows[start].cells if cell):
+        del rows[:start]
     if len(rows) < 2 or rows[0].length < 2:
         raise fault(path, None, "give a header and rows, with a column of labels and some others")
     for row in rows:
@@ -140,6 +144,15 @@ def _require_no_slip(
         i = next(i for i, cell in enumerate(column) if cell and _typed([cell]).dtype.kind in "Ob")
         cause = f"the column {name!r} holds numbers, but {column[i][:30]!r} is not one"
         raise fault(path, rows[i].line, f"{cause}; write it like 1234.5, or leave the cell empty")
+
+
+def _column(cells: list[str], points: dict[str, str]) -> NDArray[Any]:
+    """Return a column's values. Text keeps its commas, and so do a few codes such as 1,2."""
+    if len(set(cells)) > _MOST_CODES and not points.keys().isdisjoint(cells):
+        numbers = _typed([points.get(cell, cell) for cell in cells])
+        if numbers.dtype.kind == "f":
+            return numbers
+    return _typed(cells)
 
 
 def _typed(cells: list[str]) -> NDArray[Any]:

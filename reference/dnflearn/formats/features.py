@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Callable, Container, Hashable
+from collections.abc import Callable, Container, Hashable, Mapping
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any
@@ -104,11 +104,16 @@ def parse_rows(
         raise fault(source, None, f"no header names the features, such as {features.names[0]!r}")
     with located(source, head.line):
         places = [_place(name, head.cells, features) for name in features.names]
+    body = list(rows)
+    numeric = [j for j, f in zip(places, features, strict=True) if not isinstance(f, Category)]
+    points = sheet.decimal_points(
+        {c for row in body for j in numeric for c in row.cells[j : j + 1]}
+    )
     readers: list[Callable[[str], Hashable]] = [str] * len(features)
     for j in features.checked(read):
-        readers[j] = cache(partial(value_of, features[j]))
+        readers[j] = cache(partial(value_of, features[j], points=points))
     columns: dict[str, list[Any]] = {name: [] for name in features.names}
-    for row in rows:
+    for row in body:
         with located(source, row.line):
             if row.length < len(head.cells) or len(row.cells) > head.length:
                 raise ParameterError(f"the row has {row.length} cells under {head.length} names")
@@ -131,12 +136,12 @@ def _place(name: str, header: list[str], features: Features) -> int:
     return places[0]
 
 
-def value_of(feature: Feature, cell: str) -> Hashable:
-    """Return the value of a feature that some text spells, or raise `ParameterError`."""
+def value_of(feature: Feature, cell: str, points: Mapping[str, str]) -> Hashable:
+    """Return the value that a cell spells, or raise `ParameterError`. ``points`` mend commas."""
     readings: list[Hashable] = [cell] if isinstance(feature, Category) else []
     for kind in (int, float):
         with suppress(ValueError):
-            readings += [] if cell.lower() in _NO_VALUE else [kind(cell)]
+            readings += [] if cell.lower() in _NO_VALUE else [kind(points.get(cell, cell))]
     if isinstance(feature, Category):
         with suppress(ParameterError):
             readings += [bool(sheet.bit(cell))] * any(v is True for v in feature.values)

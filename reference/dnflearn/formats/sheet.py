@@ -22,6 +22,9 @@ _LAST_LINE_LENGTH = 1 << 22  # Enough for a row of a million bits and their deli
 _BIT = re.compile(r"([01])(?:[.,]0*)?(?:[eE][-+]?0+)?")
 _NUMERIC = re.compile(r"[-+.,0-9]+(?:[eE][-+]?[0-9]+)?$|[01]\S*[01]$|[01]+[-x?]+$")
 _MISSING = re.compile(r"#?n/a|na|nan|<na>|null|none|missing|[?*]+|xx+", re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+_POINTED = re.compile(r"[-+]?[0-9,]*\.[0-9]+(?:,[0-9]+)?")
 _SPACES = re.compile(r"^ +$", re.MULTILINE)
 _RULE = re.compile(r"^[-~=+|: \t]*(?:--|~~|==)[-~=+|: \t]*$", re.MULTILINE)
 
@@ -58,6 +61,16 @@ def rows(text: str, source: FilePath) -> Iterator[Row]:
                 yield Row(reader.line_num, cells, len(row))
     except csv.Error as error:
         raise fault(source, reader.line_num, str(error)) from None
+
+
+def decimal_points(cells: set[str]) -> dict[str, str]:
+    """Return the cells that have a decimal comma, each with its spelling with a point.
+
+    None has if all may be thousands, such as 1,234, or if any number has a point.
+    """
+    found = {cell: cell.replace(",", ".") for cell in cells if _DECIMAL_COMMA.fullmatch(cell)}
+    unclear = all(map(_THOUSANDS.fullmatch, found)) or any(map(_POINTED.fullmatch, cells))
+    return {} if unclear else found
 
 
 def _without_bars(text: str, bars: int) -> str:
