@@ -36,3 +36,13 @@ def test_a_budget_for_the_table_but_not_for_its_repeats_gives_its_spectrum(n, bu
     result = dl.heavy_coefficients(f, 0.1, seed=0, max_queries=budget)
     assert not result.certified and result.queries <= budget
     assert sorted(map(abs, result.coefficients.values())) == pytest.approx([0.5] * 4, abs=0.025)
+
+
+def test_a_small_flaky_table_is_given_up_soon():
+    """A few readings often hide its flips, and then attempt after attempt would be made."""
+    rng = np.random.default_rng(0)
+    f = dl.Oracle.boolean(lambda X: X[:, 0] ^ (rng.random(len(X)) < 0.05), 3)
+    for seed in range(12):
+        with pytest.raises(dl.OutOfReachError, match="flaky") as caught:
+            dl.learn(f, 0.01, seed=seed)
+        assert caught.value.best.queries < 100_000

@@ -35,7 +35,8 @@ class FlakinessWatch:
     def look(self) -> None:
         """Take a look if one is due, and lower the run's limit if a certificate is hopeless."""
         queries = self._queries
-        if queries.oracle.deterministic or queries.table_is_read or queries.spent < self._due:
+        settled = queries.table_is_read and not queries.flaky  # Its own certificate asks again.
+        if queries.oracle.deterministic or settled or queries.spent < self._due:
             return
         self._due = 2 * queries.spent
         pairs = queries.spent // _QUERIES_PER_PAIR * (_FLAKY_PAIRS if queries.flaky else 1)
