@@ -23,7 +23,7 @@ _BATCH_WORDS = 1 << 18  # 2 MiB of draws at a time.
 _NEARLY = 2  # At this many times epsilon, mending and probing are likely to do the rest.
 
 _PROBING_ERROR = 0.05  # Above it, drawing finds mistakes as cheaply.
-_PROBING_OUTPUTS = 5  # With more, each probes less: a draw serves them all, and a probe only one.
+_PROBING_OUTPUTS = 5  # With more, each probes less until the end, since a draw serves them all.
 _QUIET_ROUNDS = 3  # Probing stops after so many rounds in a row that teach nothing.
 _LAST_PROBES_PER_NODE = 40  # Before a certificate, unless that is over half of what one costs.
 
@@ -88,7 +88,8 @@ class _DiagramSearch:
                 )
                 sample = yield Proposal(learner.snapshot(), learner.error, ready=True)
                 continue
-            yield from self._probe(draws if learner.error < _PROBING_ERROR else 0)
+            crowding = max(1, self._commons.searches / _PROBING_OUTPUTS)
+            yield from self._probe(int(draws / crowding) if learner.error < _PROBING_ERROR else 0)
             if mistakes < 8 + self._size // 8:  # Too few to fill a wave.
                 draws = min(2 * draws, max(int(most), _FIRST_DRAWS))
             sample = yield Ask(draws=draws)
@@ -103,8 +104,7 @@ class _DiagramSearch:
 
     def _probe(self, queries: int) -> Steps[None]:
         learner, quiet = self._learner, 0
-        crowding = max(1, self._commons.searches / _PROBING_OUTPUTS)
-        end = learner.asked + queries / crowding - self._size  # At least half a round must fit.
+        end = learner.asked + queries - self._size  # At least half a round must fit.
         while learner.asked < end and quiet < _QUIET_ROUNDS and self._size and not self._at_limit:
             before = self._size
             yield from learner.probe(2 * before + 16)
