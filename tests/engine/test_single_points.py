@@ -62,3 +62,12 @@ def test_shapley_values_from_a_journals_table_are_not_called_exact(tmp_path):
     assert not values.exact and "journal" in str(values) and spectrum.certified
     with pytest.raises(dl.ParameterError, match=r"dl\.shapley"):
         spectrum.shapley_values()
+
+
+def test_an_output_is_no_constant_once_a_dense_point_tells_it_from_a_constant_twin():
+    def fn(X):
+        return np.c_[X[:, 0] & 0, X[:, :20].all(axis=1) & (X[:, 20] == 0)]
+
+    results = [dl.learn_outputs(dl.Oracle.multi(fn, 60, 2), 0.01, seed=s)[1] for s in range(12)]
+    assert any(result.hypothesis.size for result in results)
+    assert all(result.hypothesis.size or "no true point" in str(result) for result in results)

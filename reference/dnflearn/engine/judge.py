@@ -46,6 +46,8 @@ class Judge:
         assert runner.proposal is not None
         hypothesis = runner.proposal.hypothesis
         wrong = self.examples and self.examples.mistakes(runner.output, hypothesis, last=last)
+        if not last and (self.queries.twins.first[output.twins] != runner.output).any():
+            return None  # Trying a constant has parted a twin, which first gets its own searches.
         if self.examples and wrong and len(wrong.points):
             if not last and runner.refusals < _MOST_REFUSALS and runner.name != "table":
                 runner.refusals += 1
