@@ -48,6 +48,7 @@ theme:
   font: false  # The reader's own fonts, so that no page calls another host.
   features: [content.code.copy, navigation.footer, search.highlight, toc.follow]
 
+extra_css: [site.css]
 hooks: [.ci/site_hooks.py]
 
 validation:
@@ -55,6 +56,7 @@ validation:
   unrecognized_links: warn
 
 markdown_extensions:
+  - pymdownx.escapeall  # As on GitHub, where a backslash escapes any punctuation.
   - pymdownx.highlight
   - pymdownx.superfences
   - toc:

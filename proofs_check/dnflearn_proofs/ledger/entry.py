@@ -197,6 +197,26 @@ def holds(
 
 @dataclass(frozen=True)
 class _Faulty:
+    """Record a faulty statement: this is `refuted` and `gap`, which return a decorator.
+
+    Parameters
+    ----------
+    id, statement, source, scope, functions
+        As in `holds`.
+    erratum
+        What is wrong. The check must fail at its ``witness``.
+
+    Examples
+    --------
+    >>> from dnflearn_proofs.ledger import verify
+    >>> wrong = Erratum(printed="x^2 > x", witness="x = 0", repair="x^2 >= x", survives="All.")
+    >>> @refuted("example.squares", "x^2 > x", source="a misprint", scope="x = 0", erratum=wrong)
+    ... def squares(run):
+    ...     run.case(0 * 0 > 0, "x = 0")
+    >>> verify(squares).ok
+    True
+    """
+
     verdict: Verdict
 
     def __call__(
@@ -223,7 +243,15 @@ class _Faulty:
 
 
 refuted = _Faulty("refuted")
-"""Record a false statement. Its check asserts it as printed, and must fail at the witness."""
+"""Record a false statement. Its check asserts it as printed, and must fail at the witness.
+
+It takes the ``id``, ``statement``, ``source``, ``scope`` and ``functions`` of `holds`, and an
+`Erratum` as ``erratum``.
+"""
 
 gap = _Faulty("gap")
-"""Record a statement whose proof has a false step. Its check asserts that step, and must fail."""
+"""Record a statement whose proof has a false step. Its check asserts that step, and must fail.
+
+It takes the ``id``, ``statement``, ``source``, ``scope`` and ``functions`` of `holds`, and an
+`Erratum` as ``erratum``.
+"""

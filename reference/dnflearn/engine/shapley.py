@@ -48,8 +48,8 @@ def shapley(
     Parameters
     ----------
     f : oracle, formula, polynomial, shapiq game or Dataset
-        The game: a coalition is the point whose ones are its members. True is worth 1 and false
-        0. `prediction_game` makes the game of one prediction of a model. A `Dataset` needs a
+        The game: a coalition is the point whose ones are its members. True is worth 1 and
+        false 0. `prediction_game` makes the game of one prediction of a model. A `Dataset` needs a
         row for every coalition.
     max_queries : int, optional
         The most rows to give the function. The default is 25 a variable, and at least 2,000.
