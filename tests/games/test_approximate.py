@@ -130,3 +130,16 @@ def test_heavy_coefficients_fall_back_on_the_fit(bound, theta):
     assert min(map(abs, found.coefficients.values())) >= theta / 2
     best = unexplained(dl.SparsePolynomial(25, listed), smooth, 25)
     assert unexplained(found, smooth, 25) < 1.3 * best
+
+
+@pytest.mark.parametrize("entry", [dl.approximate, dl.shapley])
+def test_a_function_that_never_changed_is_said_to_hide_rare_events(entry):
+    rare = dl.DNF(40, [{i: i % 2 for i in range(30)}])
+    assert "rare event" in str(entry(rare, 100, seed=1))
+    assert "rare event" not in str(entry(dl.DNF(40, [{0: 1}]), 100, seed=1))
+
+
+def test_a_boolean_function_is_checked_for_longer_before_the_run_ends():
+    f = dl.DNF(30, [{0: 1}, {1: 1, 2: 0, 3: 1, 4: 0, 5: 1}])
+    for seed in range(4):  # The 300 checks miss its 1 point in 64 once in 100 runs.
+        assert dl.approximate(f, 3000, seed).polynomial.size == 64

@@ -89,7 +89,11 @@ def approximate(
         found = _fit(run)
     polynomial = SparsePolynomial(oracle.n, found.coefficients, oracle.names)
     figures = found.unexplained, found.held_out, found.exact, run.queries.bought
-    return ApproximationResult(polynomial, *figures, seed=run.seed, flaky=run.queries.flaky)
+    flat = not (found.exact or found.unexplained or any(found.coefficients))
+    notes = estimating.NOTHING_SEEN if flat else ()
+    return ApproximationResult(
+        polynomial, *figures, seed=run.seed, flaky=run.queries.flaky, notes=notes
+    )
 
 
 def _fit(run: Run) -> Approximation:

@@ -28,6 +28,7 @@ from dnflearn.searches.protocol import Search
 UNSPENT_DELTA = Fraction(1, 100)  # A run opens an account, but an estimate draws nothing from it.
 MOST_VARIABLES = 5000  # A matrix with a row and a column for each then takes 200 MB.
 FEWEST_QUERIES = 16  # With fewer, no point is left over to judge the estimate by.
+NOTHING_SEEN = ("No answer differed from the others, so a rare event may have been missed.",)
 _DEFAULT_QUERIES, _DEFAULT_PER_VARIABLE = 2000, 25  # Enough to rank a model's main features.
 _MOST_COEFFICIENTS = 1 << 16  # The whole spectrum of 16 variables.
 _MOST_READINGS = 100  # Of a noisy table; they leave a tenth of the noise's deviation.

@@ -90,7 +90,9 @@ def shapley(
     if run.interrupted:
         raise KeyboardInterrupt
     flaky, stale = run.queries.flaky, run.queries.may_be_stale
-    facts = {"seed": run.seed, "flaky": flaky, "notes": (_FROM_JOURNAL,) * stale}
+    flat = not (whole or found.margins.any() or any(found.coefficients))
+    notes = (_FROM_JOURNAL,) * stale + estimating.NOTHING_SEEN * flat
+    facts = {"seed": run.seed, "flaky": flaky, "notes": notes}
     exact = whole and not (flaky or stale)
     return _result(found, oracle, exact=exact, queries=run.queries.bought, **facts)
 

@@ -22,6 +22,7 @@ MOST_POINTS = 1 << 18
 
 _FEWEST_CHECKS = 24  # They miss a fault on a quarter of the points once in a thousand runs.
 _EXTREMES = 10  # Of the checks, so many run from all zeros to all ones, where rare terms fire.
+_BOOLEAN_SHARE = 10  # A Boolean function often has rare terms, so it gets a tenth of the budget.
 _LEAST_DIMENSION = 5  # Of a coset. With fewer than 32 buckets, none can stand out.
 _STAGE_SHARE, _COSET_SHARE = 3, 12  # A coset is at most so small a part of a stage, and of all.
 _LAST_ROUNDS = 4  # More rounds overfit, unless the noise is still falling fast.
@@ -148,6 +149,8 @@ class _Stages:
         """Try an exact fit on new points. A constant is never trusted: it may be a rare event."""
         exact, vetoes, n = self._fit.exact(), self._vetoes, self._task.n
         count = max(_FEWEST_CHECKS, n - 1 - SPARE_POINTS, len(self._answers) // 8)
+        if len(np.unique(self._answers.values)) == 2:
+            count = max(count, min(self._budget // _BOOLEAN_SHARE, self._left))
         if exact is None or not any(exact) or count > self._left:
             return None
         if not len(vetoes):  # They stay out of the fit, which is for uniform points.
