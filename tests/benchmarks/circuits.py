@@ -19,7 +19,7 @@ LEAST_INPUTS = 16
 COLUMNS = {
     "outputs": 8,
     "certified": 10,
-    "as DNF": 8,
+    "formulas": 9,
     "in bound": 9,
     "queries": 10,
     "calls": 8,
@@ -31,11 +31,13 @@ COLUMNS = {
 def measure(circuit):
     """Return the figures of COLUMNS, the learner's own time, and the worst true error."""
     results, meter, seconds = timed(
-        lambda fn: dl.learn_outputs(dl.Oracle.multi(fn, circuit.n, len(circuit)), EPSILON),
+        lambda fn: dl.learn_outputs(
+            dl.Oracle.multi(fn, circuit.n, len(circuit), names=circuit.names), EPSILON, seed=0
+        ),
         circuit.predict,
     )
     errors = [dl.exact.distance(r.hypothesis, f) for r, f in zip(results, circuit, strict=True)]
-    formulas = [r.hypothesis for r in results if isinstance(r.hypothesis, dl.DNF)]
+    formulas = [r.hypothesis for r in results if isinstance(r.hypothesis, dl.DNF | dl.CNF)]
     counts = [
         len(circuit),
         sum(r.certified for r in results),
