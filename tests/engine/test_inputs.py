@@ -151,3 +151,19 @@ def test_a_bound_on_a_models_own_rows_says_what_it_assumes():
     f = dl.Oracle.from_model(Model(), X)
     for result in dl.learn(f, 0.1, seed=1), dl.explain(f, X[0], 0.1, seed=1):
         assert "not trained on these rows" in str(result)
+
+
+def test_terms_from_a_truth_table_show_their_coverage_under_the_distribution():
+    """0.03 is 7 standard deviations, so chance fails it less than once in a billion."""
+    result = dl.learn(dl.parse_formula("a | b & c"), 0.01, distribution=0.2, seed=1)
+    coverages = sorted(score.coverage for score in result.hypothesis.scores)
+    assert result.error_bound == 0 and coverages == pytest.approx([0.04, 0.2], abs=0.03)
+
+
+def test_a_result_says_if_examples_took_it_past_max_terms():
+    f = dl.Oracle.boolean(lambda X: X[:, 0] & X[:, 1] | X[:, 10:22].all(axis=1), 30)
+    x = [0] * 10 + [1] * 20
+    for most in (1, 2):
+        result = dl.learn(f, 0.05, examples=[x], max_terms=most, seed=1)
+        assert result.predict([x]).all()
+        assert ("added as exceptions" in str(result)) == (result.hypothesis.size > most)

@@ -124,3 +124,11 @@ def test_a_frame_without_names_goes_by_position():
     X = pd.DataFrame(np.random.default_rng(9).random((500, 3)))
     result = dl.learn(dl.Oracle.from_model(Model(lambda X: X[1] >= 0.5), X), 0.1, seed=1)
     assert str(result.hypothesis) == "x1 >= 0.5" and (result.predict(X) == (X[1] >= 0.5)).all()
+
+
+def test_an_explanation_names_the_class_and_a_few_classes_print_their_rules():
+    X = customers(600, 7)
+    two = dl.Oracle.from_model(Model(lambda X: np.where(X.city == "Rome", "south", "north")), X)
+    assert "True means the class 'south'." in str(dl.explain(two, X[:1], 0.2, seed=1))
+    each = dl.Oracle.from_model(Model(lambda X: X.city.to_numpy(str)), X)
+    assert ":  city == Rome\n" in str(dl.learn_outputs(each, 0.2, seed=1))

@@ -115,6 +115,7 @@ def _explain(run: Run, x: Packed, epsilon: Fraction, inputs: object) -> Explanat
     queries, oracle = run.queries, run.queries.oracle
     distribution = as_distribution(inputs, oracle.space, oracle.distribution)
     held, named, notes = None, distribution.name, rows.caveats(oracle, distribution)
+    notes += oracle.classes.notes if oracle.classes else ()
     if isinstance(distribution, Rows):
         distribution, held = rows.halves(run, distribution)
         named = rows.UNSEEN

@@ -61,6 +61,7 @@ METHODS: dict[str, list[Search]] = {
     "diagram": [DIAGRAM],
 }
 
+_SCORING_DRAWS = 10_000  # For a coverage to within about 1%.
 _REPEATED = (
     "An error of 0 assumes that the function always repeats itself, as it did when re-asked."
 )
@@ -268,6 +269,7 @@ def _learn_each(
     each = tuple(
         _result(run, plan, j, out, epsilon, method, facts) for j, out in enumerate(outputs)
     )
+    each = tuple(_with_excess_noted(result, max_terms) for result in each)
     shared = tuple(note for note in each[0].notes if note in (_REPEATED, *plan.notes))
     results = OutputsResult(each, queries.bought, oracle.output_names, notes=shared, **facts)
     best = results if oracle.row_shape else results[0]
@@ -332,6 +334,9 @@ def _result(
         hypothesis = vote_formula(hypothesis) or hypothesis
     elif _needs_scores(hypothesis, plan) and isinstance(verdict.evidence, Sample):
         hypothesis = hypothesis.scored(verdict.evidence.points, verdict.evidence.labels)
+    if _needs_scores(hypothesis, plan) and bound == 0:  # It has no mistakes, so it labels draws.
+        points = plan.distribution.draw(run.stream(4), _SCORING_DRAWS)
+        hypothesis = hypothesis.scored(points, hypothesis.evaluate(space.decode(points)))
     if method == "auto" and output.certified and not isinstance(hypothesis, Rules):
         hypothesis = shorter_vote(hypothesis) or hypothesis
     notes = [_REPEATED] if bound == 0 and not oracle.deterministic else []
@@ -351,6 +356,13 @@ def _result(
         notes=tuple(notes),
         **facts,
     )
+
+
+def _with_excess_noted(result: LearnResult, max_terms: int | None) -> LearnResult:
+    if max_terms is None or result.hypothesis.size <= max_terms:
+        return result
+    note = f"The examples did not fit into max_terms = {max_terms}, and were added as exceptions."
+    return replace(result, notes=(*result.notes, note))
 
 
 def _needs_scores(hypothesis: BooleanFunction, plan: Plan) -> bool:

@@ -23,6 +23,7 @@ from dnflearn.functions.function import (
 )
 from dnflearn.functions.notebook import Table
 from dnflearn.functions.result import BooleanResult, Result
+from dnflearn.functions.rules import Rules
 from dnflearn.functions.storable import (
     Document,
     from_document,
@@ -240,17 +241,19 @@ class OutputsResult(RunFacts, Result, kind="outputs"):
     def text(self, rows: int | None = SHOWN_ROWS) -> str:
         """Return a summary with a line for at most ``rows`` outputs; None shows every term too."""
         circuit, lines = self.hypothesis, []
+        few_rules = isinstance(circuit[0], Rules) and circuit.size + len(self) <= (rows or 0)
         for j, result in enumerate(self.results):
             name = quoted(circuit.output_name(j))
             lines.append(f"{name}: {result.verdict()}; {result.hypothesis.summary()}")
-            lines += result.term_lines() if rows is None else []
+            lines += result.term_lines() if rows is None or few_rules else []
             lines += [f"  {note}" for note in result.notes if note not in self.notes]
         return "\n".join([*clipped(lines, rows), *self._above_table(), *self.closing_lines()])
 
     def _above_table(self) -> list[str]:
+        each = "each with" if self.certified else "and every output has"
         return [
             f"{sum(result.certified for result in self):,} of {counted(len(self), 'output')} "
-            f"certified, each with error <= {rounded_up(self.error_bound)} "
+            f"certified, {each} error <= {rounded_up(self.error_bound)} "
             f"on {self.distribution}; {counted(self.queries, 'query', 'queries')} in all"
         ]
 
