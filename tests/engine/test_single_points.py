@@ -71,3 +71,11 @@ def test_an_output_is_no_constant_once_a_dense_point_tells_it_from_a_constant_tw
     results = [dl.learn_outputs(dl.Oracle.multi(fn, 60, 2), 0.01, seed=s)[1] for s in range(12)]
     assert any(result.hypothesis.size for result in results)
     assert all(result.hypothesis.size or "no true point" in str(result) for result in results)
+
+
+@pytest.mark.parametrize("method", ["auto", "terms", "sieve", "vote", "diagram"])
+def test_examples_are_right_even_if_the_budget_allows_no_search(method):
+    f = dl.Oracle.multi(lambda X: np.c_[after(X), after(X) == 0], 40, 2)
+    examples = [X0, X0 * 0]
+    result = dl.learn_outputs(f, 0.01, method=method, seed=1, max_queries=3, examples=examples)
+    assert (result.predict(examples) == f(examples)).all() and not result.certified

@@ -183,3 +183,8 @@ def test_a_label_that_is_nearly_always_true_is_not_left_at_true():
 def test_max_terms_needs_a_method_that_gives_terms(method):
     with pytest.raises(dl.ParameterError, match="gives no rules"):
         dl.learn(FORMULA, 0.1, method=method, max_terms=2)
+
+
+def test_max_terms_gives_terms_for_a_target_that_clauses_would_suit():
+    f = dl.Oracle.boolean(lambda X: (X[:, ::3] | X[:, 1::3] | X[:, 2::3]).all(axis=1), 30)
+    assert len(dl.learn(f, 0.05, seed=1, max_terms=2).hypothesis.terms) <= 2

@@ -252,7 +252,8 @@ def _learn_each(
     if rows.is_labelled(oracle.distribution) and not (inputs is None and examples is None):
         raise ParameterError("a Dataset has no answers for another distribution or for examples")
     distribution = as_distribution(inputs, oracle.space, oracle.distribution)
-    plan = make_plan(run, distribution, epsilon, _searches(run, method), max_terms)
+    searches = _searches(run, "terms" if max_terms and method == "auto" else method)  # No clauses.
+    plan = make_plan(run, distribution, epsilon, searches, max_terms)
     # The negation of a DNF is no DNF, nor that of rules a list of rules.
     queries.twins.opposites = (
         method != "terms"
@@ -291,7 +292,20 @@ def _solve(run: Run, plan: Plan, examples: Packed) -> list[Output]:
         return [Output([]) for _ in range(queries.oracle.outputs)]
     required = Examples(queries, plan.distribution, examples, run.stream(1))
     watch = FlakinessWatch(queries, plan.distribution, epsilon, run.stream(2))
-    return run.solve(plan.distribution, plan.routes, required, watch.look)
+    outputs = run.solve(plan.distribution, plan.routes, required, watch.look)
+    for output in outputs if len(examples) else ():
+        if not output.verdicts:  # No search got as far as a proposal, but the examples are known.
+            runner, false = output.runners[0], _false(run)
+            wrong = required.mistakes(runner.output, false, last=True)
+            answer = required.patched(false, wrong) if len(wrong.points) else false
+            output.verdicts.append((runner.name, Verdict(answer, certified=False)))
+    return outputs
+
+
+def _false(run: Run) -> BooleanFunction:
+    oracle = run.queries.oracle
+    space = oracle.space
+    return Rules(space) if isinstance(space, Features) else DNF(oracle.n, [], oracle.names)
 
 
 def _example_points(run: Run, examples: object, distribution: Distribution) -> Packed:
@@ -317,8 +331,7 @@ def _result(
 ) -> LearnResult:
     """Return an output's best hypothesis, as an equal DNF where that is short and was wanted."""
     queries, oracle = run.queries, run.queries.oracle
-    space = oracle.space
-    false = Rules(space) if isinstance(space, Features) else DNF(oracle.n, [], oracle.names)
+    space, false = oracle.space, _false(run)
     output = replace(output, verdicts=output.verdicts_for(number, queries.twins))
     found_by, verdict = output.best() or (_searches(run, method)[0].name, Verdict(false, False))
     hypothesis, bound = verdict.answer, verdict.bound
