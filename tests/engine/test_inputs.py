@@ -167,3 +167,14 @@ def test_a_result_says_if_examples_took_it_past_max_terms():
         result = dl.learn(f, 0.05, examples=[x], max_terms=most, seed=1)
         assert result.predict([x]).all()
         assert ("added as exceptions" in str(result)) == (result.hypothesis.size > most)
+
+
+def test_chances_and_single_rows_with_names_are_matched_by_name():
+    pd = pytest.importorskip("pandas")
+    f = dl.parse_formula("a & ~b")
+    for kind in (dict, pd.Series):
+        result = dl.learn(f, 0.01, distribution=kind({"b": 0.0, "a": 1.0}), seed=1)
+        assert result.hypothesis.scores[0].coverage == 1
+        assert f.predict([kind({"b": 0, "a": 1}), kind({"a": 0, "b": 1})]).tolist() == [True, False]
+    with pytest.raises(dl.ParameterError, match="named 'b'"):
+        dl.learn(f, 0.01, distribution={"a": 0.1, "c": 0.1})

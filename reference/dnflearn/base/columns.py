@@ -5,6 +5,7 @@ from __future__ import annotations
 import reprlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from numbers import Integral
 from typing import Any
 
@@ -19,6 +20,12 @@ def by_variable(table: Any, n: int, names: Sequence[str] | None) -> Any:
     >>> by_variable({"b": [0], "id": [17], "a": [1]}, 2, ["a", "b"]).tolist()
     [[1, 0]]
     """
+    if isinstance(table, list | tuple) and table and hasattr(table[0], "keys"):
+        order_of = cache(lambda labels: [labels[j] for j in column_order(labels, n, names)])
+        return [
+            [row[key] for key in order_of(tuple(row.keys()))] if hasattr(row, "keys") else row
+            for row in table
+        ]
     labels = _labels(table)
     if labels is None:
         return table

@@ -100,8 +100,6 @@ def _point(oracle: Oracle[Any], x: Any) -> Packed:
     try:
         if hasattr(x, "columns") or getattr(x, "ndim", 1) == 2:
             points = oracle.space.encode(x)
-        elif hasattr(x, "keys") and not isinstance(oracle.space, Features):
-            points = oracle.space.encode({name: [value] for name, value in x.items()})
         else:
             points = oracle.space.encode([x])
     except ParameterError as error:

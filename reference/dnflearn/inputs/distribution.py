@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, Protocol
 
 import numpy as np
 
+from dnflearn.base.columns import by_variable
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.points import blocks, pack, word_count
 from dnflearn.base.types import Booleans, Floats, Packed
@@ -120,7 +122,7 @@ def as_distribution(given: object, space: Space, default: Distribution) -> Distr
         return default
     if callable(given):
         return Sampler(given, space)
-    if isinstance(space, BitSpace) and (chances := _chances(given, space.n)) is not None:
+    if isinstance(space, BitSpace) and (chances := _chances(given, space)) is not None:
         return Uniform(space.n) if (chances == 0.5).all() else BiasedBits(chances)
     if isinstance(given, int | float):
         raise ParameterError("over features, a distribution is a table of rows or a sampler")
@@ -133,10 +135,13 @@ def as_distribution(given: object, space: Space, default: Distribution) -> Distr
     return Rows(points)
 
 
-def _chances(given: Any, n: int) -> Floats | None:
+def _chances(given: Any, space: BitSpace) -> Floats | None:
     """Return one chance for each bit, or None if what was given is a table."""
-    if isinstance(given, Mapping):
-        return None
+    n = space.n
+    if hasattr(given, "keys"):  # A dict or a Series of chances goes by name, as columns do.
+        if not all(isinstance(given[key], Real) for key in list(given.keys())):
+            return None
+        (given,) = by_variable([given], n, space.names)
     try:
         chances = np.asarray(given, np.float64)
     except (TypeError, ValueError):
