@@ -132,3 +132,13 @@ def test_an_explanation_names_the_class_and_a_few_classes_print_their_rules():
     assert "True means the class 'south'." in str(dl.explain(two, X[:1], 0.2, seed=1))
     each = dl.Oracle.from_model(Model(lambda X: X.city.to_numpy(str)), X)
     assert ":  city == Rome\n" in str(dl.learn_outputs(each, 0.2, seed=1))
+
+
+def test_saved_rules_do_not_list_the_ids_of_the_rows(tmp_path):
+    X = customers(600, 7).assign(email=[f"{i}@example.org" for i in range(600)])
+    f = dl.Oracle.from_model(Model(lambda X: X.city == "Rome"), X)
+    for result in (dl.learn(f, 0.1, seed=1), dl.explain(f, X[X.city == "Rome"][:1], 0.2, seed=1)):
+        dl.save(result, tmp_path / "rules.json")
+        assert "example.org" not in (tmp_path / "rules.json").read_text()
+        loaded = dl.load(tmp_path / "rules.json")
+        assert loaded == result and (loaded.predict(X) == (X.city == "Rome")).all()

@@ -19,7 +19,7 @@ from dnflearn.engine.results import Interrupted, OutOfReachError
 from dnflearn.engine.run import Run, open_run
 from dnflearn.engine.turns import Output
 from dnflearn.functions.dnf import DNF
-from dnflearn.functions.rules import Rules
+from dnflearn.functions.rules import Rules, without_ids
 from dnflearn.inputs.box import Box
 from dnflearn.inputs.conditional import Coding
 from dnflearn.inputs.distribution import Rows, as_distribution
@@ -127,8 +127,9 @@ def _explain(run: Run, x: Packed, epsilon: Fraction, inputs: object) -> Explanat
     certificate = PrecisionCertificate(error, coding, _function(oracle, [{}] * answer), held)
     (output,) = run.solve(distribution, [(explanation_search(coding, x, answer), certificate)])
     box, bound = _best(output)
+    rule = _function(oracle, [box])
     result = Explanation(
-        _function(oracle, [box]),
+        without_ids(rule) if isinstance(rule, Rules) else rule,
         answer,
         float(bound),
         bound <= epsilon,

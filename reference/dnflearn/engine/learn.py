@@ -24,7 +24,7 @@ from dnflearn.engine.turns import Output
 from dnflearn.functions.diagram import Diagram
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import BooleanFunction, counted
-from dnflearn.functions.rules import Rules
+from dnflearn.functions.rules import Rules, without_ids
 from dnflearn.functions.table import TruthTable
 from dnflearn.functions.threshold import ParityThreshold
 from dnflearn.inputs.distribution import Distribution, Rows, Uniform, as_distribution
@@ -270,7 +270,7 @@ def _learn_each(
     each = tuple(
         _result(run, plan, j, out, epsilon, method, facts) for j, out in enumerate(outputs)
     )
-    each = tuple(_with_excess_noted(result, max_terms) for result in each)
+    each = tuple(_with_excess_noted(_without_ids(result, each), max_terms) for result in each)
     shared = tuple(note for note in each[0].notes if note in (_REPEATED, *plan.notes))
     results = OutputsResult(each, queries.bought, oracle.output_names, notes=shared, **facts)
     best = results if oracle.row_shape else results[0]
@@ -371,6 +371,12 @@ def _result(
     )
 
 
+def _without_ids(result: LearnResult, each: tuple[LearnResult, ...]) -> LearnResult:
+    if not isinstance(rules := result.hypothesis, Rules):
+        return result
+    return replace(result, hypothesis=without_ids(rules, (other.hypothesis for other in each)))
+
+
 def _with_excess_noted(result: LearnResult, max_terms: int | None) -> LearnResult:
     if max_terms is None or result.hypothesis.size <= max_terms:
         return result
@@ -393,10 +399,9 @@ def _constant_note(constant: BooleanFunction, space: Space, trues: int, asked: i
         if seen
         else f"no {other} point was"
     )
-    return (
-        f"The hypothesis is the constant {str(value).lower()}: {count} seen among {asked:,}. "
-        f"To learn a rare case, give a {other} point in examples, or another distribution."
-    )
+    advice = f" To learn a rare case, give a {other} point in examples, or another distribution."
+    note = f"The hypothesis is the constant {str(value).lower()}: {count} seen among {asked:,}."
+    return note + advice * (10 * seen < asked)  # More are not rare: the run was cut short.
 
 
 def _shortfall(results: OutputsResult, method: str) -> str:

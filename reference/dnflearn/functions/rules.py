@@ -17,10 +17,11 @@ from dnflearn.functions.notebook import Table
 from dnflearn.functions.scores import Score, score, scored_lines, scored_table, stored_scores
 from dnflearn.functions.storable import Document, typed
 from dnflearn.inputs.box import Box, covered, inside, whole
-from dnflearn.inputs.categories import hashable
+from dnflearn.inputs.categories import OTHER, Category, hashable
 from dnflearn.inputs.features import Columns, Features
 from dnflearn.inputs.rows import require_known
 
+_MOST_LISTED = 30  # More values are likelier to be ids or names than categories.
 _REPR_LENGTH = 200  # Two lines of a terminal; longer rules are shown by their number.
 
 
@@ -191,6 +192,24 @@ class Rules(BooleanFunction, kind="rules"):
     def __repr__(self) -> str:
         text = str(self)
         return f"<Rules {text}>" if len(text) <= _REPR_LENGTH else super().__repr__()
+
+
+def without_ids(rules: Rules, others: Iterable[BooleanFunction] = ()) -> Rules:
+    """Return rules for a table that do not list the values of its columns of ids or names.
+
+    Such values would otherwise be saved and shared with the rules. A column keeps them if these
+    rules read it, or the ``others`` that go with them.
+    """
+    if not rules.features.other_columns:
+        return rules
+    features, read = rules.features, rules.mentioned().union(*(f.mentioned() for f in others))
+    each, checked = [feature.fields() for feature in features], set(features.checked(read))
+    for j, feature in enumerate(features):
+        if j not in checked and isinstance(feature, Category) and feature.count > _MOST_LISTED:
+            each[j] = Category(feature.name, [OTHER], missing=True).fields()
+    lean = copy.copy(rules)
+    lean.features = Features.from_fields({"each": each, "other_columns": True})
+    return lean
 
 
 def _stored(condition: Condition) -> object:
