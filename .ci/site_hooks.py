@@ -65,7 +65,7 @@ def on_page_markdown(markdown, page, config, files):
 
 
 def on_page_content(html, page, config, files):
-    """Rank the guides first in a search, and drop the backslash of a ``|`` in a table's code."""
+    """Favour the guides in a search, and drop the backslash of a ``|`` in a table's code."""
     if "doc-object" in html or html.startswith("<!-- Written by"):
-        page.meta["search"] = {"boost": 0.2}
+        page.meta["search"] = {"boost": 0.02}
     return re.sub(r"<td\b.*?</td>", lambda cell: cell[0].replace(r"\|", "|"), html)
