@@ -15,15 +15,15 @@ from dnflearn.searches.protocol import AskTable, Proposal, Request, Steps
 _HEAD_START = 3
 """A search runs alone while it expects to end within this many times what any search must pay."""
 
-# The priority of a fallback search. A formula's is 2 or 3, and the Sieve's is 1.
+# The priority of a fallback search. A formula's is mostly 2 or 3, and the Sieve's is 1.
 _AHEAD, _AHEAD_ERROR = 4, 0.5  # While it errs half as much as any other.
 _TRIAL, _TRIAL_SHARE = 2, 0.03  # While it has cost this share of what any other expects to.
 _BEHIND = 1 / 16  # Otherwise; that adds under 3% to the others' cost.
 
 # A forecast misses a long tail of ever smaller terms. So a search is held to the one that it made
-# after so many queries, and is overdue at twice that. Until about four times so many, nothing
+# after so many queries, and is overdue at twice that. Until about six times so many, nothing
 # tells such a tail from a formula's last terms, and a fallback would not get far.
-_PROMISE_AT, _OVERDUE, _LEAST_OVERDUE = 2000, 2, 8000
+_PROMISE_AT, _OVERDUE, _LEAST_OVERDUE = 2000, 2, 12_000
 
 _NOISE_MARGIN = 2 / 3  # Two estimates of one rate of noise seldom differ by more.
 
@@ -97,6 +97,8 @@ class Runner:
         if self.proposal and self.proposal.error < _AHEAD_ERROR * min(errors, default=1):
             return _AHEAD
         expected = min(r.expected() for r in others)
+        if expected == math.inf:  # No other has an end in sight, so none may go faster.
+            return max([_TRIAL, *(r.proposal.priority for r in others if r.proposal)])
         return _TRIAL if self.spent + self.price < _TRIAL_SHARE * expected else _BEHIND
 
     def expected(self) -> float:

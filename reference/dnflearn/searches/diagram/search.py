@@ -86,7 +86,7 @@ class _DiagramSearch:
                 yield from self._probe(
                     min(task.goal.least_cost // 2, _LAST_PROBES_PER_NODE * self._size)
                 )
-                sample = yield Proposal(learner.snapshot(), learner.error, ready=True)
+                sample = yield from self._offer()
                 continue
             crowding = max(1, self._commons.searches / _PROBING_OUTPUTS)
             yield from self._probe(int(draws / crowding) if learner.error < _PROBING_ERROR else 0)
@@ -94,6 +94,15 @@ class _DiagramSearch:
                 draws = min(2 * draws, max(int(most), _FIRST_DRAWS))
             sample = yield Ask(draws=draws)
             learner.asked += draws  # Remembered ones cost no budget, so they count here.
+
+    def _offer(self) -> Steps[Sample]:
+        """Wait for a certificate, not counting as at work meanwhile. Return a failure's sample."""
+        self._commons.searches -= 1
+        try:
+            sample: Sample = yield Proposal(self._learner.snapshot(), self._learner.error, True)
+        finally:
+            self._commons.searches += 1
+        return sample
 
     def _learn(self) -> Steps[None]:
         """Mend every known mistake."""
