@@ -365,7 +365,7 @@ def _result(
         float(run.account.delta),
         found_by,
         tuple(output.history),
-        output.curve(hypothesis),
+        error_by_terms=output.curve(hypothesis),
         notes=tuple(notes),
         **facts,
     )

@@ -132,7 +132,7 @@ class LearnResult(RunFacts, BooleanResult, kind="learned"):
     delta: float
     method: str
     history: tuple[tuple[int, float], ...] = ()
-    error_by_terms: tuple[float, ...] = ()
+    error_by_terms: tuple[float, ...] = field(default=(), kw_only=True)
 
     def verdict(self) -> str:
         """Return the bound on the error, and whether it meets ``epsilon``."""
@@ -164,7 +164,7 @@ class LearnResult(RunFacts, BooleanResult, kind="learned"):
             real(fields["delta"]),
             typed(fields["method"], str),
             tuple((typed(spent, int), real(error)) for spent, error in fields["history"]),
-            tuple(map(real, fields.get("error_by_terms", ()))),
+            error_by_terms=tuple(map(real, fields.get("error_by_terms", ()))),
             **cls.facts_from(fields),
         )
 
