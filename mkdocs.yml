@@ -3,35 +3,39 @@ site_name: dnflearn
 
 nav:
   - Home: index.md  # README.md, which .ci/site_hooks.py brings in
-  - Using it:
-      - certified.md
-      - learning.md
-      - features.md
+  - certified.md
+  - Guides:
+      - failures.md
       - models.md
-      - spectrum.md
       - shapley.md
       - circuits.md
+      - testing.md
+      - check-papers.md
+      - levin.md
+  - Look up:
+      - learning.md
+      - features.md
       - black-boxes.md
+      - spectrum.md
+      - exact.md
       - files.md
       - command-line.md
-      - exact.md
-      - testing.md
       - conventions.md
       - performance.md
   - The papers:
       - papers.md
       - figures.md
       - learners.md
-      - khardon.md
-      - verification.md
       - results.md
-      - errata.md
       - claims.md
-      - proofs.md
+      - errata.md
   - How it works:
-      - architecture.md
-      - sieve.md
+      - searches.md
+      - certificates.md
+      - verification.md
+      - proofs.md
       - mutation.md
+      - architecture.md
       - contributing.md  # CONTRIBUTING.md
   - Reference:
       - api.md

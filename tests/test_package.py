@@ -1,17 +1,16 @@
-import doctest
 import re
+import shutil
 import subprocess
 import sys
+from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 
+from manual import blocks, run_examples
 from support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
 def test_using_the_library_loads_no_heavy_dependency():
@@ -28,16 +27,25 @@ def test_using_the_library_loads_no_heavy_dependency():
     "page", [page for page in PAGES if blocks(page, "(?:python|pycon)")], ids=lambda p: p.name
 )
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
+    if page.name == "failures.md" and not has_gcc_and_glibc():
+        pytest.skip("it needs gcc and the headers of the GNU C library, 2.34 or later")
     monkeypatch.chdir(tmp_path)
-    names = {"__name__": "example"}
-    for language, code in blocks(page, "(python|pycon)"):
-        if language == "python":
-            exec(compile(code, page.name, "exec"), names)
-        else:
-            test = doctest.DocTestParser().get_doctest(code, names, page.name, None, 0)
-            runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
-            assert runner.run(test, clear_globs=False).failed == 0
-            names = test.globs
+    run_examples(page)
+
+
+def has_gcc_and_glibc():
+    return shutil.which("gcc") and any(Path("/usr/include").glob("features-time64.h"))
+
+
+@pytest.mark.parametrize(
+    ("shown", "accepted"),
+    [("9 queries; covers 5.0%: a & b", True), ("7 queries; covers 4.1%: a & ~b", False)],
+)
+def test_a_page_may_show_other_counts_but_no_other_rule(shown, accepted, tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text(f"```pycon\n>>> print('7 queries; covers 4.1%: a & b')\n{shown}\n\n```\n")
+    with nullcontext() if accepted else pytest.raises(AssertionError):
+        run_examples(page)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the examples are for a POSIX shell")

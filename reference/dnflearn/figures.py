@@ -4,6 +4,9 @@ Each function sizes its algorithm, draws the coins from a seed and calls a backe
 namesake in `dnflearn.exact` has the details. The target is Boolean or real, and ``theta`` is on
 its own scale. A call past ``max_queries``, or the backend's ``QUERY_LIMIT``, is refused before
 any query. For real work, `heavy_coefficients` and `learn` need far fewer queries.
+
+``random_bits`` counts the bits that the analysis needs. A large sample is expanded from a 128-bit
+seed, so that it takes no memory.
 """
 
 from __future__ import annotations
@@ -390,6 +393,13 @@ def kushilevitz_mansour(
         If an argument is of the wrong kind or out of range.
     LimitError
         Before any query, if the run would pass the limit on queries.
+
+    Notes
+    -----
+    A level's sample is independent of the earlier levels, which chose the prefixes, so a union
+    bound over the survivors' extensions is enough. ``KushilevitzMansour(n, step=1, ...)`` is the
+    usual binary tree. Real values are first cut to a grid finer than theta/256, which the
+    thresholds allow for.
 
     Examples
     --------

@@ -1,4 +1,19 @@
-"""Mutation testing of the exact backend, certificates and learners; see docs/mutation.md."""
+"""Mutation testing of the exact backend, certificates and learners; see docs/mutation.md.
+
+scope.toml lists each suite's files and the tests that judge them. The changes are those of mutmut's
+operators. Its own driver skips properties, cached functions and constants, which hold the query
+counts, so this one applies the operators itself. Outside functions it changes only numbers and
+operators. It works on a temporary copy of the checkout.
+
+The tests first run unmutated, which shows the lines that each one reaches. Each mutant then gets a
+forked process that runs the tests that reach it, until one fails, times out or crashes. It has 4
+GiB, and for each test one second of processor time plus five times the test's own. Unchanged code
+goes through the same steps as a control, and must survive.
+
+The score leaves out the mutants in equivalent.toml, which no input to a public function tells from
+the original. A run still tries them, and fails if one is caught or no longer exists. The wording of
+an error, a heuristic for speed and a proposal in floating point all count as behaviour.
+"""
 
 import argparse
 import os
@@ -107,7 +122,10 @@ def shares(row):
 
 def main():
     parser = argparse.ArgumentParser(
-        "python tests/mutation", description=__doc__, fromfile_prefix_chars="@"
+        "python tests/mutation",
+        description=__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        fromfile_prefix_chars="@",
     )
     parser.add_argument(
         "only", nargs="*", help="try only the mutants whose names hold one of these"

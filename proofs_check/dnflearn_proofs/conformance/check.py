@@ -196,6 +196,13 @@ def run_checks(checks: Iterable[Check]) -> Report:
     Report
         Their outcomes.
 
+    Notes
+    -----
+    Your code runs on a thread of this process, and the memory limit applies to the whole process
+    while it does. After a call passes a limit, later checks keep to half its n. The false-alarm
+    rate is for code that stays within the limits. A loop inside compiled code is left running, and
+    blocks the kit if it holds the interpreter lock.
+
     Examples
     --------
     >>> import dnflearn as dl

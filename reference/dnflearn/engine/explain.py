@@ -80,6 +80,12 @@ def explain(
     ParameterError
         If ``x`` is not one valid point, or another argument is out of range.
 
+    Notes
+    -----
+    Under a sampler, the rule is tested on those draws that meet it, and at most about 8 million
+    others are thrown away at a time. If too few points meet the rule, `OutOfReachError` says so,
+    and its ``best`` holds the rule.
+
     Examples
     --------
     >>> import dnflearn as dl

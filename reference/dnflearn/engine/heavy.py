@@ -95,6 +95,15 @@ def heavy_coefficients(
     ParameterError
         If an argument is of the wrong kind or out of range.
 
+    Notes
+    -----
+    The truth table is read once any other route would cost half of it, and a flaky function's is
+    read until Hoeffding's bound pins every coefficient. If a ``max_queries`` of up to 65,536 cannot
+    buy a certificate, the list comes from the fit of `approximate`, which uses every answer.
+
+    ``theta`` lies between 1e-300 and 1e300. The values are floats, except that a truth table's
+    coefficient stays a fraction if no float is within ``theta / 4`` of it.
+
     Examples
     --------
     >>> import dnflearn as dl

@@ -145,6 +145,18 @@ def learn(
     ParameterError
         If an argument is of the wrong kind or out of range.
 
+    Notes
+    -----
+    - Up to a third of ``max_queries`` is held back, to bound the best hypothesis.
+    - The truth table is read when it costs less than the next step and a certificate, or when the
+      search would pass half of it or ``2 ** 23`` queries. A formula of up to 12 variables is always
+      read, and a deterministic oracle takes at most ``2 ** n`` queries.
+    - Over uniform bits the all-zero and all-one points are always asked. A constant is returned
+      only after 96 sparse and dense points agree with it too.
+    - An example that a search cannot learn becomes a listed exception, in a `Patched`.
+    - A small table of a flaky function is read up to 15 times, and the majority is taken. Once its
+      flips are seen to pass ``epsilon``, the default limit drops to ``2 ** 15`` queries.
+
     Examples
     --------
     >>> import dnflearn as dl
@@ -205,6 +217,13 @@ def learn_outputs(
         If no limit was given and some output could not be certified. Its ``best`` holds the result.
     ParameterError
         If an argument is of the wrong kind or out of range.
+
+    Notes
+    -----
+    Outputs that have agreed at every point so far share one search and one part of ``delta``,
+    unless the inputs are few enough for a truth table. Over bits, so do outputs that have always
+    disagreed, and one gets the negation of the other's hypothesis. With "terms" or ``max_terms``,
+    each of those is learned as its own DNF.
 
     Examples
     --------

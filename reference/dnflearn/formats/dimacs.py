@@ -39,6 +39,12 @@ def read_dimacs(path: FilePath) -> DNF | CNF:
     FormatError
         If the file is damaged or of another format. The message gives the place.
 
+    Notes
+    -----
+    ``p dnf VARIABLES TERMS`` is followed by that many terms, which each end in ``0``. ``p cnf`` has
+    clauses in their place, and gives a `CNF`. Weights are refused. Names are kept in comments of
+    the form ``c name 1 badge``, encoded as by `write_pla`.
+
     Examples
     --------
     >>> import dnflearn as dl
@@ -172,6 +178,11 @@ def write_dimacs(formula: Formulas, path: FilePath) -> None:
     ------
     ParameterError
         If it has several outputs, or cannot be written as terms.
+
+    Notes
+    -----
+    A ``.dnf`` or ``.cnf`` file is written in that form, multiplied out if need be, and any other in
+    the formula's own. DIMACS has no place for an output's name.
 
     Examples
     --------

@@ -66,6 +66,18 @@ def parse_formula(text: str, names: Sequence[str] | Features | None = None) -> D
     FormatError
         If the text is not a formula. The message gives the place.
 
+    Notes
+    -----
+    From the tightest, the operators are:
+
+    - not: ``~a``, ``!a``, ``not a``, ``a'`` or ``¬a``
+    - and: ``&``, ``&&``, ``and``, ``*`` or ``∧``
+    - xor: ``^``, ``xor`` or ``⊕``
+    - or: ``|``, ``||``, ``or``, ``+`` or the sign for logical or
+
+    The constants are ``0``, ``1``, ``false`` and ``true``. A name is case-sensitive, and looks like
+    ``ready``, ``bus.req[3]`` or ``d<7>``; any other goes in double quotes.
+
     Examples
     --------
     >>> d = parse_formula("req[3] and not (busy or !ready)")
@@ -102,6 +114,11 @@ def read_formulas(path: FilePath) -> Circuit[DNF]:
     ------
     FormatError
         If the file is damaged or of another format. The message gives the place.
+
+    Notes
+    -----
+    A first line of prose is skipped as a title, unless it could be a formula or a list of inputs
+    with a slip in it. That is refused; start it with ``#`` if it is a title.
 
     Examples
     --------

@@ -44,6 +44,19 @@ def read_netlist(path: FilePath) -> Netlist:
     DnflearnError
         For BLIF or Verilog, if the extra ``dnflearn[netlists]`` is not installed.
 
+    Notes
+    -----
+    - Of AIGER, binary or ASCII, the gates and names are read. Properties for model checking are
+      refused.
+    - Of BLIF, the first model is read, with its ``.subckt`` parts.
+    - Of Verilog, the one module that no other uses is read: its gates, operators, ``always @*``,
+      buses and instances of the file's own modules.
+
+    Yosys parses the last two, in a process of its own. Inputs and outputs keep the file's order,
+    and a bus ``a`` becomes ``a[0]``, ``a[1]``, ... from its lowest bit. A latch or flip-flop is
+    refused by name. So are a loop, an ``x`` or ``z``, and a wire with no driver or two. A title
+    must be a comment.
+
     Examples
     --------
     >>> from tempfile import TemporaryDirectory
@@ -83,6 +96,11 @@ def write_netlist(functions: Formulas, path: FilePath) -> None:
         If the function is real-valued or has don't-cares, or the format cannot hold a name.
     LimitError
         If it takes more than 2,000,000 gates.
+
+    Notes
+    -----
+    Writing needs no extra. BLIF and Verilog cannot hold a name with a space, or one name for both
+    an input and an output, so those are refused. AIGER holds any.
 
     Examples
     --------

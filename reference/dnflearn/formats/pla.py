@@ -61,6 +61,28 @@ def read_pla(path: FilePath) -> Circuit[DNF | PartialFunction]:
     FormatError
         If the file is damaged or of another format. The message gives the place.
 
+    Notes
+    -----
+    The directives read are ``.i``, ``.o``, ``.ilb``, ``.ob``, ``.type``, ``.p``, ``.e``, and the
+    ``#.phase`` with which Espresso marks an output whose complement it lists. Espresso's other
+    keywords, such as ``.mv`` and ``.phase``, are refused, and those that it does not know are
+    passed over. Missing names are numbered.
+
+    - Types ``f`` and ``fd``, the default, list ON (``1``) and don't-cares (``-``); the rest is
+      false.
+    - Types ``r`` and ``dr`` list OFF (``0``) and don't-cares; the rest is true. The output ``3`` is
+      refused there, since Espresso's manual and source disagree about it.
+    - Types ``fr`` and ``fdr`` list ON and OFF; the rest are don't-cares.
+
+    Espresso frees a point that is listed both with a value and as a don't-care, so whatever is
+    right here is right for Espresso too.
+
+    Spaces and ``|`` inside a cube do not count, and a cube may be wrapped over lines that it has to
+    itself. A cube that ends early is refused, and so is a file with neither ``.e`` nor as many
+    cubes as ``.p`` promises. ``#`` starts a comment, except inside a name. As in DIMACS, formula
+    and table files, a byte-order mark, CRLF, blank lines, a title and the case of keywords change
+    nothing.
+
     Examples
     --------
     >>> import dnflearn as dl
@@ -305,6 +327,11 @@ def write_pla(formulas: Formulas, path: FilePath) -> None:
         If it cannot be written as terms.
     LimitError
         If the file would be too large.
+
+    Notes
+    -----
+    The type is ``fd``, or ``fr`` if OFF points are listed. A space, ``#`` or ``%`` in a name is
+    written as ``%20``, ``%23`` or ``%25``.
 
     Examples
     --------

@@ -76,6 +76,11 @@ def write_spectrum(spectrum: Spectrum, path: FilePath) -> None:
     ParameterError
         If it is none of those.
 
+    Notes
+    -----
+    The columns are ``coefficient``, ``degree``, ``indices`` and ``variables``, and a fifth marks a
+    result that is not certified. The values are floats; `save` keeps fractions exact.
+
     Examples
     --------
     >>> from pathlib import Path

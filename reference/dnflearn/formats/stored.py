@@ -40,6 +40,30 @@ def save(item: Storable, path: FilePath) -> None:
     ParameterError
         If the item is of a kind that cannot be saved.
 
+    Notes
+    -----
+    These are the kinds of version 1. A function of bits has ``n`` and ``names``, unless it only
+    joins others, and these fields:
+
+    - ``dnf``: ``terms``, lists of ``[variable, value]``. ``cnf``: ``clauses``, likewise.
+    - ``tree``: ``root``, a boolean or ``[variable, if_zero, if_one]``.
+    - ``diagram``: ``order``, ``root``, and such triples as ``nodes``, numbered from 2 after false
+      and true.
+    - ``table``: ``bits``, the truth table in base64, lowest bit first.
+    - ``threshold``: ``weights``, pairs ``[frequency, integer]``.
+    - ``vote``: ``weights``, pairs ``[variable, integer]``, and ``threshold``.
+    - ``polynomial``: ``coefficients``, pairs ``[frequency, value]``; a fraction is ``"p/q"``.
+    - ``netlist``: ``output_names``, ``gates`` as pairs of wires numbered as in binary AIGER, and
+      ``outputs``. ``netlist_output``: ``gates`` and ``output``.
+    - ``junta``: ``variables`` and ``inner``. ``majority``: ``members``.
+    - ``partial``: ``on``, and ``off`` or ``free``. ``patched``: ``inner`` and ``flips``.
+    - ``circuit``: ``outputs`` and ``output_names``.
+    - ``rules``: ``features``, ``terms`` and ``scores``.
+
+    A result's fields are the attributes of its class. Those kinds are ``learned``, ``outputs``,
+    ``explanation``, ``spectrum``, ``approximation``, ``shapley``, ``sieve``, ``matched``,
+    ``khardon`` and ``projected``. A bare function from an uncertified result has a ``note``.
+
     Examples
     --------
     >>> import dnflearn as dl

@@ -54,6 +54,20 @@ def read_truth_table(
     FormatError
         If a row is damaged, or a point is missing or has two values.
 
+    Notes
+    -----
+    The table covers every point, in any order.
+
+    - Values are 0/1, false/true, no/yes or F/T. +1/-1 is refused, since either may mean true.
+    - ``x``, ``-`` or ``*`` is both values of an input, or a don't-care as an output.
+    - Commas, semicolons, tabs, spaces or the bars of a Markdown table separate the columns.
+    - The outputs are the columns after a single bar or an empty column, or else the last.
+    - A header gives the names, with Logisim's ``A[3..0]`` for a column of four bits. pandas' index
+      and numbers are skipped.
+    - A single column lists the values by index, with variable i as bit i.
+    - A ``.truth`` file has a line for each output, highest index first, in binary or in hexadecimal
+      after ``0x``.
+
     Examples
     --------
     >>> from pathlib import Path

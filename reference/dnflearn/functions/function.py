@@ -202,12 +202,50 @@ class BooleanFunction(Hypothesis):
     names
         The variables' names. By default they are ``x0``, ``x1``, ...
 
+    Notes
+    -----
+    A kind of your own is one subclass, as in the last example; import it before you `load` one.
+    These methods are optional:
+
+    - ``to_dnf`` allows PLA, DIMACS, typed formulas and sympy.
+    - ``lines`` gives rows under the summary when a result prints.
+    - ``wired`` gives netlists and exact answers at any n. Without it they use the truth table, of
+      up to 26 variables.
+    - ``counted_by``, with ``mentioned``, gives a faster form for exact answers.
+    - ``renumbered`` gives the same kind over more variables, for ``attribute_efficient``.
+
     Examples
     --------
     >>> import dnflearn as dl
     >>> f = dl.parse_formula("a & ~b")
     >>> isinstance(f, BooleanFunction), f.predict({"b": [0, 1], "a": [1, 1]}).tolist()
     (True, [True, False])
+
+    >>> class AtLeast(BooleanFunction, kind="at least"):
+    ...     size = 1
+    ...
+    ...     def __init__(self, n, k):
+    ...         super().__init__(n)
+    ...         self.k = k
+    ...
+    ...     def evaluate(self, bits):
+    ...         return bits.sum(axis=1) >= self.k
+    ...
+    ...     def description(self):
+    ...         return self.k
+    ...
+    ...     def summary(self):
+    ...         return f"at least {self.k}"
+    ...
+    ...     def fields(self):
+    ...         return {"n": self.n, "k": self.k}
+    ...
+    ...     @classmethod
+    ...     def from_fields(cls, fields):
+    ...         return cls(fields["n"], fields["k"])
+    >>> dl.save(AtLeast(3, 2), "vote.json")
+    >>> dl.exact.probability(dl.load("vote.json"))
+    Fraction(1, 2)
     """
 
     @abstractmethod

@@ -237,6 +237,12 @@ def attribute_efficient(
     LimitError
         If a step would pass the limit on queries.
 
+    Notes
+    -----
+    The learner's ``seed`` is a `Coins`, from which ``seed.bits(63)`` draws an integer. An exact
+    learner takes no epsilon, so wrap it in a function that drops that keyword; it is then exact
+    only on the variables found.
+
     Examples
     --------
     >>> from functools import partial

@@ -141,6 +141,15 @@ def learn_from_spectrum(
     LimitError
         Before any query, if the search would pass ``max_queries`` or the backend's limit.
 
+    Notes
+    -----
+    1. With ``gamma = epsilon / (5 (2s + 1))``, one search by Figure 3 estimates every coefficient
+       of f to within gamma. A truth table that is smaller than that search is read instead.
+    2. Let g be a sum h of characters, clipped to [-1, 1]. While coefficients of g seem off by 3
+       gamma or more, move those of h towards f's. That takes at most ``1 / gamma^2`` rounds.
+    3. Every coefficient of g is then within 5 gamma of f's, so the sign of h errs on at most
+       epsilon. The constants are ours.
+
     Examples
     --------
     >>> import dnflearn as dl

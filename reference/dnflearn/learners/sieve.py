@@ -93,6 +93,27 @@ class SievePlan:
     test_size, allowed
         The points of the final test, and the most mistakes with which it is passed.
 
+    Notes
+    -----
+    BJT cite both boosters without stating them, so these constants are this library's. The claims
+    under ``bjt.sieve`` and ``bjt.comb`` derive them.
+
+    - The advantage is ``gamma = 1 / (2 ratio (2s + 1))``, where the ratio is 2c under Lemma 3 and 1
+      for `ExactSearch`.
+    - The number of stages is the least odd k with ``exp(-2 gamma^2 k) <= epsilon / 4``.
+    - After i stages of which r were right, and with ``j = floor(k / 2) - r``, a point's weight is
+      ``C(k - i - 1, j) (1/2 + gamma)^j (1/2 - gamma)^(k - i - 1 - j)``, scaled so that the largest
+      is 1.
+    - The least threshold searched is the largest power of two with ``4 theta sqrt(k / (1 - 2
+      gamma)) <= epsilon / 4``. A stage that finds nothing votes false.
+    - The final test takes ``ceil((32 / epsilon) ln(4k / delta))`` points, of which at most ``3
+      epsilon / 4`` may be wrong.
+    - B_Comb's outer booster is the same with gamma = 1/4. Its inner one runs to an error of 1/4
+      under the outer weights, or of 3/16 on the filtered points.
+    - When too few points pass the filter, the stage's hypothesis is a coin. It is tossed once and
+      the constants allow for its worse side, so the hypothesis is a function. In the paper it stays
+      random.
+
     Examples
     --------
     >>> import dnflearn as dl
@@ -242,6 +263,13 @@ def harmonic_sieve(
         If an argument is of the wrong kind or out of range.
     LimitError
         If a step would pass the limit on queries.
+
+    Notes
+    -----
+    An epsilon so small that the weights leave 64 bits, or the test 256 MiB, is refused. Past 20
+    variables, the vote so far is evaluated with one transform for each coset that a figure asks, so
+    a query costs a logarithm of its size, as BJT's time bounds assume. The few independent points
+    of an estimate, or of Figure 2, still cost a step for each parity.
 
     Examples
     --------

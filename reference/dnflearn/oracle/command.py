@@ -45,6 +45,11 @@ class Command:
     OracleError
         When it is called, if the program ends, stalls or prints something else.
 
+    Notes
+    -----
+    More lines than it was asked for are an error, and so is a line printed before its first point
+    is complete. A farewell after its input has ended is ignored, unless it reads as an answer.
+
     Examples
     --------
     >>> import dnflearn as dl

@@ -60,6 +60,14 @@ class Oracle(Variables, ABC, Generic[Answer]):
     OracleError
         When it is called, if ``fn`` gives the wrong number or kind of answers.
 
+    Notes
+    -----
+    A batch has at most 65,536 rows and 8 MiB, and the function may change or keep it. The default
+    ``label`` is a formula's contents, a program's command line, or ``module:function``.
+
+    The papers' algorithms need one answer for each point. For them, an oracle of up to 16 variables
+    raises `OracleError` when it sees two (for reals, apart by over 1e-5 of the largest value).
+
     Examples
     --------
     >>> f = Oracle.boolean(lambda X: X[:, 0] & X[:, 1], n=2)
