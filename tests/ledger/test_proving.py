@@ -47,6 +47,9 @@ UNSOUND = {
     "a descent in another parameter": lambda: define("swap", [n, k], k, lambda f: f(k, n) + 1),
     "a call inside an allowed one": lambda: define("in", [n, k], k, lambda f: f(n, f(n + 1, k))),
     "a call inside a sum": lambda: define("sum", [n], ONE, lambda f: total(n + 2, f)),
+    "a call inside an operator": lambda: define(
+        "mapped", [n], ZERO, lambda f: z3.Map(f, z3.K(z3.IntSort(), n + 1))[0] + 1
+    ),
     "a call in the base": lambda: define("later", [n], later(0) + 1, lambda f: ZERO),
     "a function that is defined later": lambda: define("early", [n], ZERO, lambda f: later(n + 1)),
     "a variable that is no parameter": lambda: define("free", [n], ZERO, lambda f: k),

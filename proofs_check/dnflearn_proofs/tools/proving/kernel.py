@@ -129,6 +129,8 @@ def unknowns(term: Term) -> Mapping[int, Term]:
     """Return by id the variables in a term, and its calls of functions that are not z3's own."""
     if not z3.is_app(term) or term.decl().kind() == z3.Z3_OP_RECURSIVE:
         raise Refused(f"quantifiers and z3's recursive functions are not allowed: {term}")
+    if any(isinstance(part, z3.FuncDeclRef) for part in term.decl().params()):
+        raise Refused(f"an operator that holds a function would hide its calls: {term}")
     own = {term.get_id(): term} if term.decl().kind() == z3.Z3_OP_UNINTERPRETED else {}
     return own | {id: t for part in term.children() for id, t in unknowns(part).items()}
 
