@@ -13,6 +13,7 @@ SECTIONS = [
     "netlists",
     "methods",
     "scale",
+    "speed",
     "transform",
     "figures",
     "sieve_time",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from itertools import islice
 
 import numpy as np
 
@@ -31,13 +32,14 @@ class _Table:
 class Evidence:
     """Points with their answers. Of two answers at one point, the first stands.
 
-    ``asking`` gets the answers at some points, where they are not simply the engine's.
+    ``asking`` gets the answers at some points, where they are not simply the engine's. ``width``
+    is how many points take no longer than one, so that likely questions are worth asking early.
     """
 
     def __init__(
-        self, features: Features, asking: Callable[[Packed], Steps[Booleans]] = ask
+        self, features: Features, asking: Callable[[Packed], Steps[Booleans]] = ask, width: int = 1
     ) -> None:
-        self.features, self._asking = features, asking
+        self.features, self._asking, self.width = features, asking, width
         self._answers: dict[bytes, bool] = {}
         self._tables = _Table(len(features)), _Table(len(features))
 
@@ -70,6 +72,16 @@ class Evidence:
     def ask(self, points: Packed) -> Steps[Booleans]:
         """Get and keep the answers at some points."""
         return self.add(points, (yield from self._asking(points)))
+
+    def knows(self, point: Packed) -> bool:
+        """Say whether a point has been answered."""
+        return point.tobytes() in self._answers
+
+    def ask_early(self, points: Iterable[Packed]) -> Steps[None]:
+        """Ask about the first of some points that may be needed soon, as many as fill a batch."""
+        new = (point for point in points if not self.knows(point))
+        if self.width > 1 and (batch := list(islice(new, self.width))):
+            yield from self.ask(np.array(batch))
 
     def is_true(self, point: Packed) -> Steps[bool]:
         """Get and keep the answer at one point."""

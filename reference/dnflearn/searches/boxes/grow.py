@@ -29,6 +29,7 @@ class Grower:
     def grow(self, anchor: Packed, start: Box, others: Sequence[Box], far: bool) -> Steps[Box]:
         """Return a box around the anchor, from one that holds it and may be too large."""
         box = dict(start)
+        yield from self.prober.look_around(anchor)
         for _ in range(_MOST_ROUNDS):
             yield from self._shrink(box, anchor, others)
             yield from self._widen(box)

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
 from dnflearn.base.types import Indices, Packed
 from dnflearn.inputs.box import Box, Side, Span, allows, covered, whole
 from dnflearn.inputs.numbers import MISSING, Numeric
-from dnflearn.searches.boxes.evidence import Evidence
+from dnflearn.searches.boxes.evidence import Evidence, moved
 from dnflearn.searches.protocol import Steps
 
 _CANDIDATES = 128  # Enough to find a point of its own in a box that others cover 95% of.
 _MOST_PROBES = 32  # Each tries a value of every feature, so this covers lists of 32 categories.
 _LEAST_SUPPORT = 6  # True points of its own that a box needs; a half-false box passes 1 time in 64.
+_LOOKS = 3  # Batches. Walks take about one for each of a rule's conditions.
 _RECENT = 512  # True points that are looked through for the values already tried.
 
 
@@ -25,6 +27,16 @@ class Prober:
         self._evidence, self._pool, self._rng = evidence, pool, rng
         self._extremes = [self._ends(j, whole(f)) for j, f in enumerate(evidence.features)]
 
+    def look_around(self, point: Packed) -> Steps[None]:
+        """Give each feature in turn its extreme values, if that takes few batches.
+
+        The false ones show most of a rule's conditions at once, with no walk.
+        """
+        if sum(map(len, self._extremes)) <= _LOOKS * self._evidence.width:
+            lines = [moved(point, j, c) for j, codes in enumerate(self._extremes) for c in codes]
+            for _ in range(_LOOKS):
+                yield from self._evidence.ask_early(lines)
+
     def refutes(self, box: Box, anchor: Packed, others: Sequence[Box], far: bool) -> Steps[bool]:
         """Ask about points that only this box covers, and say whether one was false.
 
@@ -33,17 +45,25 @@ class Prober:
         """
         evidence = self._evidence
         private = evidence.private(box, others)[-_RECENT:]
-        if far and (yield from self._try_extremes(box, anchor, others, private)):
-            return True
-        if (wanted := _LEAST_SUPPORT - len(private)) <= 0:
-            return False
-        points = self.within(box, anchor)
-        points = points[~covered(others, points)][:wanted]
-        return bool(len(points)) and not (yield from evidence.ask(points)).all()
+        extremes = self._at_extremes(box, anchor, others, private) if far else iter(())
+        probes = chain(([point] for point in extremes), self._support(box, anchor, others, private))
+        for points in probes if evidence.width == 1 else [list(chain.from_iterable(probes))]:
+            if len(points) and not (yield from evidence.ask(np.array(points))).all():
+                return True
+        return False
 
-    def _try_extremes(
+    def _support(
         self, box: Box, anchor: Packed, others: Sequence[Box], private: Packed
-    ) -> Steps[bool]:
+    ) -> Iterator[list[Packed]]:
+        """Yield a list of the random points of its own that a box still lacks, if it lacks any."""
+        if (wanted := _LEAST_SUPPORT - len(private)) > 0:
+            points = self.within(box, anchor)
+            yield list(points[~covered(others, points)][:wanted])
+
+    def _at_extremes(
+        self, box: Box, anchor: Packed, others: Sequence[Box], private: Packed
+    ) -> Iterator[Packed]:
+        """Yield points of its own, until they and the ``private`` ones show all extreme values."""
         lists = [self._ends(j, box[j]) if j in box else e for j, e in enumerate(self._extremes)]
         features = np.repeat(np.arange(len(lists)), list(map(len, lists)))
         codes = np.array([code for listed in lists for code in listed], np.uint64)
@@ -57,9 +77,7 @@ class Prober:
             if not news.any():
                 break
             private = points[news.argmax()][None]
-            if not (yield from self._evidence.is_true(private[0])):
-                return True
-        return False
+            yield private[0]
 
     def _mixed(self, points: Packed, features: Indices, codes: Packed) -> Packed:
         """Put the values into points: all into the first, and ever fewer into the rest."""

@@ -31,13 +31,15 @@ _CLEAN = 1.5  # So they do after this many draws over epsilon without one: a qua
 _HOPEFUL_ATTEMPTS = 2  # After so many failures, the target is probably no exact list of rules.
 _SMOOTHED_ATTEMPTS = 4  # If these all fail, what looked like noise was real.
 _EXPECTED = 8  # An error is estimated from enough draws to hold this many mistakes at epsilon.
+_BATCHES = 400  # A budget must last for this many, a few times what ten rules take.
+_LEAST_WIDTH = 4  # Three points settle two steps of a bisection; two settle one and a half.
 _STRAY_SEEDS = 4  # Boxes grown from true points that only a query found, which may never matter.
 
 
 class _BoxSearch:
     def __init__(self, features: Features, task: Task) -> None:
         self._features, self._task = features, task
-        self._evidence = Evidence(features)
+        self._evidence = Evidence(features, width=_width(task))
         pool = np.asfortranarray(task.points(_POOL))
         # Its own generator leaves the draws the same for every output, so they are bought once.
         self._cover = Cover(self._evidence, Grower(self._evidence, pool, task.rng.spawn(1)[0]))
@@ -67,7 +69,7 @@ class _BoxSearch:
 
     def _draws(self) -> Packed:
         """Draw points. While the boxes may be exact, skip most of those that they cover."""
-        points = self._task.points(max(_FIRST_DRAWS, self._made // 4))
+        points = self._task.points(max(_FIRST_DRAWS, self._evidence.width, self._made // 4))
         self._made += len(points)
         if self._failures or self._met_noise or len(self._cover.boxes) > FEW_BOXES:
             return points
@@ -161,6 +163,12 @@ class _BoxSearch:
                 boxes = smooth
         boxes.sort(key=lambda box: -np.count_nonzero(inside(box, self._pool)))
         return Rules.from_boxes(self._features, boxes)
+
+
+def _width(task: Task) -> int:
+    """Return how many points to ask at once. Guesses waste queries, so few workers get none."""
+    width = min(task.width // task.outputs, task.budget.remaining // _BATCHES)
+    return width if width >= _LEAST_WIDTH else 1
 
 
 def box_search(features: Features) -> Search:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections import deque
+from collections.abc import Iterator
 
 from dnflearn.base.types import Packed
 from dnflearn.functions.conditions import digits
@@ -24,7 +26,10 @@ def last_true(evidence: Evidence, point: Packed, j: int, inner: int, outer: int)
     assert isinstance(feature, Numeric)
     while abs(outer - inner) > 1:
         low, high = sorted((inner, outer))
-        code = _next(feature, low, high, tried) if steps < _ROUND_STEPS else (low + high) // 2
+        ahead = _ahead(feature, low, high, set(tried), steps)
+        code = _next(feature, low, high, tried, steps)
+        if not evidence.knows(moved(point, j, code)):
+            yield from evidence.ask_early(moved(point, j, later) for later in ahead)
         if (yield from evidence.is_true(moved(point, j, code))):
             inner = code
         else:
@@ -33,8 +38,20 @@ def last_true(evidence: Evidence, point: Packed, j: int, inner: int, outer: int)
     return inner
 
 
-def _next(feature: Numeric, low: int, high: int, tried: set[int]) -> int:
+def _ahead(feature: Numeric, low: int, high: int, tried: set[int], steps: int) -> Iterator[int]:
+    """Yield the codes that the bisection may try, whatever the answers, the soonest first."""
+    states = deque([(low, high, tried, steps)])
+    while states:
+        low, high, tried, steps = states.popleft()
+        if high - low > 1:
+            yield (code := _next(feature, low, high, tried, steps))
+            states += [(low, code, set(tried), steps + 1), (code, high, set(tried), steps + 1)]
+
+
+def _next(feature: Numeric, low: int, high: int, tried: set[int], steps: int) -> int:
     """Return a code between two: a round middle, or once, the neighbour of a much rounder end."""
+    if steps >= _ROUND_STEPS:
+        return (low + high) // 2
     ends = feature.value(low), feature.value(high)
     middle = _roundest(*ends)
     for end, value, neighbour in zip((low, high), ends, (low + 1, high - 1), strict=True):

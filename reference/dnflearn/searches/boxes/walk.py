@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from dnflearn.base.types import Packed
 from dnflearn.inputs.box import Box, holds
@@ -31,6 +31,8 @@ def walk(
         return True
 
     while done < len(order):
+        if evidence.width >= len(order) - done > 1:
+            yield from evidence.ask_early(_ahead(point, goal, order[done:], avoid))
         size = max(1, int(_GROUP_WEIGHT * (done + 2) / stopped)) if stopped else len(order)
         end = min(done + size, len(order))
         if (yield from passes(order[done:end])):
@@ -43,3 +45,9 @@ def walk(
             edges.append((order[done], point))
         done, stopped = end, stopped + 1
     return edges
+
+
+def _ahead(point: Packed, goal: Packed, order: list[int], avoid: Sequence[Box]) -> Iterator[Packed]:
+    """Yield each point that the walk may try before its next edge, and at that edge."""
+    steps = (moved(point, order[:end], goal[order[:end]]) for end in range(1, len(order) + 1))
+    return (step for step in steps if not holds(avoid, step))
