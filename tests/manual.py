@@ -3,7 +3,7 @@
 import doctest
 import re
 
-ESTIMATES = re.compile(r"[\d,]+ queries| *\d+\.\d%|error <= [\d.]+")
+ESTIMATES = re.compile(r"[\d,]+ (?:queries|nodes|held-out points)| *\d+\.\d%|error <= [\d.]+")
 """These move with any tuning of a search, so a page shows one run's and they are not compared."""
 
 

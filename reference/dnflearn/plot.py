@@ -10,6 +10,8 @@ from fractions import Fraction
 from statistics import fmean
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from dnflearn.base import validation
 from dnflearn.base.errors import DnflearnError, ParameterError
 from dnflearn.engine.results import LearnResult, OutputsResult
@@ -23,6 +25,7 @@ from dnflearn.functions.storable import UNCERTIFIED
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from numpy.typing import ArrayLike
 
 __all__ = [
     "diagram",
@@ -320,7 +323,7 @@ def diagram(found: Diagram | LearnResult, ax: Axes | None = None) -> Axes:
     for node, (x, y) in places.items():
         for value, child in enumerate(shown.nodes[node - 2][1:]):
             end = places.get(child, (x + 0.3 * value - 0.15, y))
-            ax.plot([x, end[0]], [y, end[1]], "-" if value else "--", color="grey", linewidth=0.9)
+            ax.plot(*_edge((x, y), end), "-" if value else "--", color="grey", linewidth=0.9)
             if child < 2:
                 ax.annotate(
                     "FT"[child],
@@ -335,6 +338,14 @@ def diagram(found: Diagram | LearnResult, ax: Axes | None = None) -> Axes:
     ax.margins(x=0.15)
     ax.set_title(shown.summary() if shown.size else str(bool(shown.root)).lower())
     return _marked(ax, found)
+
+
+def _edge(start: tuple[float, int], end: tuple[float, int]) -> tuple[ArrayLike, ArrayLike]:
+    """Bow an edge that skips rows outwards, so that it hides no node or edge in its column."""
+    xs, ys = np.linspace(start, end, 17).T
+    skipped = max(end[1] - start[1] - 1, 0)
+    bow = np.copysign(0.06 * skipped**0.5, start[0] + end[0])  # Nodes in a row are 1 apart.
+    return xs + bow * np.sin(np.linspace(0, np.pi, len(xs))), ys
 
 
 def _places(shown: Diagram) -> dict[int, tuple[float, int]]:

@@ -1,7 +1,7 @@
 """What hypotheses and results share: each predicts, and goes to plain JSON data and back.
 
 A class names its kind, as in ``class DNF(BooleanFunction, kind="dnf")``, and defines `fields`
-and `from_fields`. Nothing else needs to know of it. docs/files.md describes the layouts.
+and `from_fields`. Nothing else needs to know of it. `dnflearn.save` lists the layouts.
 """
 
 from __future__ import annotations
