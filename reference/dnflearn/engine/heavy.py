@@ -121,6 +121,7 @@ def heavy_coefficients(
         found, certified, table, notes = _Found({}, True) if too_small else _find(run, threshold)
     polynomial = SparsePolynomial(oracle.n, found, oracle.names)
     figures = run.queries.bought, float(threshold), float(run.account.delta)
+    notes += run.queries.notes
     notes += (_NO_BOUND,) if oracle.bound is None and not certified else ()
     facts: dict[str, Any] = {"seed": run.seed, "flaky": run.queries.flaky, "notes": notes}
     result = SpectrumResult(polynomial, certified, *figures, table=table, **facts)

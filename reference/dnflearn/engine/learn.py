@@ -290,7 +290,9 @@ def _learn_each(
         _result(run, plan, j, out, epsilon, method, facts) for j, out in enumerate(outputs)
     )
     each = tuple(_with_excess_noted(_without_ids(result, each), max_terms) for result in each)
-    shared = tuple(note for note in each[0].notes if note in (_REPEATED, *plan.notes))
+    shared = tuple(
+        note for note in each[0].notes if note in (_REPEATED, *plan.notes, *queries.notes)
+    )
     results = OutputsResult(each, queries.bought, oracle.output_names, notes=shared, **facts)
     best = results if oracle.row_shape else results[0]
     if run.interrupted:
@@ -372,7 +374,7 @@ def _result(
     if method == "auto" and output.certified and not isinstance(hypothesis, Rules):
         hypothesis = shorter_vote(hypothesis) or hypothesis
     notes = [_REPEATED] if bound == 0 and not oracle.deterministic else []
-    notes += [*plan.notes, *(oracle.classes.notes if oracle.classes else ())]
+    notes += [*plan.notes, *queries.notes, *(oracle.classes.notes if oracle.classes else ())]
     if bound and not hypothesis.mentioned() and queries.spent:
         notes.append(_constant_note(hypothesis, space, int(queries.trues[number]), queries.spent))
     return LearnResult(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from dataclasses import dataclass
 from typing import Generic
 
@@ -13,6 +14,8 @@ from dnflearn.base.types import Booleans, Packed
 from dnflearn.oracle.oracle import Answer
 
 MEMORY_BYTES = 1 << 28  # Some 15 million answers over up to 64 variables.
+_WHOLE_SHARE = 1 / 5  # Of the memory, for wide points as they are: all that a fit may use again.
+_DIGEST_WORDS = 2  # Two of 2 ** 32 points share 128 bits of SHA-256 with a chance under 2 ** -64.
 _SHORT_RUN = 1 << 12  # So many bytes are merged again faster than another run is searched.
 
 
@@ -24,13 +27,13 @@ class _Run(Generic[Answer]):
 
 
 class Memory(Generic[Answer]):
-    """Points and their answers, in sorted runs of rising length. It stops growing when full."""
+    """Points and their answers, in sorted runs of rising length. It stops growing when ``full``."""
 
     def __init__(self, capacity: float = MEMORY_BYTES) -> None:
         self._capacity = capacity
         self._runs: list[_Run[Answer]] = []
         self._bytes = 0
-        self.size = 0
+        self.size, self.full = 0, False
 
     def recall(self, points: Packed, answers: NDArray[Answer]) -> Booleans:
         """Fill in the answers of the known points, and return which those are."""
@@ -47,7 +50,8 @@ class Memory(Generic[Answer]):
     def add(self, points: Packed, answers: NDArray[Answer]) -> None:
         """Keep new, distinct points with their answers, if there is room."""
         needed = points.nbytes + answers.nbytes + 8 * len(points)
-        if not len(points) or self._bytes + needed > self._capacity:
+        self.full |= self._bytes + needed > self._capacity
+        if self.full or not len(points):
             return
         self._bytes += needed
         self.size += len(points)
@@ -71,3 +75,42 @@ class Memory(Generic[Answer]):
     def contents(self) -> list[tuple[Packed, NDArray[Answer]]]:
         """Return everything kept, as blocks of points with their answers."""
         return [(run.points, run.answers) for run in self._runs]
+
+
+class CompactMemory(Generic[Answer]):
+    """A `Memory` that keeps only digests of wide points, once the first have had their share.
+
+    So it holds millions of answers, however many ``words`` a point has.
+    """
+
+    def __init__(self, words: int) -> None:
+        self._wide = words > _DIGEST_WORDS
+        share = _WHOLE_SHARE if self._wide else 1
+        self.whole: Memory[Answer] = Memory(share * MEMORY_BYTES)
+        self._digested: Memory[Answer] = Memory((1 - share) * MEMORY_BYTES)
+
+    @property
+    def full(self) -> bool:
+        """Whether some answers have not been kept."""
+        return (self._digested if self._wide else self.whole).full
+
+    def recall(self, points: Packed, answers: NDArray[Answer]) -> Booleans:
+        """Fill in the answers of the known points, and return which those are."""
+        known = self.whole.recall(points, answers)
+        return (
+            known | self._digested.recall(_digests(points), answers)
+            if self._digested.size
+            else known
+        )
+
+    def add(self, points: Packed, answers: NDArray[Answer]) -> None:
+        """Keep new, distinct points with their answers, if there is room."""
+        self.whole.add(points, answers)
+        if self._wide and self.whole.full and not self.full:
+            self._digested.add(_digests(points), answers)
+
+
+def _digests(points: Packed) -> Packed:
+    rows = np.ascontiguousarray(points)
+    hashes = b"".join(hashlib.sha256(row.data).digest()[: 8 * _DIGEST_WORDS] for row in rows)
+    return np.frombuffer(hashes, np.uint64).reshape(len(points), _DIGEST_WORDS)

@@ -52,8 +52,8 @@ class Oracle(Variables, ABC, Generic[Answer]):
     label
         A name by which a journal knows this function.
     deterministic
-        Your word that a point always gets one answer, under that label in every run. No point is
-        then asked twice, and a journal's answers can support a certificate.
+        Your word that a point always gets one answer, under that label in every run. Answers
+        from the run's memory or a journal can then support a certificate.
 
     Raises
     ------

@@ -18,7 +18,7 @@ from dnflearn.base.points import blocks, distinct, point_range
 from dnflearn.base.types import Packed
 from dnflearn.functions.table import MAX_TABLE_VARIABLES
 from dnflearn.inputs.space import BitSpace
-from dnflearn.oracle.memory import Memory
+from dnflearn.oracle.memory import CompactMemory
 from dnflearn.oracle.oracle import Answer, Oracle
 from dnflearn.oracle.twins import Twins
 from dnflearn.oracle.workers import Workers
@@ -30,6 +30,7 @@ DEFAULT_QUERY_LIMIT = 1 << 26  # The Sieve then needs about 800 MB.
 _JOURNAL_ROWS = 1024  # The most answers that a kill loses with one batch.
 _SPARSE_VARIABLES = 56  # From here on, 2 ** 26 uniform points hardly ever hold one twice.
 _TABLE_BLOCK = 1 << 20  # Rows of a truth table that are listed at once, to bound the memory.
+_FORGOTTEN = "The memory of answers filled up, so some points may have been asked twice."
 
 
 class BudgetSpent(Exception):
@@ -92,7 +93,7 @@ class Queries(Generic[Answer]):
         """Whether the attempt under way only retraces one that failed in an earlier run."""
         self.deadline = math.inf
         self.workers: Workers[Answer] = workers or Workers(oracle)
-        self._memory: Memory[Answer] = Memory()
+        self._memory: CompactMemory[Answer] = CompactMemory(oracle.space.words)
         self._journal: Journal[Answer] | None = journal
         self._progress, self._stage = progress, "starting"
         self._error: float | None = None
@@ -118,6 +119,11 @@ class Queries(Generic[Answer]):
     def may_be_stale(self) -> bool:
         """Whether some answers came from a journal, of a function that may have changed since."""
         return self.replayed > 0 and not self.oracle.deterministic
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the reader of a result should know about its queries."""
+        return (_FORGOTTEN,) if self._memory.full else ()
 
     def lower_default_limit(self, limit: int) -> None:
         """End the run sooner, unless the user chose its limit."""
@@ -182,18 +188,18 @@ class Queries(Generic[Answer]):
 
     def remembered(self) -> list[tuple[Packed, NDArray[Answer]]]:
         """Return the points that are kept, in blocks, with their answers."""
-        return self._memory.contents()
+        return self._memory.whole.contents()
 
     def table_cost(self, *, again: bool = False) -> int | None:
         """Return the queries that `table` would take, or None if there is no such table."""
         if not isinstance(self.oracle.space, BitSpace) or self.oracle.n > MAX_TABLE_VARIABLES:
             return None
-        return (1 << self.oracle.n) - (0 if again else self._memory.size)
+        return (1 << self.oracle.n) - (0 if again else self._memory.whole.size)
 
     def table(self, *, again: bool = False) -> NDArray[Answer]:
         """Return the answers at all points, in truth-table order; ``again`` buys them all anew."""
         table, known = self._blank(1 << self.oracle.n), np.zeros(1 << self.oracle.n, np.bool_)
-        for points, answers in () if again else self._memory.contents():
+        for points, answers in () if again else self._memory.whole.contents():
             table[points[:, 0]], known[points[:, 0]] = answers, True
         for block in blocks(len(table), _TABLE_BLOCK):
             points = point_range(block.start, block.stop)[~known[block]]

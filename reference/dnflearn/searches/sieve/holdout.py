@@ -15,7 +15,7 @@ _ENOUGH_MISTAKES = 40  # They give the error to a sixth, and start the search fo
 _FEWEST_POINTS = 32  # Enough to tell a useful vote from a coin.
 _FIRST_PURCHASE = 256  # Each later one doubles the sample.
 _PART_ROWS, _PART_BITS = 1 << 12, 1 << 23  # Judging can stop after any part of at most this size.
-_MOST_BITS = 1 << 31  # 256 MiB of points.
+_MOST_BITS = 1 << 31  # 256 MiB of points, for all outputs together.
 _SURE, _LIKELY = 3, 2  # Standard deviations from epsilon: to stop judging, and to propose.
 
 
@@ -28,7 +28,7 @@ class Holdout:
     def __init__(self, task: Task) -> None:
         self.mistakes = task.points(0)
         self._n, self._epsilon = task.n, float(task.goal.epsilon)
-        self._size = 0
+        self._size, self._most = 0, _MOST_BITS // (task.n * task.outputs)
         self._parts: list[Sample] = []
 
     def add(self, sample: Sample) -> list[Sample]:
@@ -43,7 +43,7 @@ class Holdout:
 
     def shortfall(self, size: int) -> int:
         """Return the queries that it would take to grow to about this size."""
-        return max(max(min(size, _MOST_BITS // self._n), _FEWEST_POINTS) - self._size, 0)
+        return max(max(min(size, self._most), _FEWEST_POINTS) - self._size, 0)
 
     def judge(self, hypothesis: BooleanFunction, queries: int) -> Steps[Proposal]:
         """Estimate the error of a hypothesis with at most this many new points."""

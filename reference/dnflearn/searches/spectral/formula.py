@@ -8,11 +8,13 @@ from dataclasses import replace
 from dnflearn.functions.model import Scale
 from dnflearn.searches.protocol import Ask, Proposal, Search, Steps, Task
 from dnflearn.searches.spectral.pilot import pilot
+from dnflearn.searches.terms.evidence import MAX_EVIDENCE_BITS
 from dnflearn.searches.terms.search import TERMS
 
 _MOST_QUERIES = 1 << 17  # A formula that takes more has too many terms for an exact spectrum.
 _PROMISING_ERROR = 0.1  # A search that is still above this is far from any useful formula.
 _STALLED_PRIORITY = 1 / 4  # Noise stalls the term search, and should cost the run little.
+_HOPELESS_PRIORITY = 1 / 128  # Over very many variables, its queries take ten times the time.
 _HEAD_START_TIMES_THETA = 100  # About twice what the formula's certificate takes.
 _LONGEST_HEAD_START = 2500  # Enough to learn a few dozen terms.
 
@@ -41,7 +43,11 @@ def _steps(task: Task, scale: Scale) -> Steps[None]:
             elif _promising(errors, float(task.goal.epsilon)):
                 request = replace(request, priority=1)
             else:
-                request = replace(request, priority=_STALLED_PRIORITY, forecast=math.inf)
+                bits = task.n * min(spent + request.forecast, _MOST_QUERIES)
+                priority = (
+                    _STALLED_PRIORITY if bits < MAX_EVIDENCE_BITS // 2 else _HOPELESS_PRIORITY
+                )
+                request = replace(request, priority=priority, forecast=math.inf)
         reply = yield request
 
 

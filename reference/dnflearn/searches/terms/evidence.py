@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,7 +11,7 @@ from dnflearn.base.points import from_integers, to_integers, word_count
 from dnflearn.base.types import Booleans, Indices, Packed
 from dnflearn.searches.terms.cover import Cube
 
-MAX_EVIDENCE_BITS = 1 << 32  # 512 MiB.
+MAX_EVIDENCE_BITS = 1 << 32  # 512 MiB, for the searches of all outputs together.
 _COMPARED = 16  # What this many negatives share pins a missing literal down.
 _WITNESSES = 64  # Some for each literal of a term.
 
@@ -94,28 +96,40 @@ class Points:
         return to_integers(self._rows.take(places, axis=1).T)
 
 
+@dataclass
+class Tally:
+    """How many ``points`` all the term searches of a run hold."""
+
+    points: int = 0
+
+
 class Evidence:
     """The ``positives`` and the ``negatives``, less the answers that were put down to noise.
 
     Those are the ``exceptions``, and ``stray_draws`` counts the draws among them.
     """
 
-    def __init__(self, n: int) -> None:
+    def __init__(self, n: int, tally: Tally) -> None:
         self.positives, self.negatives = Points(n), Points(n)
         self.exceptions: set[tuple[int, bool]] = set()
         self.stray_draws = self.size = 0
-        self._most = MAX_EVIDENCE_BITS // n
+        self._most, self._tally = MAX_EVIDENCE_BITS // (64 * word_count(n)), tally
 
     @property
     def full(self) -> bool:
-        """Whether it has met its limit of memory."""
-        return self.size >= self._most
+        """Whether the run has met its limit of memory."""
+        return self._tally.points >= self._most
 
     def add(self, points: Packed, labels: Booleans, *, drawn: bool = False) -> None:
         """Keep answers, at points that may have been drawn from the distribution."""
         self.positives.add(points, labels, drawn=drawn)
         self.negatives.add(points, ~labels, drawn=drawn)
         self.size += len(points)
+        self._tally.points += len(points)
+
+    def release(self) -> None:
+        """Leave its room to the other searches, when its own ends."""
+        self._tally.points -= self.size
 
     def dismiss(self, point: int, *, label: bool) -> None:
         """Make an answer an exception."""

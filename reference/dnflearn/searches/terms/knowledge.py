@@ -11,7 +11,7 @@ from typing import TypeAlias, TypeVar
 from dnflearn.inputs.distribution import Uniform
 from dnflearn.searches.protocol import Task
 from dnflearn.searches.terms.cover import MAX_TERMS, Cover, Cube
-from dnflearn.searches.terms.evidence import Evidence
+from dnflearn.searches.terms.evidence import Evidence, Tally
 from dnflearn.searches.terms.inputs import FairBits, Pool
 from dnflearn.searches.terms.prior import Prior
 
@@ -61,7 +61,10 @@ class Knowledge:
 
     def __init__(self, task: Task, seed: int) -> None:
         self.n, self.epsilon = task.n, float(task.goal.epsilon)
-        self.cover, self.evidence, self.prior = Cover(self.n), Evidence(self.n), Prior(self.n)
+        if not task.shared:
+            task.shared.append(Tally())
+        self.cover, self.prior = Cover(self.n), Prior(self.n)
+        self.evidence = Evidence(self.n, task.shared[0])
         self.rng = random.Random(seed)
         self.inputs = (
             FairBits(self.n, self.rng)

@@ -24,9 +24,17 @@ _MOST_BIAS = 4  # Clauses for a target that is seldom true get a fifth of the qu
 
 
 def _steps(task: Task, labels: tuple[bool, ...]) -> Steps[None]:
-    """Work on whichever side promises the cheaper formula. Both sides see every draw."""
     seed = int(task.rng.integers(1 << 63))
     sides = [Side(task, seed, label=label) for label in labels]
+    try:
+        yield from _work(task, sides)
+    finally:
+        for side in sides:
+            side.known.evidence.release()
+
+
+def _work(task: Task, sides: list[Side]) -> Steps[None]:
+    """Work on whichever side promises the cheaper formula. Both sides see every draw."""
     live = list(sides)
     while live:
         side = live[0] if len(live) == 1 else _cheaper(*live)
