@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import re
+import sys
 from fractions import Fraction
 from pathlib import Path
 from typing import TypeAlias, cast
@@ -107,7 +108,10 @@ def read_target(path: str, args: argparse.Namespace) -> Storable | dl.Dataset:
         raise ParameterError("--column and --positive are for a CSV file of labelled rows")
     if args.names or args.output or args.outputs:
         raise ParameterError("rows name their own columns; choose the labels with --column")
-    return dl.read_dataset(path, args.column, args.positive)
+    data = dl.read_dataset(path, args.column, args.positive)
+    if args.column is None:
+        print("dnflearn: the last column holds the labels; --column names another", file=sys.stderr)
+    return data
 
 
 def chosen_output(item: Storable, choice: str | None) -> tuple[Storable, str | None]:

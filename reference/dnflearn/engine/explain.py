@@ -15,6 +15,7 @@ from dnflearn.certificates.error import ErrorCertificate
 from dnflearn.certificates.precision import PrecisionCertificate
 from dnflearn.engine import rows
 from dnflearn.engine.explanation import Explanation
+from dnflearn.engine.flakiness import FlakinessWatch
 from dnflearn.engine.results import Interrupted, OutOfReachError
 from dnflearn.engine.run import Run, open_run
 from dnflearn.engine.turns import Output
@@ -131,7 +132,9 @@ def _explain(run: Run, x: Packed, epsilon: Fraction, inputs: object) -> Explanat
         )
     answer, coding = bool(queries.ask(x, current=True)[0, 0]), Coding(oracle.space, oracle.n)
     certificate = PrecisionCertificate(error, coding, _function(oracle, [{}] * answer), held)
-    (output,) = run.solve(distribution, [(explanation_search(coding, x, answer), certificate)])
+    watch = FlakinessWatch(queries, distribution, float(epsilon), run.stream(2))
+    route = explanation_search(coding, x, answer), certificate
+    (output,) = run.solve(distribution, [route], after_step=watch.look)
     box, bound = _best(output)
     rule = _function(oracle, [box])
     result = Explanation(

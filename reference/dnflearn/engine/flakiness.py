@@ -12,6 +12,8 @@ from dnflearn.oracle.queries import Queries
 _FIRST_LOOK = 1 << 12  # Most runs end sooner, and their certificates notice flakiness themselves.
 _QUERIES_PER_PAIR = 256  # Looking at each doubling then costs under 2% of a run.
 _FLAKY_PAIRS = 8  # Once the function is known to be flaky, this many times more, for the rate.
+_SMALL_TABLE = 1 << 12  # Up to here the majority of readings is the surest way to the formula,
+_TABLE_READINGS = 20  # and this leaves room for them and for a bound.
 _HOPELESS_LIMIT = 1 << 15  # Enough to find a formula of a dozen terms under flips of 5%.
 
 
@@ -51,4 +53,6 @@ class FlakinessWatch:
         queries.flaky |= worst > 0
         # Two standard deviations below the count, so that a certificate in reach is not lost.
         if (worst - 2 * math.sqrt(worst)) / self._pairs / 2 > self._epsilon:
-            queries.lower_default_limit(max(_HOPELESS_LIMIT, 2 * queries.spent))
+            table = queries.table_cost(again=True) or 0
+            readings = _TABLE_READINGS * table if table <= _SMALL_TABLE else 0
+            queries.lower_default_limit(max(_HOPELESS_LIMIT, 2 * queries.spent, readings))

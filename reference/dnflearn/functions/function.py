@@ -259,7 +259,7 @@ class BooleanFunction(Hypothesis):
         """
         return self.evaluate(self.batch(X))
 
-    def batch(self, X: Any, others: Iterable[BooleanFunction] = ()) -> Any:
+    def batch(self, X: Any, others: Iterable[BooleanFunction] = ()) -> Bits:
         """Check the rows that a user gave, for `evaluate` here and in some ``others``."""
         return validation.batch(X, self.n, self.names)
 

@@ -125,7 +125,7 @@ class Rules(BooleanFunction, kind="rules"):
         """
         return covered(self.boxes, self.features.encode(X, self.mentioned()))
 
-    def batch(self, X: Any, others: Iterable[BooleanFunction] = ()) -> Columns:
+    def batch(self, X: Any, others: Iterable[BooleanFunction] = ()) -> Columns:  # type: ignore[override]
         read = self.mentioned().union(*(other.mentioned() for other in others))
         return self.features.decode(self.features.encode(X, read))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,6 +13,7 @@ from dnflearn.functions.table import MAX_TABLE_VARIABLES, TruthTable
 from dnflearn.searches.protocol import AskTable, Proposal, Search, Steps, Task
 
 _MOST_READINGS = 15  # Their majority undoes flips of up to about a fifth.
+_ATTEMPTS = 3  # At a certificate for the majority; each has twice the patience of the one before.
 _WRONG_ENTRIES = 0.01  # A flaky table is read until its majority has about this many wrong.
 
 
@@ -33,19 +35,21 @@ def _truth_table(task: Task) -> Steps[None]:
     differing = changed if isinstance(changed, float) else 0.0
     if isinstance(changed, Sample) and len(changed.labels):  # Flakiness was known beforehand.
         differing = float(np.mean(first[changed.points[:, 0]] != changed.labels))
+    # A few readings of a tiny table may agree by luck, so this estimate stays as a floor.
+    least = differing / 2
     proposal = Proposal(partial(table, first), differing)
     while readings < _MOST_READINGS and _wrong(len(first), differing, readings) > _WRONG_ENTRIES:
         yield proposal
         for _ in range(2):  # An odd number of readings has no ties.
             trues += yield AskTable(again=True)
             readings += 1
-        differing = float(np.mean(2.0 * trues * (readings - trues))) / (readings * (readings - 1))
+        pairs = float(np.mean(2.0 * trues * (readings - trues))) / (readings * (readings - 1))
+        differing = max(pairs, least)
         flips = float(np.minimum(trues, readings - trues).mean()) / readings
-        proposal = Proposal(partial(table, 2 * trues > readings), flips)
-    while True:  # A second try has more patience, and the last one a useful bound.
-        yield Proposal(proposal.build, proposal.error, proposal.error < task.goal.epsilon, True)
-        if proposal.error >= task.goal.epsilon or (readings := readings + 1) > _MOST_READINGS + 3:
-            return
+        proposal = Proposal(partial(table, 2 * trues > readings), max(flips, least))
+    yield proposal
+    for _ in range(_ATTEMPTS if proposal.error < task.goal.epsilon else 0):
+        yield replace(proposal, ready=True, noisy=True)
 
 
 def _wrong(size: int, differing: float, readings: int) -> float:

@@ -46,7 +46,7 @@ class Hashings:
         self._scope = Scope(task, scale, pilot)
         self._spelling = self._scope.spelling
         self._hashings: list[Buckets] = []
-        self._cube_is_read = False
+        self.cube_is_read = False
         self._restart, self._fruitful = True, False
 
     @property
@@ -67,7 +67,7 @@ class Hashings:
         """Say whether, beside such a residual, all that matters should have been found."""
         energy = residual.energy
         if residual.magnitude <= self._theta / 16 or (
-            self._cube_is_read and energy <= 2 * self.residual.energy
+            self.cube_is_read and energy <= 2 * self.residual.energy
         ):
             return True
         buckets = max((1 << one.design.k for one in self._hashings), default=0)
@@ -100,9 +100,9 @@ class Hashings:
         if latest and isinstance(latest.spelling, BySyndrome) and latest.misread > self._theta / 2:
             self._scope.raise_degree()
             latest.misread, self._restart = 0, True
-        yield from self._scope.widen(urgent=urgent or self._cube_is_read)
+        yield from self._scope.widen(urgent=urgent or self.cube_is_read)
         spelling = self._scope.spelling
-        self._cube_is_read &= (
+        self.cube_is_read &= (
             isinstance(spelling, ByVariable) and spelling.bits == self._spelling.bits
         )
         if latest and latest.spelling.bits != spelling.bits:
@@ -111,7 +111,7 @@ class Hashings:
 
     def step(self) -> Steps[None]:
         """Buy more points and read what they show."""
-        if self._cube_is_read:
+        if self.cube_is_read:
             return
         spelling, budget = self._spelling, self._task.budget
         most = min(2 * self.cost + budget.spent, budget.remaining, _MOST_CELLS // 2)
@@ -160,4 +160,4 @@ class Hashings:
         self.model = Model(spelling.frequencies(bits), values[kept])
         values[kept] = 0
         self.residual = Residual.of(walsh_hadamard(values))
-        self._hashings, self._cube_is_read, self._restart = [], True, True
+        self._hashings, self.cube_is_read, self._restart = [], True, True

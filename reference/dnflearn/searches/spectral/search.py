@@ -32,6 +32,7 @@ class _Spectral:
         first = yield from pilot(self._task, self._scale)
         hashings = self._hashings = Hashings(self._task, self._scale, first)
         prepared = just_failed = False
+        last_step_at = -1
         while True:
             fit = self._fit()
             # An energy of 4 e is what a Boolean hypothesis with an error of e leaves.
@@ -45,8 +46,11 @@ class _Spectral:
                 prepared = True
             elif hashings.full or self._nothing_to_gain(fit):
                 return
+            elif hashings.cube_is_read and self._budget.spent == last_step_at:
+                return  # The look for more variables met only known points.
             else:
                 yield from hashings.step()
+                last_step_at = self._budget.spent
                 self._review_failure(fit)
                 prepared = just_failed = False
 
