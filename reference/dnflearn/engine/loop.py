@@ -150,12 +150,15 @@ class Loop:
     def _read_table(self, readers: list[Runner]) -> None:
         """Read the table, after which no other search has anything left to ask."""
         self._queries.report("reading the table")
-        table = self._queries.table(again=readers[0].request == AskTable(again=True))
+        again = readers[0].request == AskTable(again=True)
+        table = self._queries.table(again=again)
         for reader in readers:
+            reader.resume(table[:, reader.output])
             for other in self._distinct[reader.output].runners:
                 if other is not reader:
                     other.stop()
-            reader.resume(table[:, reader.output])
+                    if again and not isinstance(reader.request, AskTable):
+                        other.proposal = None  # Nothing betters a majority that has settled.
 
     def _answer(self, asking: list[Runner]) -> None:
         """Grant the requests that fit, the small ones in one batch. One that never will, ends."""

@@ -24,6 +24,7 @@ from dnflearn.functions.polynomial import SparsePolynomial, ones_of
 from dnflearn.functions.result import Result
 from dnflearn.functions.storable import (
     Document,
+    Values,
     from_document,
     real,
     typed,
@@ -105,7 +106,7 @@ class SpectrumResult(PolynomialResult, kind="spectrum"):
     queries: int
     theta: float
     delta: float
-    table: NDArray[Any] | None = field(default=None, repr=False, compare=False, kw_only=True)
+    table: Values | None = field(default=None, repr=False, compare=False, kw_only=True)
 
     def influences(self) -> Floats:
         """Return each variable's influence on the target; see `SparsePolynomial.influences`.

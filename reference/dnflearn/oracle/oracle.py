@@ -364,7 +364,7 @@ class Oracle(Variables, ABC, Generic[Answer]):
         batch_size: int | None = None,
         label: str | None = None,
         deterministic: bool = False,
-    ) -> Any:
+    ) -> BooleanOracle | MultiOracle:
         """Wrap a classifier, so that `learn` gives rules that agree with it on rows like ``X``.
 
         Parameters
