@@ -187,13 +187,15 @@ def shapley_values(result: ShapleyResult, top: int = 20, ax: Axes | None = None)
     """
     names, order = _of_game(result).names, result.ranking()
     ax = _bars([(names[i], result.shares[i]) for i in order], top, ax, "Shapley values")
-    if not result.exact:
+    label = "value" if result.exact else "estimated value"
+    if result.margins and not result.exact:
+        label += ", with its 95% interval"
         values, margins = (
             [each[i] for i in order[:top]] for each in (result.shares, result.margins)
         )
         ax.errorbar(values, range(len(values)), xerr=margins, fmt="none", color="black", capsize=2)
     ax.axvline(0, color="black", linewidth=0.8)
-    ax.set_xlabel("value" if result.exact else "estimated value, with its 95% interval")
+    ax.set_xlabel(label)
     return ax
 
 

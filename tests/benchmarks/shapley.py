@@ -116,14 +116,14 @@ def compare(makers, count):
     print(geometric_mean(ratios).round(3), "and worst", np.max(ratios, axis=0).round(3))
 
 
-def coverage():
-    print(f"coverage of the 95% intervals, over {SEEDS} seeds at 25 queries a player")
+def coverage(per_player):
+    print(f"coverage of the 95% intervals, over {SEEDS} seeds at {per_player} queries a player")
     kinds, everything = ("text", "image", "protein", "wine", "bike"), []
     for first, name in enumerate(kinds):
         made, held = [(games.TUNED | games.UNSEEN)[name](seed) for seed in range(GAMES)], []
         for seed in range(first, SEEDS, len(kinds)):
             game = made[seed % GAMES]
-            result = dl.shapley(dl.Oracle.real(game.worth, game.n), 25 * game.n, seed)
+            result = dl.shapley(dl.Oracle.real(game.worth, game.n), per_player * game.n, seed)
             held += list(np.abs(result.values - game.shapley) <= np.array(result.margins) + 1e-9)
         everything += held
         print(f"{name:12}{np.mean(held):.3f}", flush=True)
@@ -197,7 +197,7 @@ def sentence():
 PARTS = {
     "tuned": lambda: compare(games.TUNED, GAMES),
     "unseen": lambda: compare(games.UNSEEN, UNSEEN_GAMES),
-    "coverage": coverage,
+    "coverage": lambda: [coverage(per_player) for per_player in (2, 4, 25)],
     "time": own_time,
     "sentence": sentence,
 }

@@ -143,3 +143,11 @@ def test_a_boolean_function_is_checked_for_longer_before_the_run_ends():
     f = dl.DNF(30, [{0: 1}, {1: 1, 2: 0, 3: 1, 4: 0, 5: 1}])
     for seed in range(4):  # The 300 checks miss its 1 point in 64 once in 100 runs.
         assert dl.approximate(f, 3000, seed).polynomial.size == 64
+
+
+def test_repeated_rows_do_not_flatter_the_estimate():
+    """The values are noise, so nothing can be predicted at a new point."""
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(0, 2, (60, 30)), rng.normal(size=60)
+    result = dl.approximate(dl.Dataset(X.repeat(8, axis=0), y.repeat(8)), seed=1)
+    assert not result.exact and result.unexplained > 0.3

@@ -53,6 +53,65 @@ def test_estimates_are_close_and_their_intervals_hold_them():
     assert margins.mean() < 6 * np.abs(errors).mean()
 
 
+def _held(worth, truth, budget, seeds):
+    """Return a row for each seed, that says which intervals hold their true value."""
+    f = dl.Oracle.real(worth, len(truth))
+    ends = np.array([dl.shapley(f, budget, seed).intervals for seed in range(seeds)])
+    return (ends[..., 0] - 1e-9 <= truth) & (truth <= ends[..., 1] + 1e-9)
+
+
+@pytest.mark.parametrize(
+    "worth",
+    [
+        lambda X: (X * np.arange(1.0, 8) ** 2).max(axis=1),
+        lambda X: 1.0 * (X[:, :3].all(axis=1) | X[:, 2:6].all(axis=1)),
+    ],
+)
+def test_intervals_hold_at_the_least_budget(worth):
+    """At a true coverage of 95%, under 80% has a chance of 1 in 1,000 if a run fails as one."""
+    assert _held(worth, shapley_in_table(worth(all_points(7))), 16, 40).mean() >= 0.8
+
+
+def test_a_worth_that_only_all_players_have_is_shared_equally():
+    f = dl.Oracle.boolean(lambda X: X.all(axis=1), 20)
+    assert dl.shapley(f, 200, seed=1).values == pytest.approx([0.05] * 20)
+
+
+@pytest.mark.parametrize(("worth", "budget"), [(network, 2 * N - 1), (lambda X: 0 * X[:, 0], 100)])
+def test_no_interval_is_given_where_none_can_be_judged(worth, budget, tmp_path):
+    result = dl.shapley(dl.Oracle.real(worth, N), budget, seed=1)
+    assert result.margins is None and "95%" not in str(result)
+    assert result.intervals.tolist() == [[-np.inf, np.inf]] * N
+    dl.save(result, tmp_path / "values.json")
+    assert dl.load(tmp_path / "values.json") == result
+
+
+@pytest.mark.parametrize("entry", [dl.shapley, dl.approximate])
+@pytest.mark.parametrize(("n", "budget"), [(N, 300), (8, 256)])
+def test_a_journal_repeats_a_run_for_the_price_of_its_check(entry, n, budget, tmp_path):
+    f = dl.Oracle.real(lambda X: np.tanh((X - 0.4) @ WEIGHTS[:n]).sum(axis=1), n)
+    first, again, other = (entry(f, budget, seed, journal=tmp_path / "j") for seed in (1, 1, 2))
+    assert again.polynomial == first.polynomial and again.queries == 64
+    assert other.queries <= budget
+
+
+def test_measurements_that_disagree_are_not_called_exact():
+    X = [[0], [0], [1], [1]]
+    assert dl.shapley(dl.Dataset(X, [0.1, 0.1, 5, 5])).exact
+    result = dl.shapley(dl.Dataset(X, [0.0, 2, 5, 7]))  # Student's t at 2 degrees is 4.303.
+    assert not result.exact and result.values == pytest.approx([5])
+    assert result.margins == pytest.approx([4.303 * 2**0.5], rel=1e-3)
+
+
+def test_huge_noisy_worths_scale_like_any_others():
+    def margins(scale):
+        rng = np.random.default_rng(0)
+        f = dl.Oracle.real(lambda X: scale * (X.sum(axis=1) + rng.normal(size=len(X))), 3)
+        return np.array(dl.shapley(f, 200, seed=1).margins) / scale
+
+    assert margins(1e200) == pytest.approx(margins(1))
+
+
 def test_a_sparse_game_of_many_players_is_found_with_its_interactions():
     f = dl.Oracle.real(lambda X: 30.0 * X[:, 7] + 20.0 * X[:, 7] * X[:, 150], n=200)
     result = dl.shapley(f, 600, seed=1)

@@ -97,9 +97,11 @@ def approximate(
 
 
 def _fit(run: Run) -> Approximation:
-    whole, most = estimating.table_is_affordable(run), run.queries.remaining
+    whole, most = estimating.table_is_affordable(run), run.queries.limit
     if whole:
         most = min(_BEFORE_TABLE, (1 << run.queries.oracle.n) // _TABLE_SHARE)
+    else:
+        estimating.require_queries_left(run)
     if most >= estimating.FEWEST_QUERIES or not whole:
         found: Approximation = estimating.estimate(run, approximation_search(most))
         if run.interrupted:

@@ -25,7 +25,8 @@ class ApproximationResult(PolynomialResult, kind="approximation"):
         How many points that was measured on, before they joined the fit. So it is an estimate,
         and tends to be a little high. It is 0 if the whole table was read.
     exact : bool
-        Whether it met every answer to within rounding. Points that were not asked may differ.
+        Whether it met every answer to within 1/50,000 of their standard deviation, which leaves
+        room for single precision. Points that were not asked may differ.
     queries : int
         The rows that the function was given.
 

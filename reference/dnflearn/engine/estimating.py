@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from dnflearn.base import validation
 from dnflearn.base.errors import LimitError, ParameterError
-from dnflearn.base.points import to_frequency
+from dnflearn.base.points import point_range, to_frequency
 from dnflearn.base.types import Floats, Frequency
 from dnflearn.certificates.protocol import Claim, Verdict
 from dnflearn.certificates.table import FEWEST_REPEATS, points_to_repeat
@@ -84,23 +85,38 @@ def estimate(run: Run, search: Search) -> Any:
 
 def table_is_affordable(run: Run) -> bool:
     """Say whether the queries that are left can complete the table."""
-    cost = run.queries.table_cost()
-    return cost is not None and cost <= run.queries.remaining
+    queries, size = run.queries, run.queries.table_cost() or math.inf
+    if run.journal and queries.remaining < size <= queries.limit:  # Replaying repays its check.
+        points = point_range(0, int(size))
+        answers = np.empty((len(points), 1), queries.oracle.dtype)
+        queries.ask(points[run.journal.recorded.recall(points, answers)][: queries.remaining])
+    cost = queries.table_cost()
+    return cost is not None and cost <= queries.remaining
+
+
+def require_queries_left(run: Run) -> None:
+    """Refuse to estimate if the check of a flaky function's journal has used up the budget."""
+    if run.queries.remaining < FEWEST_QUERIES // 2:
+        raise LimitError("checking the journal left too few queries; raise max_queries")
 
 
 @dataclass(frozen=True)
 class Readings:
-    """The mean of ``count`` readings of a table, and the variance of the ``noise`` in one."""
+    """The mean of ``count`` readings of a table, and the standard deviation of one's ``noise``.
+
+    That was measured with so many degrees of ``freedom``.
+    """
 
     table: Floats
     count: int = 1
     noise: float = 0.0
+    freedom: int = 1
 
     def polynomial(self) -> tuple[dict[Frequency, float], float]:
         """Return the coefficients that stand out, and the share of the variance that they leave."""
         spectrum, unit = dense_spectrum(self.table), float(np.abs(self.table).max()) or 1.0
         squares = (spectrum / unit) ** 2
-        blur = self.noise / unit / unit / self.count / len(spectrum)  # In each coefficient.
+        blur = (self.noise / unit) ** 2 / self.count / len(spectrum)  # In each coefficient.
         kept = np.flatnonzero(squares > max(_FLOAT_ROUNDING**2, np.log(len(spectrum)) * 2 * blur))
         kept = kept[np.argsort(-squares[kept])[:_MOST_COEFFICIENTS]]
         dropped = np.delete(squares, kept)
@@ -128,9 +144,11 @@ def read_table(run: Run, true: float, false: float) -> Readings:
     if not differences(before, now).any():
         return Readings(table)
     queries.flaky, more = True, min(queries.remaining >> n, _MOST_READINGS - 1)
-    total, squares = np.zeros(len(table)), float(((before - now) ** 2).sum())
+    unit = float(np.abs(before - now).max())  # So that no square overflows.
+    total, squares = np.zeros(len(table)), float((((before - now) / unit) ** 2).sum())
     for _ in range(more):
-        change = numbers(queries.table(again=True)) - table
+        change = (numbers(queries.table(again=True)) - table) / unit
         total, squares = total + change, squares + float(change @ change)
-    noise = squares / (2 * (count + more * len(table)))
-    return Readings(table + total / (1 + more), 1 + more, noise)
+    noise = unit * math.sqrt(squares / (2 * (count + more * len(table))))
+    freedom = min(count + more * len(table), len(table))  # Each change is from the first reading.
+    return Readings(table + unit * total / (1 + more), 1 + more, noise, freedom)

@@ -12,7 +12,7 @@ from scipy import special
 
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.points import pack
-from dnflearn.base.types import Floats, Seed
+from dnflearn.base.types import Seed
 from dnflearn.engine import estimating
 from dnflearn.engine.run import open_run
 from dnflearn.engine.shapley_result import ShapleyResult
@@ -22,7 +22,8 @@ from dnflearn.functions.polynomial import SparsePolynomial
 from dnflearn.oracle.dataset import Dataset
 from dnflearn.oracle.queries import Progress
 from dnflearn.oracle.targets import Target, as_oracle
-from dnflearn.searches.games.search import LEVEL, SHAPLEY, Estimate
+from dnflearn.searches.approximation.regression import spread
+from dnflearn.searches.games.search import LEVEL, Estimate, shapley_search
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -43,7 +44,7 @@ def shapley(
     """Share f(all ones) - f(all zeros) among the variables, by their Shapley values.
 
     The values are exact if ``max_queries`` reaches ``2 ** n``. Otherwise they are estimates with
-    95% intervals, which are not certificates.
+    95% intervals, which are not certificates. The intervals need 2 queries a player.
 
     Parameters
     ----------
@@ -78,19 +79,20 @@ def shapley(
     [0.667, 0.167, 0.167]
     """
     if isinstance(f, Dataset):
-        values = _table_of(f)
-        return _result(_of_table(estimating.Readings(values), f.n), f, exact=True, queries=0)
+        readings = _table_of(f)
+        return _result(_of_table(readings, f.n), f, exact=not readings.noise, queries=0)
     oracle = as_oracle(f)
     settings = estimating.budget_for(oracle, max_queries), progress, executor, workers, journal
     with open_run(oracle, estimating.UNSPENT_DELTA, seed, *settings) as run:
         if whole := estimating.table_is_affordable(run):
             found = _of_table(estimating.read_table(run, true=1.0, false=0.0), oracle.n)
         else:
-            found = estimating.estimate(run, SHAPLEY)
+            estimating.require_queries_left(run)
+            found = estimating.estimate(run, shapley_search(run.queries.limit))
     if run.interrupted:
         raise KeyboardInterrupt
     flaky, stale = run.queries.flaky, run.queries.may_be_stale
-    flat = not (whole or found.margins.any() or any(found.coefficients))
+    flat = not (whole or found.values.any() or any(found.coefficients))
     notes = (_FROM_JOURNAL,) * stale + estimating.NOTHING_SEEN * flat
     facts = {"seed": run.seed, "flaky": flaky, "notes": notes}
     exact = whole and not (flaky or stale)
@@ -99,25 +101,29 @@ def shapley(
 
 def _result(found: Estimate, players: Variables, **rest: Any) -> ShapleyResult:
     polynomial = SparsePolynomial(players.n, found.coefficients, players.names)
-    shares, margins = tuple(found.values.tolist()), tuple(found.margins.tolist())
-    return ShapleyResult(polynomial, shares, margins, found.baseline, **rest)
+    margins = None if found.margins is None else tuple(found.margins.tolist())
+    return ShapleyResult(polynomial, tuple(found.values.tolist()), margins, found.baseline, **rest)
 
 
-def _table_of(data: Dataset) -> Floats:
-    """Return each coalition's mean worth, if every one has a row."""
-    values = estimating.measured_values(data)
-    masks, place, counts = np.unique(pack(data.bits()), False, True, True, axis=0)
+def _table_of(data: Dataset) -> estimating.Readings:
+    """Return each coalition's mean worth, if every one has a row. Rows that differ show noise."""
+    values = estimating.measured_values(data).astype(np.float64)
+    masks, first, place, counts = np.unique(pack(data.bits()), True, True, True, axis=0)
     if len(masks) < 1 << data.n:
         raise ParameterError(
             f"the rows hold {len(masks):,} of the 2 ** {data.n} coalitions, and no other can be "
             "asked; for the values of a fit to them, give shapley the polynomial of approximate"
         )
-    return np.bincount(place.ravel(), values) / counts
+    changes, freedom = values - values[first][place.ravel()], max(len(values) - len(masks), 1)
+    means = np.bincount(place.ravel(), changes) / counts
+    noise = spread(changes - means[place.ravel()]) * (len(values) / freedom) ** 0.5
+    return estimating.Readings(values[first] + means, int(counts.min()), noise, freedom)
 
 
 def _of_table(readings: estimating.Readings, n: int) -> Estimate:
     """A value is a weighted sum of the entries, so the noise in it has a known variance."""
     weight = sum(2 / (n * n * comb(n - 1, size)) for size in range(n))
-    margin = special.ndtri((1 + LEVEL) / 2) * np.sqrt(weight * readings.noise / readings.count)
+    deviation = readings.noise * np.sqrt(weight / readings.count)
+    margin = special.stdtrit(readings.freedom, (1 + LEVEL) / 2) * deviation
     values, baseline = shapley_in_table(readings.table), float(readings.table[0])
     return Estimate(values, np.full(n, margin), baseline, readings.polynomial()[0])

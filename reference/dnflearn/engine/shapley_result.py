@@ -27,7 +27,7 @@ class ShapleyResult(RunFacts, Result, kind="shapley"):
         A fit to the game, with the players' names. ``predict`` is its own.
     shares, margins : tuple of float
         Each player's value, and half the width of its interval; `values` and `intervals` give
-        them as arrays.
+        them as arrays. The margins are None below 2 queries a player, or if no answer differed.
     baseline : float
         The worth of the empty coalition. With the values, it adds up to that of all players.
     exact : bool
@@ -46,7 +46,7 @@ class ShapleyResult(RunFacts, Result, kind="shapley"):
 
     polynomial: SparsePolynomial[float]
     shares: tuple[float, ...]
-    margins: tuple[float, ...]
+    margins: tuple[float, ...] | None
     baseline: float
     exact: bool
     queries: int
@@ -58,8 +58,8 @@ class ShapleyResult(RunFacts, Result, kind="shapley"):
 
     @property
     def intervals(self) -> Floats:
-        """A row for each player, with the ends of an interval that should hold its value."""
-        return self.values[:, None] + np.outer(self.margins, [-1, 1])
+        """A row for each player: the ends of its 95% interval, or infinities if there is none."""
+        return self.values[:, None] + np.outer(self.margins or np.inf, [-1, 1])
 
     @property
     def names(self) -> list[str]:
@@ -103,7 +103,8 @@ class ShapleyResult(RunFacts, Result, kind="shapley"):
         >>> dl.shapley(dl.parse_formula("a & b"), max_queries=4, seed=0).summary()
         'Shapley values from 0 to 1 (exact); 4 queries'
         """
-        status = "exact" if self.exact else "estimates, with 95% intervals"
+        sureness = "with 95% intervals" if self.margins else "with no intervals"
+        status = "exact" if self.exact else f"estimates, {sureness}"
         ends = np.array([self.baseline, self.baseline + sum(self.shares)])
         ends[np.abs(ends) < 1e-12 * np.abs(self.shares).sum()] = 0  # Only rounding is left.
         cost = counted(self.queries, "query", "queries")
@@ -120,17 +121,16 @@ class ShapleyResult(RunFacts, Result, kind="shapley"):
 
     def _as_table(self) -> Table:
         names = self.names
-        rows = [
-            (f"{self.shares[i]:+.4g}", f"{self.margins[i]:.2g}", quoted(names[i]))
-            for i in self.ranking()
-        ]
+        margins = [f"{margin:.2g}" for margin in self.margins or ()] or ["?"] * len(names)
+        rows = [(f"{self.shares[i]:+.4g}", margins[i], quoted(names[i])) for i in self.ranking()]
         return Table(("value", "+-", "player"), rows)
 
     @classmethod
     def from_fields(cls, fields: Document) -> ShapleyResult:
         polynomial = typed(from_document(fields["polynomial"]), SparsePolynomial)
-        shares, margins = (tuple(map(real, fields[name])) for name in ("shares", "margins"))
-        if not len(shares) == len(margins) == polynomial.n:
+        shares = tuple(map(real, fields["shares"]))
+        margins = None if fields["margins"] is None else tuple(map(real, fields["margins"]))
+        if not len(shares) == len(shares if margins is None else margins) == polynomial.n:
             raise ValueError("each player must have one value and one margin")
         return ShapleyResult(
             polynomial,

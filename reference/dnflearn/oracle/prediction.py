@@ -98,7 +98,8 @@ def _joined(cell: NDArray[Any], column: NDArray[Any]) -> NDArray[Any]:
     joined = np.concatenate([cell.astype(object), column.astype(object)])
     if cell.dtype.kind not in "biuf" or column.dtype.kind not in "biuf":
         return joined
-    fits = np.isfinite(cell).all() and (cell.astype(column.dtype) == cell).all()
+    with np.errstate(invalid="ignore", over="ignore"):
+        fits = np.isfinite(cell).all() and (cell.astype(column.dtype) == cell).all()
     return joined.astype(column.dtype if fits else np.result_type(column, cell))
 
 

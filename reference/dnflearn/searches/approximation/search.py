@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from dnflearn.base.points import pack
-from dnflearn.base.types import Floats, Frequency, Packed
+from dnflearn.base.types import Floats, Frequency, Indices, Packed
 from dnflearn.searches.approximation.answers import Answers, as_numbers
 from dnflearn.searches.approximation.hidden import hidden_coefficients
 from dnflearn.searches.approximation.regression import SPARE_POINTS, Regression, spread
@@ -65,9 +65,23 @@ def tested(fit: Regression, points: Packed, values: Floats, count: int) -> Appro
     return Approximation(fit.coefficients(), long, count)
 
 
+def _held_out_last(n: int, points: Packed) -> tuple[Indices, int]:
+    """Return an order of the rows, and how many at its end to test on.
+
+    A point's rows stay together, or the fit would be tested on what it has seen. If the rows hold
+    every point, or only one, there is no new one to test on.
+    """
+    _, first, place = np.unique(points, return_index=True, return_inverse=True, axis=0)
+    if len(first) in (1, 1 << n):
+        return np.arange(len(points)), held_out_count(len(points))
+    held = np.isin(place.ravel(), np.argsort(first)[-held_out_count(len(first)) :])
+    return np.argsort(held, kind="stable"), int(held.sum())
+
+
 def fit_rows(n: int, points: Packed, values: Floats) -> Approximation:
     """Fit rows that are given in random order."""
-    fit, count = Regression(n), held_out_count(len(values))
+    order, count = _held_out_last(n, points)
+    fit, points, values = Regression(n), points[order], values[order]
     fit.use(points[:-count], values[:-count])
     fit.improve(1 + _LAST_ROUNDS)
     exact = fit.exact()
@@ -93,7 +107,7 @@ class _Stages:
         self, task: Task, most: int, answers: Answers, hints: dict[Frequency, float]
     ) -> None:
         self._task, self._answers, self._hints = task, answers, hints
-        self._budget = min(most, task.budget.remaining, MOST_POINTS)
+        self._budget = min(most, MOST_POINTS)
         self._end = task.budget.spent + self._budget
         self._held_out = held_out_count(self._budget) if self._budget else 0
         self._fit = Regression(task.n)
@@ -101,9 +115,14 @@ class _Stages:
         self._vetoes = Answers(task.n)
 
     @property
+    def _unspent(self) -> int:
+        """The queries that are left. Checking a journal takes some, until it is replayed."""
+        return min(self._end - self._task.budget.spent, self._task.budget.remaining)
+
+    @property
     def _left(self) -> int:
         """The queries that the fit may still have."""
-        return max(self._end - self._task.budget.spent - self._held_out, 0)
+        return max(self._unspent - self._held_out, 0)
 
     def _ask_more(self, count: int) -> Steps[tuple[Packed, Floats]]:
         points = self._supply.take(min(count, self._left), self._answers.points)
@@ -165,7 +184,7 @@ class _Stages:
 
     def _finish(self) -> Steps[Approximation]:
         answers, exact = self._answers, self._fit.exact()
-        points = self._supply.tests(self._end - self._task.budget.spent, answers.points)
+        points = self._supply.tests(self._unspent, answers.points)
         if not len(points):
             return Approximation(exact or self._fit.coefficients(), 1.0, 0)
         values = as_numbers((yield from ask(points)))

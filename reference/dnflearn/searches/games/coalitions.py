@@ -82,7 +82,7 @@ class Correction:
 
     def values(self, odd: Floats) -> Floats:
         """Return the estimated Shapley values of a game with these odd parts."""
-        weighted = self._weights * (odd + odd[0] * self._balance)
+        weighted = self._weights * odd  # What is left at the empty coalition is shared equally.
         sums = sum(weighted[block] @ rows for block, rows in self._rows())
         values: Floats = 2 * self._inverse @ sums
         return values - float(values.mean() + 2 * odd[0] / len(values))

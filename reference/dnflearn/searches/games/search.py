@@ -11,6 +11,7 @@ from dnflearn.base.points import pack
 from dnflearn.base.types import Bits, Floats, Frequency, Indices
 from dnflearn.functions.polynomial import SparsePolynomial
 from dnflearn.searches.approximation.regression import Regression, spread
+from dnflearn.searches.approximation.rows import values_at
 from dnflearn.searches.approximation.search import MOST_POINTS, held_out_count
 from dnflearn.searches.games import process
 from dnflearn.searches.games.coalitions import Correction, spread_over_sizes
@@ -24,27 +25,47 @@ _POOL_FACTOR = 6  # A larger pool than this many times the pairs gains little.
 _MOST_PAIRS = 4000  # For the Gaussian process, whose matrices then take 128 MB each.
 _MOST_STEPS = 3e7  # Pairs times the square of the players: the process's closed form.
 _ROUNDS = 4  # As for a plain fit.
+_DOUBT = 8  # The blend is chosen on the held-out pairs, so as many more count as no gain.
+_LEADERS = 0.5  # A fit shrinks the largest values most, so they bear this much more of its error.
+_FEW_WORTHS = 4  # With so many answers to each worth, a fit can meet them all by chance.
 _WIDENING = 1.3  # Times players over pairs: with few pairs, a model's own errors flatter it.
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """Shapley values with the half-widths of their intervals, and a polynomial near the game."""
+    """Shapley values with the half-widths of their intervals, if any, and a polynomial."""
 
     values: Floats
-    margins: Floats
+    margins: Floats | None
     baseline: float
     coefficients: dict[Frequency, float]
 
 
-def _steps(task: Task) -> Steps[None]:
-    pairs = chosen_pairs(task.n, min(task.budget.remaining, MOST_POINTS) // 2, task.rng)
-    worths = yield from ask(np.concatenate([pack(pairs), pack(1 - pairs)]))
-    found = estimate(pairs, worths.astype(np.float64).reshape(2, -1), task.rng)
-    yield Proposal(lambda: found, error=0)
+def shapley_search(most: int) -> Search:
+    """Return the search that estimates Shapley values within ``most`` queries."""
+
+    def steps(task: Task) -> Steps[None]:
+        count = min(most, MOST_POINTS, (1 << task.n) - 1) // 2
+        pairs, worths = yield from _answered(task, chosen_pairs(task.n, count, task.rng))
+        found = estimate(pairs, worths, task.rng)
+        yield Proposal(lambda: found, error=0)
+
+    return Search("asking coalitions", steps, needs_uniform=True)
 
 
-SHAPLEY = Search("asking coalitions", _steps, needs_uniform=True)
+def _answered(task: Task, pairs: Bits) -> Steps[tuple[Bits, Floats]]:
+    """Ask the pairs that the budget allows, and return them with their worths.
+
+    Checking a journal takes from the budget, and replaying it gives that back. So a resumed run
+    plans the same pairs and asks in rounds, in a random order in case the last never comes.
+    """
+    order = np.append(0, 1 + task.rng.spawn(1)[0].permutation(len(pairs) - 1))
+    worths, done = np.zeros((2, len(pairs))), 0
+    while len(part := order[done : done + task.budget.remaining // 2]):
+        answers = yield from ask(np.concatenate([pack(pairs[part]), pack(1 - pairs[part])]))
+        worths[:, part], done = answers.reshape(2, -1), done + len(part)
+    asked = np.sort(order[:done])
+    return pairs[asked], worths[:, asked]
 
 
 def chosen_pairs(n: int, count: int, rng: np.random.Generator) -> Bits:
@@ -75,10 +96,14 @@ def estimate(pairs: Bits, worths: Floats, rng: np.random.Generator) -> Estimate:
         values = share * values + (1 - share) * other
         blended = share * errors[held] + (1 - share) * other_errors[held]
         gain = (weights @ blended**2 + 1e-300) / (weights @ other_errors[held] ** 2 + 1e-300)
-        squares = gain * other_errors**2
+        squares = other_errors**2 * (gain * len(held) + _DOUBT) / (len(held) + _DOUBT)
     values += (-2 * odd[0] - values.sum()) / n
-    margins = _margins(correction, squares)
-    return Estimate(unit * values, unit * margins, float(worths[0, 0]), coefficients)
+    kinds = len(np.unique(worths))
+    if _FEW_WORTHS * kinds <= worths.size:
+        squares += 1 / m  # As if one pair had been off by the worths' deviation.
+    known = kinds > 1 and m >= n  # Fewer pairs than players cannot tell whose a large value is.
+    margins = unit * _margins(correction, squares, values) if known else None
+    return Estimate(unit * values, margins, float(worths[0, 0]), coefficients)
 
 
 def _polynomial(
@@ -92,7 +117,8 @@ def _polynomial(
     errors = worths[:, held] - [fit.predict(side[held]) for side in points]
     exact = fit.exact()
     if exact is not None and fit.meets(exact, points.reshape(-1, words), worths.ravel()):
-        return exact, np.zeros(len(held))
+        errors = worths[:, held] - [values_at(exact, side[held], fit.n) for side in points]
+        return exact, (errors[0] - errors[1]) / 2
     fit.use(points.reshape(-1, words), worths.ravel())
     return fit.coefficients(), (errors[0] - errors[1]) / 2
 
@@ -103,15 +129,16 @@ def _share(first: Floats, second: Floats, weights: Floats) -> float:
     return float(np.clip((weights @ (second * gap)) / (weights @ gap**2 + 1e-300), 0, 1))
 
 
-def _margins(correction: Correction, squares: Floats) -> Floats:
+def _margins(correction: Correction, squares: Floats, values: Floats) -> Floats:
     """Return half-widths by Student's t, with as many degrees as errors that really count."""
     parts = correction.importance * squares
     if not parts.any():
-        return np.zeros(len(correction.blindness))
+        return np.zeros(len(values))
     parts /= parts.max()
-    unseen = 4 * squares.mean() / len(correction.blindness) * correction.blindness
+    shares = 1 / len(values) + _LEADERS * values**2 / (values @ values + 1e-300)
+    unseen = 4 * squares.mean() * shares * correction.blindness
     variances = correction.variances(squares * correction.unasked) + unseen
     freedom = 3 * parts.sum() ** 2 / (parts @ parts)  # A normal error's square varies by itself.
-    widening = 1 + _WIDENING * min(len(variances) / len(squares), 2)
+    widening = 1 + _WIDENING * len(variances) / len(squares)
     margins: Floats = widening * special.stdtrit(freedom, (1 + LEVEL) / 2) * np.sqrt(variances)
     return margins
