@@ -138,7 +138,7 @@ def _require_no_slip(
     name: str, column: NDArray[Any], rows: list[sheet.Row], path: FilePath
 ) -> None:
     """Refuse a column of text that is mostly many numbers, which would pass for categories."""
-    texts = {cell for cell in column.tolist() if isinstance(cell, str)}
+    texts = {cell for cell in set(column.tolist()) if isinstance(cell, str)}
     numbers = sum(_NUMBER_LIKE.fullmatch(text) is not None for text in texts)
     if numbers > max(_MOST_CODES, len(texts) - numbers):
         i = next(i for i, cell in enumerate(column) if cell and _typed([cell]).dtype.kind in "Ob")
@@ -157,6 +157,9 @@ def _column(cells: list[str], points: dict[str, str]) -> NDArray[Any]:
 
 def _typed(cells: list[str]) -> NDArray[Any]:
     """Return a column as flags, integers or floats if every cell allows it, and else as text."""
+    places = {cell: i for i, cell in enumerate(dict.fromkeys(cells))}
+    if len(places) < len(cells):  # Most columns repeat a few values.
+        return _typed(list(places))[np.fromiter(map(places.__getitem__, cells), np.intp)]
     lower = [cell.lower() for cell in cells]
     if any(cells) and set(lower) <= _FLAGS.keys():
         return np.array([_FLAGS[cell] for cell in lower])

@@ -48,7 +48,8 @@ def read_grid(text: str, source: FilePath) -> Grid:
     data, lines = bytearray(), array("I")
     spans = [len(names) for names in columns.values()]
     plain = sum(spans) == width - first and not gaps
-    for row in chain(top[start:], rows):
+    rest = sheet.plain_rest(text, top[-1].line, width) if plain and not first else None
+    for row in chain(top[start:], rows if rest is None else ()):
         if len(row.cells) != width:
             cause = f"this row has {len(row.cells)} values and the others {width}"
             raise fault(source, row.line, cause)
@@ -60,6 +61,9 @@ def read_grid(text: str, source: FilePath) -> Grid:
         except ParameterError as error:
             raise fault(source, row.line, str(error)) from None
         lines.append(row.line)
+    if rest is not None:
+        data += rest.tobytes()
+        lines.extend(range(top[-1].line + 1, top[-1].line + 1 + len(rest)))
     named = header is not None and not sheet.is_numbered(labels)
     inner = [j for j in gaps if j > min(columns, default=width)]
     return Grid(

@@ -39,9 +39,11 @@ def parse_points(text: str, source: FilePath, over: Variables, header: bool | No
     head = _header(top, source, over, header)
     data = top[top.index(head) + 1 :] if head else _without_titles(top, source, header)
     width, columns = _columns(head, source, over)
-    points = bytearray()
-    for row in chain(data, rows):
+    points, rest = bytearray(), sheet.plain_rest(text, top[-1].line, width) if top else None
+    for row in chain(data, rows if rest is None else ()):
         points += _point(row, width, columns, source)
+    if rest is not None:
+        points += rest[:, list(columns)].tobytes()
     return np.frombuffer(points, np.uint8).reshape(-1, over.n)
 
 

@@ -9,7 +9,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from dnflearn.base.errors import ParameterError
+from dnflearn.base.types import Bits
 from dnflearn.formats.files import FilePath, fault
 
 HEADING_ROWS = 10  # Titles and a header; the row after them shows what data looks like.
@@ -51,7 +54,7 @@ def rows(text: str, source: FilePath) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
-            cells = [cell.strip() for cell in row]
+            cells = list(map(str.strip, row))
             while cells and not cells[-1]:
                 cells.pop()
             if cells and cells[0].partition(" ")[0] == "#":
@@ -61,6 +64,21 @@ def rows(text: str, source: FilePath) -> Iterator[Row]:
                 yield Row(reader.line_num, cells, len(row))
     except csv.Error as error:
         raise fault(source, reader.line_num, str(error)) from None
+
+
+def plain_rest(text: str, line: int, width: int) -> Bits | None:
+    """Return all the rows after a line at once, if each is just ``width`` delimited bits.
+
+    Programs write large tables so, and reading them row by row is many times slower.
+    """
+    rest = "".join(text.split("\n", line)[line:]).rstrip("\n") + "\n"
+    data = np.frombuffer(rest.encode(), np.uint8)
+    if len(data) % (2 * width):
+        return None
+    pairs = data.reshape(-1, width, 2)
+    bits, marks = pairs[..., 0] - np.uint8(ord("0")), pairs[..., 1]
+    delimited = any((marks[:, :-1] == mark).all() for mark in b",;\t ")
+    return bits if delimited and (marks[:, -1] == ord("\n")).all() and bits.max() <= 1 else None
 
 
 def decimal_points(cells: set[str]) -> dict[str, str]:

@@ -16,6 +16,7 @@ from dnflearn.functions.term import Term, agreeing
 
 MAX_TERMS = 1 << 12  # Nobody reads a longer formula, and every point is compared with each term.
 _STEERING_MOVES = 12  # A point that is still covered is given up: another start costs no query.
+_FEW_BITS = 8  # So many are cleared one by one sooner than a mask is halved.
 _BLOCK_WORDS = 1 << 17  # Points are compared in blocks of 1 MiB, which stay in the cache.
 
 
@@ -141,9 +142,16 @@ class Cover:
 
 def any_bit(mask: int, rng: random.Random) -> int:
     """Return one of an integer's set bits, chosen uniformly, as a mask."""
-    for _ in range(int(rng.random() * mask.bit_count())):
+    rank, shift = int(rng.random() * mask.bit_count()), 0
+    while rank > _FEW_BITS:
+        half = mask.bit_length() // 2
+        if rank < (count := (low := mask & ((1 << half) - 1)).bit_count()):
+            mask = low
+        else:
+            mask, rank, shift = mask >> half, rank - count, shift + half
+    for _ in range(rank):
         mask &= mask - 1
-    return mask & -mask
+    return (mask & -mask) << shift
 
 
 @cache

@@ -131,7 +131,9 @@ class _Learner:
         self.known = _joined(self.known, (yield proposal))
 
     def _rows(self, points: Packed) -> Bits:
-        return unpack(points, self.task.n)[:, self.voters]
+        octet, bit = np.divmod(np.array(self.voters, np.intp), 8)
+        octets = np.ascontiguousarray(points).view(np.uint8)[:, octet]
+        return (octets >> bit.astype(np.uint8) & 1).astype(np.uint8, copy=False)
 
     def _error(self, plane: fit.Plane, sample: Sample) -> float:
         wrong = (plane.margins(self._rows(sample.points)) > 0) != sample.labels
