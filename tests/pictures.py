@@ -97,6 +97,8 @@ PICTURES = {
     "tables": ("testing.md", tables),
     "failures": ("failures.md", failures),
     "rules": ("models.md", drawn),
+    "shapley": ("shapley.md", drawn),
+    "diagram": ("circuits.md", drawn),
 }
 
 
