@@ -151,3 +151,8 @@ def test_repeated_rows_do_not_flatter_the_estimate():
     X, y = rng.integers(0, 2, (60, 30)), rng.normal(size=60)
     result = dl.approximate(dl.Dataset(X.repeat(8, axis=0), y.repeat(8)), seed=1)
     assert not result.exact and result.unexplained > 0.3
+
+
+def test_rows_that_make_up_the_whole_table_give_its_spectrum():
+    result = dl.approximate(dl.Dataset([[0, 0], [1, 0], [0, 1], [1, 1]], [0.0, 1, 2, 7]))
+    assert result.exact and result.coefficients == {(): 2.5, (0,): -1.5, (1,): -2, (0, 1): 1}

@@ -52,6 +52,16 @@ def test_it_learns_without_any_table(monkeypatch):
     assert result.queries == Estimation.at(4, Fraction(1, 7), Fraction(1, 200)).search_queries
 
 
+def test_the_estimates_share_delta(monkeypatch):
+    """One search is of f, and each of at most 1 / gamma ** 2 rounds makes another."""
+    shares, at = [], Estimation.at
+    monkeypatch.setattr(Estimation, "at", lambda *given: shares.append(given[2]) or at(*given))
+    learn_from_spectrum(dl.DNF(2, [{0: 1}]), 1, Fraction(1, 2), Fraction(1, 10))
+    of_target, of_round = shares
+    rounds = 1 / from_spectrum.accuracy(1, Fraction(1, 2)) ** 2
+    assert of_target + rounds * of_round <= Fraction(1, 10)
+
+
 def test_a_search_past_the_limit_is_refused_before_any_query():
     f = dl.Oracle.boolean(lambda X: X[:, 0], 100)
     with pytest.raises(dl.LimitError, match="every coefficient"):

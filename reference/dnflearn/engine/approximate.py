@@ -115,6 +115,10 @@ def _fit(run: Run) -> Approximation:
 def _of_rows(data: Dataset, seed: Seed) -> ApproximationResult:
     estimating.require_few_variables(data.n)
     values = as_numbers(estimating.measured_values(data))
+    if (readings := estimating.table_in(data, values)) and not readings.noise:
+        coefficients, left = readings.polynomial()
+        whole = SparsePolynomial(data.n, coefficients, data.names)
+        return ApproximationResult(whole, left, held_out=0, exact=not left, queries=0)
     if len(data) < _FEWEST_ROWS:
         raise ParameterError(f"a fit needs at least {_FEWEST_ROWS} rows, and there are {len(data)}")
     chosen = fresh_seed() if seed is None else seed

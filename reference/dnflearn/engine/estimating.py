@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from dnflearn.base import validation
 from dnflearn.base.errors import LimitError, ParameterError
-from dnflearn.base.points import point_range, to_frequency
+from dnflearn.base.points import pack, point_range, to_frequency
 from dnflearn.base.types import Floats, Frequency
 from dnflearn.certificates.protocol import Claim, Verdict
 from dnflearn.certificates.table import FEWEST_REPEATS, points_to_repeat
@@ -127,6 +127,17 @@ class Readings:
         return dict(
             zip(map(to_frequency, kept.tolist()), spectrum[kept].tolist(), strict=True)
         ), share
+
+
+def table_in(data: Dataset, values: Floats) -> Readings | None:
+    """Return each point's mean value, if every one has a row. Rows that disagree show noise."""
+    masks, first, place, counts = np.unique(pack(data.bits()), True, True, True, axis=0)
+    if len(masks) < 1 << data.n:
+        return None
+    changes, freedom = values - values[first][place.ravel()], max(len(values) - len(masks), 1)
+    means = np.bincount(place.ravel(), changes) / counts
+    noise = float(np.hypot.reduce(changes - means[place.ravel()])) / math.sqrt(freedom)
+    return Readings(values[first] + means, int(counts.min()), noise, freedom)
 
 
 def read_table(run: Run, true: float, false: float) -> Readings:

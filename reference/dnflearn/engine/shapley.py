@@ -11,7 +11,6 @@ import numpy as np
 from scipy import special
 
 from dnflearn.base.errors import ParameterError
-from dnflearn.base.points import pack
 from dnflearn.base.types import Seed
 from dnflearn.engine import estimating
 from dnflearn.engine.run import open_run
@@ -22,7 +21,6 @@ from dnflearn.functions.polynomial import SparsePolynomial
 from dnflearn.oracle.dataset import Dataset
 from dnflearn.oracle.queries import Progress
 from dnflearn.oracle.targets import Target, as_oracle
-from dnflearn.searches.approximation.regression import spread
 from dnflearn.searches.games.search import LEVEL, Estimate, shapley_search
 
 if TYPE_CHECKING:
@@ -106,18 +104,14 @@ def _result(found: Estimate, players: Variables, **rest: Any) -> ShapleyResult:
 
 
 def _table_of(data: Dataset) -> estimating.Readings:
-    """Return each coalition's mean worth, if every one has a row. Rows that differ show noise."""
-    values = estimating.measured_values(data).astype(np.float64)
-    masks, first, place, counts = np.unique(pack(data.bits()), True, True, True, axis=0)
-    if len(masks) < 1 << data.n:
+    readings = estimating.table_in(data, estimating.measured_values(data).astype(np.float64))
+    if readings is None:
         raise ParameterError(
-            f"the rows hold {len(masks):,} of the 2 ** {data.n} coalitions, and no other can be "
-            "asked; for the values of a fit to them, give shapley the polynomial of approximate"
+            f"the rows hold {len(np.unique(data.bits(), axis=0)):,} of the 2 ** {data.n} "
+            "coalitions, and no other can be asked; for the values of a fit to them, give shapley "
+            "the polynomial of approximate"
         )
-    changes, freedom = values - values[first][place.ravel()], max(len(values) - len(masks), 1)
-    means = np.bincount(place.ravel(), changes) / counts
-    noise = spread(changes - means[place.ravel()]) * (len(values) / freedom) ** 0.5
-    return estimating.Readings(values[first] + means, int(counts.min()), noise, freedom)
+    return readings
 
 
 def _of_table(readings: estimating.Readings, n: int) -> Estimate:
