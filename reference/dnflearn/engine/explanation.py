@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from dnflearn.base import validation
 from dnflearn.engine.results import RunFacts, rounded_up
+from dnflearn.functions.conditions import Condition
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import SHOWN_ROWS, counted
 from dnflearn.functions.notebook import Table
@@ -56,7 +56,7 @@ class Explanation(RunFacts, BooleanResult, kind="explanation"):
     delta: float
 
     @property
-    def term(self) -> Mapping[Any, Any]:
+    def term(self) -> Mapping[int, int] | Mapping[str, Condition]:
         """The rule, mapping each variable's number or feature's name to its condition."""
         return self.hypothesis.terms[0]
 
