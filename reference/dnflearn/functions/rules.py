@@ -123,7 +123,7 @@ class Rules(BooleanFunction, kind="rules"):
         >>> rules.predict({"amount": [3, 8]}).tolist(), rules.term_texts()
         ([True, False], ['amount <= 5'])
         """
-        return covered(self.boxes, self.features.encode(X, self.mentioned()))
+        return covered(self.boxes, np.asfortranarray(self.features.encode(X, self.mentioned())))
 
     def batch(self, X: Any, others: Iterable[BooleanFunction] = ()) -> Columns:  # type: ignore[override]
         read = self.mentioned().union(*(other.mentioned() for other in others))
