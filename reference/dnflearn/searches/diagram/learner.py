@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from itertools import islice
@@ -20,6 +20,7 @@ from dnflearn.searches.protocol import Ask, Steps, Task
 
 _USUAL_POINTS = 256  # They give each variable's chance of a 1 to within a few hundredths.
 _KEPT_MISTAKES = 4096  # Of one sample; mending so many mends most of the others too.
+_KEPT_WORDS = 1 << 22  # 32 MiB of old draws, and as much of old probes, for all outputs together.
 _NODES_PER_MISTAKE = 3  # In one wave. More at once would often find the same fault twice.
 _RECENT_SHARE = 8  # The last eighth of the lessons are those about what is still missing.
 _GIVEN_UP = 1 << 62  # More tries than any point is allowed.
@@ -31,10 +32,13 @@ _SETTLED_OF_ERROR, _SETTLED_OF_EPSILON, _PROBED_OF_EPSILON = 3e-4, 0.01, 0.03
 
 
 class Learner:
-    """A `Graph` with the mistakes that wait for it. ``error`` is the caller's latest estimate."""
+    """A `Graph` with the mistakes that wait for it. ``error`` is the caller's latest estimate.
 
-    def __init__(self, task: Task, order: Iterable[int]) -> None:
-        self._task, self._epsilon = task, float(task.goal.epsilon)
+    It adds each point that it mends to ``shared``.
+    """
+
+    def __init__(self, task: Task, order: Iterable[int], shared: dict[int, None]) -> None:
+        self._task, self._epsilon, self._shared = task, float(task.goal.epsilon), shared
         # The task's own stream is kept for draws, so that every output makes the same ones.
         self.rng = np.random.default_rng(seed := int(task.rng.integers(1 << 63)))
         self._random = random.Random(seed)
@@ -43,6 +47,7 @@ class Learner:
         self._backlog: list[tuple[int, bool]] = []
         self._lessons: dict[int, bool] = {}
         self._probes: set[int] = set()
+        self._seen = {probes: deque[Sample]() for probes in (False, True)}
         self.error, self.asked = 1.0, 0
         self.restart(order)
 
@@ -64,6 +69,25 @@ class Learner:
 
     def check(self, sample: Sample, *, probes: bool = False) -> int:
         """Keep the diagram's mistakes on a sample for later waves, and return their number."""
+        (seen := self._seen[probes]).append(sample)
+        excess = sum(old.points.size for old in seen) - _KEPT_WORDS // self._task.outputs
+        while excess > 0:
+            excess -= seen.popleft().points.size
+        return self._check(sample, probes=probes)
+
+    def review(self) -> None:
+        """Check the latest samples again, since a change to the diagram may have spoilt some."""
+        for probes, seen in self._seen.items():
+            if seen:
+                points = np.concatenate([sample.points for sample in seen])
+                labels = np.concatenate([sample.labels for sample in seen])
+                self._check(Sample(points, labels), probes=probes)
+
+    def unseen(self, points: Iterable[int]) -> list[int]:
+        """Return those of some points that are not its own lessons."""
+        return [point for point in points if point not in self._lessons]
+
+    def _check(self, sample: Sample, *, probes: bool) -> int:
         values = self.snapshot()().evaluate(unpack(sample.points, self._task.n))
         wrong = np.flatnonzero(values != sample.labels)
         points = to_integers(sample.points[wrong[:_KEPT_MISTAKES]])
@@ -98,7 +122,7 @@ class Learner:
         least = _PROBED_OF_EPSILON * self._epsilon if point in self._probes else 0
         if (yield from self.graph.mend(point, label, least)):
             self._tries[point] += 1
-            self._lessons[point] = label
+            self._lessons[point], self._shared[point] = label, None
         else:
             self._tries[point] = _GIVEN_UP
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
+from itertools import islice
 
-from dnflearn.base.points import to_integers, word_count
+from dnflearn.base.points import from_integers, to_integers, word_count
 from dnflearn.certificates.protocol import Sample
+from dnflearn.searches.diagram.commons import Commons
 from dnflearn.searches.diagram.learner import Learner
 from dnflearn.searches.diagram.order import Job, Order, side_by_side
 from dnflearn.searches.diagram.sifting import MASS_POWER, sifted
-from dnflearn.searches.diagram.survey import SIDE, Batch, Survey
+from dnflearn.searches.diagram.survey import SIDE, Survey
 from dnflearn.searches.protocol import Ask, Proposal, Search, Steps, Task
 
 MAX_NODES = 10_000  # A node costs more as they grow; so many take about a million queries.
@@ -41,22 +42,15 @@ _TABLES_PER_VARIABLE = 40  # With half as many, the orders of an ALU were up to 
 _SURVEY_VARIABLES = 256  # A survey's queries grow with the square of their number.
 
 
-@dataclass
-class _Commons:
-    """What the outputs' searches share: how many are at work, and the points of their surveys."""
-
-    searches: int = 0
-    batches: list[Batch] = field(default_factory=list)
-
-
 class _DiagramSearch:
-    def __init__(self, task: Task, order: list[int], commons: _Commons) -> None:
+    def __init__(self, task: Task, order: list[int], commons: Commons) -> None:
         self._commons = commons
         self._task, self._epsilon = task, float(task.goal.epsilon)
-        self._learner = Learner(task, order)
+        self._learner = Learner(task, order, commons.lessons)
         self._survey = Survey(task.n, self._learner.rng, commons.batches)
         self._due_size, self._due_error = float(_FIRST_SIFTING), 0.0
         self._surveyed_size = self._surveys = 0
+        self._drawn = self._borrowed_draws = self._borrowed_lessons = 0
 
     @property
     def _size(self) -> int:
@@ -83,9 +77,7 @@ class _DiagramSearch:
             yield from self._learn()
             yield Proposal(learner.snapshot(), cautious)
             if draws >= int(most) and learner.error <= _NEARLY * self._epsilon:
-                yield from self._probe(
-                    min(task.goal.least_cost // 2, _LAST_PROBES_PER_NODE * self._size)
-                )
+                yield from self._polish()
                 sample = yield from self._offer()
                 continue
             crowding = max(1, self._commons.searches / _PROBING_OUTPUTS)
@@ -94,6 +86,32 @@ class _DiagramSearch:
                 draws = min(2 * draws, max(int(most), _FIRST_DRAWS))
             sample = yield Ask(draws=draws)
             learner.asked += draws  # Remembered ones cost no budget, so they count here.
+            self._drawn += draws
+            self._commons.drew(sample.points, self._drawn)
+
+    def _polish(self) -> Steps[None]:
+        """Find what mistakes can be had for less than a failed attempt, until the order stays."""
+        learner, graph = self._learner, None
+        while learner.graph is not graph and not self._at_limit:
+            graph, goal = learner.graph, self._task.goal
+            yield from self._borrow()
+            yield from self._probe(min(goal.least_cost // 2, _LAST_PROBES_PER_NODE * self._size))
+            learner.review()
+            yield from self._learn()
+
+    def _borrow(self) -> Steps[None]:
+        """Learn from other outputs' mistakes, which are often hard here too, and their draws."""
+        learner, commons = self._learner, self._commons
+        lessons = learner.unseen(islice(commons.lessons, self._borrowed_lessons, None))
+        self._borrowed_lessons = len(commons.lessons)
+        for start in range(0, len(lessons), _MOST_DRAWS):
+            points = from_integers(lessons[start : start + _MOST_DRAWS], self._task.n)
+            learner.check((yield Ask(points)), probes=True)
+        for count, points in list(commons.draws.items()):
+            if count > max(self._drawn, self._borrowed_draws):
+                self._borrowed_draws = count
+                learner.check((yield Ask(points)))
+        yield from self._learn()
 
     def _offer(self) -> Steps[Sample]:
         """Wait for a certificate, not counting as at work meanwhile. Return a failure's sample."""
@@ -105,11 +123,14 @@ class _DiagramSearch:
         return sample
 
     def _learn(self) -> Steps[None]:
-        """Mend every known mistake."""
-        learner = self._learner
+        """Mend every known mistake. A new order makes new ones, even on the old samples."""
+        learner, graph = self._learner, self._learner.graph
         while not self._at_limit and (yield from learner.wave()):
             if self._size >= self._due_size or max(learner.error, self._epsilon) < self._due_error:
                 yield from self._reorder()
+        if learner.graph is not graph:
+            learner.review()
+            yield from self._learn()
 
     def _probe(self, queries: int) -> Steps[None]:
         learner, quiet = self._learner, 0
@@ -160,7 +181,7 @@ def _strongest(sample: Sample, n: int) -> Steps[list[int]]:
 
 def _steps(task: Task) -> Steps[None]:
     if not task.shared:
-        task.shared.append(_Commons())
+        task.shared.append(Commons())
     (commons,) = task.shared
     commons.searches += 1
     try:
