@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from dnflearn.base.points import word_count
 from dnflearn.base.types import Packed
+from dnflearn.oracle.memory import MEMORY_BYTES
 from dnflearn.searches.diagram.survey import Batch
+from dnflearn.searches.protocol import Task
 
-_DRAWN_WORDS = 1 << 20  # 8 MiB: a small part of the memory of answers, so they are still in it.
+_DRAWN_WORDS = 1 << 19  # 4 MiB. They cost no queries, but every output takes time to read them.
 
 
 @dataclass
@@ -27,3 +30,8 @@ class Commons:
         """Keep a search's latest draws, of ``count`` in all, if no other has got so far."""
         if max(self.draws, default=0) < count <= _DRAWN_WORDS // points.shape[1]:
             self.draws[count] = points
+
+
+def all_remembered(task: Task) -> bool:
+    """Say whether every answer so far fits in the run's memory, with its point and its key."""
+    return task.budget.spent * (8 * word_count(task.n) + task.outputs + 8) < MEMORY_BYTES

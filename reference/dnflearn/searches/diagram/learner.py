@@ -10,7 +10,7 @@ from itertools import islice
 
 import numpy as np
 
-from dnflearn.base.points import from_integers, to_integers, unpack
+from dnflearn.base.points import blocks, from_integers, to_integers, unpack, word_count
 from dnflearn.certificates.protocol import Sample
 from dnflearn.functions.diagram import Diagram
 from dnflearn.searches.diagram.graph import Graph
@@ -20,6 +20,7 @@ from dnflearn.searches.protocol import Ask, Steps, Task
 
 _USUAL_POINTS = 256  # They give each variable's chance of a 1 to within a few hundredths.
 _KEPT_MISTAKES = 4096  # Of one sample; mending so many mends most of the others too.
+_BATCH_WORDS = 1 << 18  # 2 MiB of points at a time.
 _KEPT_WORDS = 1 << 22  # 32 MiB of old draws, and as much of old probes, for all outputs together.
 _NODES_PER_MISTAKE = 3  # In one wave. More at once would often find the same fault twice.
 _RECENT_SHARE = 8  # The last eighth of the lessons are those about what is still missing.
@@ -48,6 +49,7 @@ class Learner:
         self._lessons: dict[int, bool] = {}
         self._probes: set[int] = set()
         self._seen = {probes: deque[Sample]() for probes in (False, True)}
+        self.batch = _BATCH_WORDS // word_count(task.n)
         self.error, self.asked = 1.0, 0
         self.restart(order)
 
@@ -81,7 +83,8 @@ class Learner:
             if seen:
                 points = np.concatenate([sample.points for sample in seen])
                 labels = np.concatenate([sample.labels for sample in seen])
-                self._check(Sample(points, labels), probes=probes)
+                for block in blocks(len(labels), self.batch):
+                    self._check(Sample(points[block], labels[block]), probes=probes)
 
     def unseen(self, points: Iterable[int]) -> list[int]:
         """Return those of some points that are not its own lessons."""

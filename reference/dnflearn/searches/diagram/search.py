@@ -6,9 +6,9 @@ import math
 from collections import Counter
 from itertools import islice
 
-from dnflearn.base.points import from_integers, to_integers, word_count
+from dnflearn.base.points import blocks, from_integers, to_integers
 from dnflearn.certificates.protocol import Sample
-from dnflearn.searches.diagram.commons import Commons
+from dnflearn.searches.diagram.commons import Commons, all_remembered
 from dnflearn.searches.diagram.learner import Learner
 from dnflearn.searches.diagram.order import Job, Order, side_by_side
 from dnflearn.searches.diagram.sifting import MASS_POWER, sifted
@@ -20,13 +20,13 @@ MAX_QUESTIONS = 1 << 22  # Only a flaky target gets this far within the limit on
 
 _FIRST_DRAWS = 64  # They give up to 32 pairs, which show any variable that matters a tenth as much.
 _MOST_DRAWS = 8192  # Past here a certificate's own points are the cheaper way to find mistakes.
-_BATCH_WORDS = 1 << 18  # 2 MiB of draws at a time.
 _NEARLY = 2  # At this many times epsilon, mending and probing are likely to do the rest.
 
 _PROBING_ERROR = 0.05  # Above it, drawing finds mistakes as cheaply.
 _PROBING_OUTPUTS = 5  # With more, each probes less until the end, since a draw serves them all.
 _QUIET_ROUNDS = 3  # Probing stops after so many rounds in a row that teach nothing.
 _LAST_PROBES_PER_NODE = 40  # Before a certificate, unless that is over half of what one costs.
+_MOST_BORROWED = 1 << 15  # The latest lessons of other outputs; the time is for each output.
 
 _FIRST_SIFTING = 24  # Fewer nodes say nothing about the order.
 _SIFTING_WIDTH = 2.8  # Nodes a variable. A tree of selectors has fewer, and no better order.
@@ -62,9 +62,7 @@ class _DiagramSearch:
 
     def run(self, sample: Sample) -> Steps[None]:
         task, learner, draws = self._task, self._learner, _FIRST_DRAWS
-        most = min(
-            _NEARLY / max(self._epsilon, 1e-9), _MOST_DRAWS, _BATCH_WORDS / word_count(task.n)
-        )
+        most = min(_NEARLY / max(self._epsilon, 1e-9), _MOST_DRAWS, learner.batch)
         for given in filter(None, [task.examples, task.hints]):
             learner.check(given)
         cautious = 1.0  # Two deviations above the estimate, so that luck wins no turns.
@@ -94,7 +92,8 @@ class _DiagramSearch:
         learner, graph = self._learner, None
         while learner.graph is not graph and not self._at_limit:
             graph, goal = learner.graph, self._task.goal
-            yield from self._borrow()
+            if all_remembered(self._task):
+                yield from self._borrow()
             yield from self._probe(min(goal.least_cost // 2, _LAST_PROBES_PER_NODE * self._size))
             learner.review()
             yield from self._learn()
@@ -102,11 +101,11 @@ class _DiagramSearch:
     def _borrow(self) -> Steps[None]:
         """Learn from other outputs' mistakes, which are often hard here too, and their draws."""
         learner, commons = self._learner, self._commons
-        lessons = learner.unseen(islice(commons.lessons, self._borrowed_lessons, None))
+        first = max(self._borrowed_lessons, len(commons.lessons) - _MOST_BORROWED)
+        lessons = learner.unseen(islice(commons.lessons, first, None))
         self._borrowed_lessons = len(commons.lessons)
-        for start in range(0, len(lessons), _MOST_DRAWS):
-            points = from_integers(lessons[start : start + _MOST_DRAWS], self._task.n)
-            learner.check((yield Ask(points)), probes=True)
+        for block in blocks(len(lessons), min(_MOST_DRAWS, learner.batch)):
+            learner.check((yield Ask(from_integers(lessons[block], self._task.n))), probes=True)
         for count, points in list(commons.draws.items()):
             if count > max(self._drawn, self._borrowed_draws):
                 self._borrowed_draws = count

@@ -16,6 +16,7 @@ MASS_POWER = 0.4
 
 _BLOCKS = (1, 2)  # Neighbours also move in pairs, since a pair that belongs together traps each.
 _DETOUR = 1.1  # How much worse the diagram may get while a variable moves on.
+_OWN_DETOUR = 1  # And by so many times its own cost, or a light one would visit every level.
 _WORTH_A_PASS = 0.96  # A pass that gains less is the last.
 _WORTH_A_MOVE = 0.999  # Ties keep the old order, which the search had its reasons for.
 
@@ -80,6 +81,7 @@ class _Sifter:
         """Try so many levels from a variable on, higher and lower. Leave them where it is best."""
         start, least = self.levels, _cost(self.levels)
         place, last = [level.variable for level in start].index(variable), len(start) - count
+        leeway = _OWN_DETOUR * _cost(start[place : place + count])
         upward = (range(top, top + count) for top in reversed(range(place)))
         downward = (reversed(range(top, top + count)) for top in range(place, last))
         for steps in (upward, downward) if place <= last else ():
@@ -89,7 +91,7 @@ class _Sifter:
                     levels[i : i + 2] = self._swapped(*levels[i : i + 2])
                 if (cost := _cost(levels)) < _WORTH_A_MOVE * least:
                     least, self.levels = cost, list(levels)
-                elif cost > _DETOUR * least:
+                elif cost > min(_DETOUR * least, least + leeway):
                     break
 
     def _swapped(self, upper: _Level, lower: _Level) -> tuple[_Level, _Level]:
