@@ -40,6 +40,18 @@ def test_arithmetic_and_selection_come_back_small(fn, nodes):
     assert error(result, fn, random_bits(50_000, 50, 1)) < 0.002
 
 
+def test_the_outputs_of_an_adder_cost_far_less_together_than_apart():
+    def sums(X):
+        return (number(X[:, :20]) + number(X[:, 20:40]))[:, None] >> np.arange(14, 20) & 1
+
+    fn, X = shuffled(sums, 50), random_bits(50_000, 50, 1)
+    results = dl.learn_outputs(dl.Oracle.multi(fn, 50, 6), 0.001, 1e-6, "diagram", seed=0)
+    last = dl.learn(dl.Oracle.boolean(lambda X: fn(X)[:, -1], 50), 0.001, 1e-6, "diagram", seed=0)
+    assert all(result.certified for result in results) and results.queries < 4 * last.queries
+    # With true errors of 0.001, 100 mistakes in 50,000 on any output have a chance below 1e-8.
+    assert (results.predict(X) != fn(X)).mean(axis=0).max() < 0.002
+
+
 def test_auto_turns_to_a_diagram_when_terms_never_end_and_keeps_short_formulas():
     f = dl.Oracle.boolean(shuffled(sum_bit, 50), 50)
     alone, auto = (dl.learn(f, 0.001, method=method, seed=0) for method in ("diagram", "auto"))

@@ -104,8 +104,11 @@ class _DiagramSearch:
         first = max(self._borrowed_lessons, len(commons.lessons) - _MOST_BORROWED)
         lessons = learner.unseen(islice(commons.lessons, first, None))
         self._borrowed_lessons = len(commons.lessons)
+        lessons.reverse()  # The latest are the hardest.
         for block in blocks(len(lessons), min(_MOST_DRAWS, learner.batch)):
-            learner.check((yield Ask(from_integers(lessons[block], self._task.n))), probes=True)
+            sample = yield Ask(from_integers(lessons[block], self._task.n))
+            if not learner.check(sample, probes=True) and not block.start:
+                return  # It is likely to be exact, or else unlike the others.
         for count, points in list(commons.draws.items()):
             if count > max(self._drawn, self._borrowed_draws):
                 self._borrowed_draws = count
