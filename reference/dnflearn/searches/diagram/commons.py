@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from dnflearn.base.points import word_count
 from dnflearn.base.types import Packed
-from dnflearn.oracle.memory import MEMORY_BYTES
 from dnflearn.searches.diagram.survey import Batch
 from dnflearn.searches.protocol import Task
 
+_SURELY_KEPT = 1 << 28  # Bytes. Past the 256 MiB that a run remembers, a point is paid for again.
 _DRAWN_WORDS = 1 << 19  # 4 MiB. They cost no queries, but every output takes time to read them.
 
 
@@ -34,4 +34,4 @@ class Commons:
 
 def all_remembered(task: Task) -> bool:
     """Say whether every answer so far fits in the run's memory, with its point and its key."""
-    return task.budget.spent * (8 * word_count(task.n) + task.outputs + 8) < MEMORY_BYTES
+    return task.budget.spent * (8 * word_count(task.n) + task.outputs + 8) < _SURELY_KEPT
