@@ -97,11 +97,12 @@ class CompactMemory(Generic[Answer]):
     def recall(self, points: Packed, answers: NDArray[Answer]) -> Booleans:
         """Fill in the answers of the known points, and return which those are."""
         known = self.whole.recall(points, answers)
-        return (
-            known | self._digested.recall(_digests(points), answers)
-            if self._digested.size
-            else known
-        )
+        if self._digested.size:
+            rest = np.flatnonzero(~known)
+            found = answers[rest]
+            known[rest] = self._digested.recall(_digests(points[rest]), found)
+            answers[rest] = found
+        return known
 
     def add(self, points: Packed, answers: NDArray[Answer]) -> None:
         """Keep new, distinct points with their answers, if there is room."""
