@@ -8,6 +8,7 @@ import sys
 import time
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -52,7 +53,7 @@ def targets():
     polynomial = dl.SparsePolynomial(N, {(3, 70): 0.5, (1, 2, 99): -0.3, (): 0.1})
     yield "noisy parity", lambda X: parity.evaluate(X) ^ noise.evaluate(X), dl.Oracle.boolean
     yield "DNF 8 x 4", formula.evaluate, dl.Oracle.boolean
-    yield "real, sparse", polynomial.evaluate, dl.Oracle.real
+    yield "real, sparse", polynomial.evaluate, partial(dl.Oracle.real, bound=1)
 
 
 def runs():
