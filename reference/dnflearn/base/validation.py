@@ -79,7 +79,7 @@ def frequency(variables: Iterable[int], n: int) -> Frequency:
         raise ParameterError(f"a frequency is a tuple of variables like (0, 2), not {variables!r}")
     result = tuple(variables)
     if not all(type(i) is int and 0 <= i < n for i in result):
-        result = tuple(integer("a variable's number", i, 0, n - 1) for i in result)
+        result = tuple(integer("a frequency's variable", i, 0, n - 1) for i in result)
     if len(set(result)) < len(result):
         raise ParameterError(f"the frequency {reprlib.repr(result)} must list each variable once")
     return tuple(sorted(result))
