@@ -19,7 +19,7 @@ from dnflearn.inputs.distribution import Distribution
 from dnflearn.oracle.queries import Queries
 
 # These size the samples. They decide what an attempt costs, and never whether it is valid.
-_BATCH_WORDS = 1 << 20  # 8 MiB of points at a time.
+_BATCH_WORDS = 1 << 20  # 8 MiB of points at a time, or 64 MiB of their answers.
 _SMALLEST_PLANNED = Fraction(1, 1 << 48)  # No budget reaches a smaller error.
 _RESTART = 2  # Sampling past a mistake or two costs less than a new attempt would.
 _EFFORT_SHARE = 4  # A close call is sampled for a quarter of what the search cost, at most.
@@ -155,7 +155,7 @@ class ErrorCertificate:
     def _sample(self, tallies: list[Tally], rng: np.random.Generator) -> tuple[Packed, Booleans]:
         """Fill in the tallies. Return the latest points and answers, in bounded memory."""
         oracle = self.queries.oracle
-        most = max(1, _BATCH_WORDS // oracle.space.words)
+        most = max(1, _BATCH_WORDS // (oracle.space.words + oracle.outputs // 64))
         points, answers = self.distribution.draw(rng, 0), np.zeros((0, oracle.outputs), np.bool_)
         while wanted := [(tally, count) for tally in tallies if (count := tally.wanted())]:
             if not (size := min(max(count for _, count in wanted), most, self._room)):

@@ -20,6 +20,7 @@ from dnflearn.functions.function import Variables
 from dnflearn.inputs.distribution import Distribution, Uniform
 from dnflearn.oracle.queries import Queries
 from dnflearn.searches.protocol import Ask, AskBulk, AskTable, Proposal, Search, Task
+from dnflearn.searches.room import Room
 
 Route: TypeAlias = tuple[Search, Certificate]
 """A search, and the certificate that judges its proposals."""
@@ -42,7 +43,7 @@ class Loop:
         judge: Judge,
     ) -> None:
         self._queries, self._distribution, self._seed = queries, distribution, seed
-        self._judge = judge
+        self._judge, self._room = judge, Room()
         self._shared: defaultdict[Search, list[Any]] = defaultdict(list)
         self._variables = Variables(queries.oracle.n, queries.oracle.names)
         usable = [r for r in routes if isinstance(distribution, Uniform) or not r[0].needs_uniform]
@@ -88,6 +89,7 @@ class Loop:
             output=output,
             outputs=queries.oracle.outputs,
             shared=self._shared[search],
+            room=self._room,
         )
         if examples := self._judge.examples:
             required = partial(examples.required, output)

@@ -21,6 +21,7 @@ from dnflearn.base.types import Packed
 from dnflearn.certificates.protocol import Goal, Sample
 from dnflearn.functions.function import Variables
 from dnflearn.inputs.distribution import Distribution
+from dnflearn.searches.room import Room
 
 READY = 0.7
 """Below this share of epsilon, an estimated error is likely to pass a certificate of fair size."""
@@ -130,6 +131,7 @@ class Task:
     """What this search's copies for the different outputs leave for one another."""
     outputs: int = 1
     """The searches for all the outputs share their draws, but pay for their own questions."""
+    room: Room = field(default_factory=Room)
 
     @property
     def examples(self) -> Sample:

@@ -12,6 +12,8 @@ from dnflearn.inputs.box import Box, covered, inside
 from dnflearn.inputs.features import Features
 from dnflearn.searches.protocol import Steps, ask
 
+_ENTRY_BYTES = 100  # A hash, and its place in a dictionary.
+
 
 class _Table:
     """A growing list of points, stored by column since a condition reads one feature."""
@@ -23,10 +25,14 @@ class _Table:
     def extend(self, points: Packed) -> None:
         start, stop = len(self.points), len(self.points) + len(points)
         if stop > len(self._buffer):
-            self._buffer = np.empty((2 * stop, points.shape[1]), np.uint64, order="F")
+            self._buffer = np.empty((stop + stop // 2, points.shape[1]), np.uint64, order="F")
             self._buffer[:start] = self.points
         self._buffer[start:stop] = points
         self.points = self._buffer[:stop]
+
+    @property
+    def nbytes(self) -> int:
+        return self._buffer.nbytes
 
 
 class Evidence:
@@ -40,11 +46,16 @@ class Evidence:
         self, features: Features, asking: Callable[[Packed], Steps[Booleans]] = ask, width: int = 1
     ) -> None:
         self.features, self._asking, self.width = features, asking, width
-        self._answers: dict[bytes, bool] = {}
+        self._answers: dict[int, bool] = {}
         self._tables = _Table(len(features)), _Table(len(features))
 
     def __len__(self) -> int:
         return len(self._answers)
+
+    @property
+    def nbytes(self) -> int:
+        """About the memory that it takes."""
+        return sum(table.nbytes for table in self._tables) + _ENTRY_BYTES * len(self)
 
     @property
     def negatives(self) -> Packed:
@@ -61,7 +72,7 @@ class Evidence:
         new: tuple[list[int], list[int]] = [], []
         standing = labels.tolist()
         for row, point in enumerate(np.ascontiguousarray(points)):
-            if (key := point.tobytes()) not in self._answers:
+            if (key := _key(point)) not in self._answers:
                 new[standing[row]].append(row)
             standing[row] = self._answers.setdefault(key, standing[row])
         for table, rows in zip(self._tables, new, strict=True):
@@ -75,7 +86,7 @@ class Evidence:
 
     def knows(self, point: Packed) -> bool:
         """Say whether a point has been answered."""
-        return point.tobytes() in self._answers
+        return _key(point) in self._answers
 
     def ask_early(self, points: Iterable[Packed]) -> Steps[None]:
         """Ask about the first of some points that may be needed soon, as many as fill a batch."""
@@ -85,7 +96,7 @@ class Evidence:
 
     def is_true(self, point: Packed) -> Steps[bool]:
         """Get and keep the answer at one point."""
-        if (known := self._answers.get(point.tobytes())) is not None:
+        if (known := self._answers.get(_key(point))) is not None:
             return known
         return bool((yield from self.ask(point[None]))[0])
 
@@ -97,6 +108,11 @@ class Evidence:
         """Return the true points that are in a box and in none of the others."""
         points = self.positives[inside(box, self.positives)]
         return points[~covered(others, points)]
+
+
+def _key(point: Packed) -> int:
+    """Return a hash of 64 bits. Among 2 ** 18 points, two share one once in 500 million runs."""
+    return hash(point.tobytes())
 
 
 def moved(point: Packed, features: int | list[int], codes: int | Packed) -> Packed:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -17,13 +18,16 @@ from dnflearn.searches.boxes.evidence import Evidence
 from dnflearn.searches.boxes.grow import Grower
 from dnflearn.searches.boxes.noise import is_lone_point, smoothed
 from dnflearn.searches.protocol import READY, Ask, Proposal, Search, Steps, Task
+from dnflearn.searches.room import Holding
 
 _POOL = 1024  # Unasked draws that queries are built from: they show values as rare as 1 in 300.
 _MOST_GROWN = 1000  # Boxes grown before giving up; nobody reads that many rules.
 _PATIENCE, _HOPELESS = 200, 0.3  # So many boxes, and still such an error: it is no list of rules.
 _MOST_EVIDENCE = 1 << 18  # Points; every box looks through them all.
 _KEPT_DRAWS = 1 << 13  # Later ones are kept only if they are mistakes; more would slow each box.
+_COPIES = 3  # A kept draw is in the evidence, the early sample and, if true, the wanted points.
 _FIRST_DRAWS = 8  # Later batches add a quarter, so that few draws are wasted or calls made.
+_BATCH_CODES = 1 << 22  # 32 MiB of draws at a time, for all outputs together.
 _ENOUGH_DRAWS = 4096  # Past here a certificate's own points are the cheaper way to find mistakes.
 _CHECKED = 8  # One covered draw in so many is asked: a box was tested, and a rare rule is not.
 _QUIET = 4  # With no mistake in the last three quarters of the draws, the rules look exact.
@@ -37,15 +41,17 @@ _STRAY_SEEDS = 4  # Boxes grown from true points that only a query found, which 
 
 
 class _BoxSearch:
-    def __init__(self, features: Features, task: Task) -> None:
-        self._features, self._task = features, task
+    def __init__(self, features: Features, task: Task, holding: Holding) -> None:
+        self._features, self._task, self._holding = features, task, holding
         self._evidence = Evidence(features, width=_width(task))
-        pool = np.asfortranarray(task.points(_POOL))
+        task.shared[:] = [*task.shared, np.asfortranarray(task.points(_POOL))][:1]
+        pool: Packed = task.shared[0]  # Every output draws the same one, so the first is kept.
         # Its own generator leaves the draws the same for every output, so they are bought once.
         self._cover = Cover(self._evidence, Grower(self._evidence, pool, task.rng.spawn(1)[0]))
         self._pool, self._wanted = pool, pool[:0]
         self._early, self._met_noise = Sample(pool[:0], np.zeros(0, np.bool_)), False
         self._mistakes: list[int] = []
+        self._crowded_out = False
         self._made = self._drawn = self._grown = self._strays = self._failures = 0
 
     def run(self) -> Steps[None]:
@@ -54,22 +60,32 @@ class _BoxSearch:
         yield self._proposal()
         while not self._at_limit():
             yield from self._settle()
+            if self._crowded_out:
+                break
             if self._looks_right():
                 yield from self._polish()
-                self._absorb((yield self._proposal(ready=True)))
+                self._absorb((yield _built(self._proposal(ready=True))))
                 self._failures += 1
             else:
                 yield self._proposal()
                 self._absorb((yield Ask(self._draws())))
-        yield self._proposal()
+        yield _built(self._proposal())
 
     def _at_limit(self) -> bool:
         hopeless = self._grown > _PATIENCE and self._error() > _HOPELESS
-        return hopeless or self._grown >= _MOST_GROWN or len(self._evidence) >= _MOST_EVIDENCE
+        return hopeless or len(self._evidence) >= _MOST_EVIDENCE or self._must_end()
+
+    def _must_end(self) -> bool:
+        """Say whether it may grow no more boxes."""
+        size = self._evidence.nbytes + self._early.points.nbytes + self._wanted.nbytes
+        self._crowded_out |= not self._holding.allows(size)
+        return self._crowded_out or self._grown >= _MOST_GROWN
 
     def _draws(self) -> Packed:
         """Draw points. While the boxes may be exact, skip most of those that they cover."""
-        points = self._task.points(max(_FIRST_DRAWS, self._evidence.width, self._made // 4))
+        task = self._task
+        count = min(self._made // 4, _BATCH_CODES // (task.n * task.outputs))
+        points = task.points(max(_FIRST_DRAWS, self._evidence.width, count))
         self._made += len(points)
         if self._failures or self._met_noise or len(self._cover.boxes) > FEW_BOXES:
             return points
@@ -85,7 +101,8 @@ class _BoxSearch:
         points, labels = np.asfortranarray(sample.points), sample.labels
         wrong = covered(self._cover.boxes, points) != labels
         self._mistakes += (self._drawn + np.flatnonzero(wrong)).tolist()
-        early = np.arange(len(labels)) < _KEPT_DRAWS - self._drawn
+        spare = self._task.room.spare // (_COPIES * points.itemsize * points.shape[1])
+        early = np.arange(len(labels)) < min(_KEPT_DRAWS - self._drawn, spare)
         self._keep(points[early | wrong], labels[early | wrong])
         self._early = Sample(
             np.concatenate([self._early.points, points[early]]),
@@ -96,8 +113,8 @@ class _BoxSearch:
     def _settle(self) -> Steps[None]:
         """Change the boxes until they hold every true draw and example, and no false point."""
         yield from self._cover.repair()
-        while len(missed := self._cover.missed(self._wanted)) and self._grown < _MOST_GROWN:
-            while len(missed) and self._grown < _MOST_GROWN:
+        while len(missed := self._cover.missed(self._wanted)) and not self._must_end():
+            while len(missed) and not self._must_end():
                 missed = missed[~inside((yield from self._grow(missed[0])), missed)]
             yield from self._cover.repair()
 
@@ -165,6 +182,12 @@ class _BoxSearch:
         return Rules.from_boxes(self._features, boxes)
 
 
+def _built(proposal: Proposal) -> Proposal:
+    """Return a proposal that no longer refers to its search, whose evidence can then be freed."""
+    rules = proposal.hypothesis
+    return replace(proposal, build=lambda: rules)
+
+
 def _width(task: Task) -> int:
     """Return how many points to ask at once. Guesses waste queries, so few workers get none."""
     width = min(task.width // task.outputs, task.budget.remaining // _BATCHES)
@@ -173,4 +196,9 @@ def _width(task: Task) -> int:
 
 def box_search(features: Features) -> Search:
     """Return the search for rules over some features."""
-    return Search("boxes", lambda task: _BoxSearch(features, task).run())
+
+    def steps(task: Task) -> Steps[None]:
+        with task.room.entered() as holding:
+            yield from _BoxSearch(features, task, holding).run()
+
+    return Search("boxes", steps)

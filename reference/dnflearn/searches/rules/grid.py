@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -31,6 +31,10 @@ class Choices:
     extra: Floats
 
 
+def _meeting(codes: Packed, cut: Cut) -> Booleans:
+    return allows(cut.side, codes[:, cut.feature])
+
+
 class Grid:
     """The rows, the true ones first. ``work`` counts the cells read, as a clock that repeats."""
 
@@ -48,10 +52,12 @@ class Grid:
         unordered = [isinstance(axis, CategoryAxis) and axis.size > 2 for axis in self._axes]
         self._unordered = np.flatnonzero(np.repeat(unordered, sizes))
         self._ends = self._starts + sizes - 1
-        self.rows = lru_cache(_CACHED_CUTS)(self._rows)
+        self.rows = lru_cache(_CACHED_CUTS)(partial(_meeting, self.codes))
 
-    def _rows(self, cut: Cut) -> Booleans:
-        return allows(cut.side, self.codes[:, cut.feature])
+    @staticmethod
+    def nbytes(rows: int, columns: int) -> int:
+        """Return the most that a grid takes: a code and two pairs of bins a cell, and its cache."""
+        return rows * (16 * columns + _CACHED_CUTS)
 
     def inside(self, rule: Iterable[Cut], among: Booleans | None = None) -> Booleans:
         """Say which rows meet every condition."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dnflearn.base.points import pack, unpack
+from dnflearn.base.points import WORD, pack, unpack
 from dnflearn.base.types import Packed
 from dnflearn.certificates.protocol import Sample
 from dnflearn.functions.dnf import DNF
@@ -21,7 +21,7 @@ from dnflearn.searches.rules.grid import Grid
 from dnflearn.searches.rules.holes import split_widest
 from dnflearn.searches.rules.near import near
 from dnflearn.searches.rules.thresholds import sharpen
-from dnflearn.searches.rules.view import View
+from dnflearn.searches.rules.view import MOST_BITS, View
 
 MOST_RULES = 32
 """The limit without ``max_terms``: more are hardly easier to read than the model."""
@@ -29,7 +29,7 @@ MOST_RULES = 32
 _ROWS = 24_000  # With more, ten rules gain under 0.1% on tables of ten columns.
 _ROWS_PER_MISTAKE = 30  # But a small epsilon takes this many rows over it.
 _FEWEST_DRAWS, _DRAWS_PER_RULE = 4000, 1000  # A draw is a query, so fewer are taken than rows.
-_MOST_CELLS = 1 << 24  # 128 MiB of codes.
+_MOST_CELLS = 1 << 24  # With its sample, one output's grid then fits in the run's room.
 _MOST_NEAR = 20  # New points for each given row; more only repeat what these say.
 _LEAST_PRICE = 0.25  # In given rows. Below it, conditions describe the made-up points alone.
 _FIRST_BATCH = 64  # Later batches double, so that a slow function still leaves rules to report.
@@ -58,7 +58,19 @@ class RuleSearch:
         return Search("rules", self.steps)
 
     def steps(self, task: Task, known: DNF | Rules | None = None) -> Steps[None]:
-        """Search, trying the terms of a ``known`` hypothesis as well."""
+        """Search, trying the terms of a ``known`` hypothesis as well.
+
+        Outputs are fitted side by side while there is room, and the rest wait for those to end.
+        """
+        rows, room = self._most_rows(task), task.room
+        size = Grid.nbytes(rows, task.n if self.features else min(task.n, MOST_BITS))
+        size += rows * task.points(0).shape[1] * WORD.itemsize
+        while room.reserved and size > room.free:
+            yield Ask()
+        with room.reserving(size):
+            yield from self._fit(task, known)
+
+    def _fit(self, task: Task, known: DNF | Rules | None) -> Steps[None]:
         drawn, extra = yield from self._gather(task)
         examples = task.examples
         # An example outweighs any corner that a rule would give up; the engine mends what is left.
@@ -70,6 +82,7 @@ class RuleSearch:
         grid = Grid(view.features, view.codes(sample.points), sample.labels)
         fit = Fit(grid, task.rng, _LEAST_PRICE * len(extra.labels) / max(len(drawn.labels), 1))
         curve: list[float] = []
+        del sample, extra  # The grid has them.
         for _ in self._improve(fit, task, view.rules(known)):
             proposal = propose(view, fit.rules)
             kept = curve[: len(proposal.curve) - 1]
@@ -77,21 +90,27 @@ class RuleSearch:
             yield replace(proposal, curve=tuple(np.minimum(curve, proposal.curve).tolist()))
             yield Ask()  # The engine can then watch the time.
 
-    def _gather(self, task: Task) -> Steps[tuple[Sample, Sample]]:
-        """Return labelled rows from the distribution, and labelled points near them."""
-        nothing = Sample(task.points(0), np.zeros(0, np.bool_))
+    def _most_rows(self, task: Task) -> int:
+        """Return how many rows to fit, with any that are made near the given ones."""
         wanted = max(_ROWS, math.ceil(_ROWS_PER_MISTAKE / task.goal.epsilon))
         most = min(wanted, _MOST_CELLS // (task.n if self.features else math.isqrt(64 * task.n)))
         if not isinstance(task.distribution, Rows):
-            draws = max(_FEWEST_DRAWS, _DRAWS_PER_RULE * (self.max_terms or MOST_RULES))
-            return (yield from _labelled(task, task.points(min(draws, most)))), nothing
-        if (labels := task.distribution.labels) is not None:  # They cost nothing, so take more.
-            free = slice(max(most, min(4 * most, _MOST_CELLS // task.n)))
-            return Sample(task.distribution.points[free], labels[free, task.output]), nothing
+            return min(most, max(_FEWEST_DRAWS, _DRAWS_PER_RULE * (self.max_terms or MOST_RULES)))
+        given = len(task.distribution.points)
+        if task.distribution.labels is not None:  # They cost nothing, so take more.
+            return min(given, max(most, min(4 * most, _MOST_CELLS // task.n)))
+        return min(most, max(given, min(_ROWS, (1 + _MOST_NEAR) * given)))
+
+    def _gather(self, task: Task) -> Steps[tuple[Sample, Sample]]:
+        """Return labelled rows from the distribution, and labelled points near them."""
+        nothing, most = Sample(task.points(0), np.zeros(0, np.bool_)), self._most_rows(task)
+        if not isinstance(task.distribution, Rows):
+            return (yield from _labelled(task, task.points(most))), nothing
         rows = task.distribution.points[:most]
+        if (labels := task.distribution.labels) is not None:
+            return Sample(rows, labels[:most, task.output]), nothing
         drawn = yield from _labelled(task, rows)
-        more = min(min(most, _ROWS) - len(rows), _MOST_NEAR * len(rows))
-        return drawn, (yield from _labelled(task, self._near(task, rows, max(more, 0))))
+        return drawn, (yield from _labelled(task, self._near(task, rows, most - len(rows))))
 
     def _near(self, task: Task, rows: Packed, m: int) -> Packed:
         if self.features:

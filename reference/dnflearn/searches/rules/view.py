@@ -18,9 +18,7 @@ from dnflearn.searches.protocol import Task
 from dnflearn.searches.rules.axes import Cut
 from dnflearn.searches.rules.fit import Rule
 
-_MOST_BITS = (
-    512  # Of more, those most correlated with the label are kept, to bound time and memory.
-)
+MOST_BITS = 512  # Of more, those most correlated with the label are kept, to bound time and memory.
 
 
 class View:
@@ -83,11 +81,11 @@ class View:
 
 
 def _likely_bits(n: int, sample: Sample, known: DNF | Rules | None) -> list[int]:
-    if n <= _MOST_BITS:
+    if n <= MOST_BITS:
         return list(range(n))
     bits, labels = unpack(sample.points, n), sample.labels
     covariance = bits[labels].sum(axis=0) - labels.sum() / max(len(labels), 1) * bits.sum(axis=0)
-    likely = np.argsort(-np.abs(covariance), kind="stable")[:_MOST_BITS].tolist()
+    likely = np.argsort(-np.abs(covariance), kind="stable")[:MOST_BITS].tolist()
     return sorted({*likely, *(known.mentioned() if known else ())})
 
 

@@ -17,6 +17,7 @@ Each stage takes these steps, on about 1.4 times the points of the stage before.
 The vote has at most 262,144 parities, and at most 2^26 over the number of shifts, which matters
 past about 120 relevant variables. A term of w literals takes up to 2^w parities, and random DNF
 take 15 to 20 queries for each. A coefficient c with no heavy neighbour takes about r / c^2 queries,
-for r relevant variables. A flat spectrum has nothing to find. A training point takes about 12
-bytes. Decoding is cubic in r, and the search for variables ends at 6,000.
+for r relevant variables. A flat spectrum has nothing to find. A training point keeps a byte
+of the run's room, and takes about 12 while its output is fitted. Decoding is cubic in r, and the
+search for variables ends at 6,000.
 """
