@@ -13,7 +13,7 @@ import pytest
 
 import dnflearn as dl
 import spectrum_targets as targets
-from dnflearn.certificates import betting, error
+from dnflearn.certificates import attempt, betting
 from dnflearn.certificates.account import Account
 from dnflearn.certificates.spectrum import certificate, formula, inequalities
 from dnflearn.inputs.distribution import Uniform
@@ -67,7 +67,7 @@ class Audit:
         self.points = defaultdict(set)
         self._watch(monkeypatch, Account, "withdraw", self._withdrawn)
         self._watch(monkeypatch, Uniform, "draw", self._drawn)
-        self._watch(monkeypatch, error.Tally, "passed", self._tallied)
+        self._watch(monkeypatch, attempt.Attempt, "judge", self._tallied)
         self._watch(monkeypatch, inequalities, "mean_bound", self._bounded)
         self._watch(monkeypatch, inequalities, "pinned", self._pinned)
         self._watch(monkeypatch, certificate.SpectrumCertificate, "_unexplained", self._surveyed)
@@ -93,9 +93,12 @@ class Audit:
     def _drawn(self, points, distribution, rng, m):
         self.points[rng].update(map(bytes, points))
 
-    def _tallied(self, passed, tally):
-        assert passed == betting.excludes(tally.mistakes, tally.points, tally.epsilon, tally.delta)
-        self._now("error")[tally.claim.output] = tally.delta
+    def _tallied(self, _, trial):
+        passed = [t for t in trial.tallies if t.passed]
+        assert all(
+            betting.excludes(t.mistakes, t.points, trial.epsilon, trial.delta) for t in passed
+        )
+        self._now("error")["all outputs together"] = trial.delta
 
     def _bounded(self, bound, total, cosets, size, stake, delta):
         self._now("mean")["one sample, looked at as it grows"] = delta
@@ -132,8 +135,8 @@ def test_the_shares_of_one_account_add_up_to_at_most_delta(audit):
 
 def test_each_attempt_keeps_within_its_share(audit):
     assert set(audit.tests) == set(range(len(audit.shares)))
-    for attempt, share in enumerate(audit.shares):
-        assert 0 < audit.risk(attempt) <= share.delta
+    for number, share in enumerate(audit.shares):
+        assert 0 < audit.risk(number) <= share.delta
 
 
 def test_no_attempt_shares_a_point_with_another_or_with_a_search(audit):
@@ -167,4 +170,4 @@ def test_a_certificate_draws_only_from_its_attempt(monkeypatch):
     monkeypatch.setattr(Account, "__init__", lambda self, delta, seed: start(self, delta, [7]))
     second = asked()
     changed = np.array(first, object) != np.array(second, object)
-    assert changed.sum() == error.planned_points(0, DELTA, DELTA / 2) and not changed[:50].any()
+    assert changed.sum() == attempt.planned_points(0, DELTA, DELTA / 2) and not changed[:50].any()

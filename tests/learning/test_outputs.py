@@ -38,17 +38,14 @@ def test_each_point_is_asked_once_for_all_outputs(method):
     assert results.queries < sum(dl.learn(f, 0.01, method=method).queries for f in FORMULAS)
 
 
-def test_one_delta_is_divided_among_the_outputs():
-    def cost(outputs):
-        log, targets = [], [dl.DNF(64, [{i: 1}]) for i in outputs]
-        queries = dl.learn_outputs(targets, 0.01, seed=0, progress=log.append).queries
-        return queries - next(step.queries for step in log if step.stage == "certifying")
-
-    def needed(delta):
-        return certificate.points_needed(0, Fraction(1, 100), attempt_share(delta, 1))
-
-    assert cost(range(20)) == needed(Fraction(1, 2000))
-    assert cost([7] * 20) == needed(Fraction(1, 100))  # Equal outputs make one claim.
+def test_many_right_outputs_are_certified_at_the_price_of_one():
+    log, targets = [], [dl.DNF(64, [{i: 1}]) for i in range(20)]
+    results = dl.learn_outputs(targets, 0.01, seed=0, progress=log.append)
+    cost = results.queries - next(step.queries for step in log if step.stage == "certifying")
+    assert cost == certificate.points_needed(
+        0, Fraction(1, 100), attempt_share(Fraction(1, 100), 1)
+    )
+    assert {result.error_bound for result in results} == {0.01}
 
 
 def test_each_output_gets_the_method_that_suits_it():

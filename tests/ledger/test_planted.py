@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from dnflearn import fast
-from dnflearn.certificates import error
+from dnflearn.certificates import attempt
 from dnflearn.certificates.spectrum import inequalities
 from dnflearn.learners import khardon_plans, weak_parity
 from dnflearn.learners.sieve import SievePlan
@@ -57,11 +57,11 @@ def figure_run_once(patch):
 
 
 def delta_not_split_among_outputs(patch):
-    def whole(begin, claims, *args, **named):
-        tallies, rng = begin(claims, *args, **named)
-        return [replace(tally, delta=tally.delta * len(claims)) for tally in tallies], rng
+    def alone(method, self, tally, delta):
+        return method(self, tally, self.delta)
 
-    wrap(patch, error, "begin_tallies", whole)
+    wrap(patch, attempt.Attempt, "_reaches", alone)
+    wrap(patch, attempt.Attempt, "_missing", alone)
 
 
 def cut_at_n_for_n_squared(patch):

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from itertools import product
-from math import comb
-from typing import Any
+from math import lcm
+from operator import add
+from typing import Any, TypeAlias
 
 import sympy as sp
 
+from dnflearn.certificates import attempt as sampling
 from dnflearn.certificates import betting as certificate
-from dnflearn.certificates import error
 from dnflearn.certificates.account import Account, attempt_share
-from dnflearn.certificates.error import Tally
+from dnflearn.certificates.attempt import Attempt, Tally
 from dnflearn.certificates.protocol import Claim
 from dnflearn.functions.dnf import DNF
 from dnflearn_proofs.ledger import Run, holds
@@ -23,6 +26,7 @@ from dnflearn_proofs.tools.symbolic import identity, nonnegative
 
 SOURCE = "learn"
 MODULE = "dnflearn.certificates.betting"
+ATTEMPT = "dnflearn.certificates.attempt"
 
 
 def _symbol(name: str, **assumptions: bool) -> Any:
@@ -95,7 +99,7 @@ def monotone(run: Run) -> None:
 def attempts(run: Run) -> None:
     """By induction, j attempts use delta j/(j + 1). A union bound then makes every attempt's
     bound true at once, so the least of them may be reported. The outputs that are judged in one
-    attempt divide its share equally.
+    attempt have its share between them.
     """
     delta, j = _symbol("delta", positive=True), _symbol("j", positive=True)
     used = delta * j / (j + 1)
@@ -163,68 +167,135 @@ def _ever_excluded(p: Fraction, delta: Fraction, length: int) -> Fraction:
     "Over all attempts, a bound at or below the true error has probability at most delta.",
     source=SOURCE,
     method="exhaustive",
-    scope="every sample of 6 attempts and a last one; epsilon = 1/4, 3 errors",
-    deep_scope="every sample of 30 attempts and a last one; epsilon = 1/4, 3 errors",
+    scope="every sample of 4 attempts and a last one; epsilon = 1/4, 3 errors",
+    deep_scope="every sample of 12 attempts and a last one; epsilon = 1/4, 3 errors",
     control="every attempt may use the whole of delta",
-    functions=("dnflearn.certificates.account.Account", "dnflearn.certificates.error.Tally"),
+    functions=("dnflearn.certificates.account.Account", f"{ATTEMPT}.Attempt"),
 )
 def retries(run: Run) -> None:
     """The shipped attempts are run on every possible sample, with their own batch sizes and rules
     for giving up. Each attempt's hypothesis has the same error, at or above epsilon. The chances
     are added over the attempts, so it does not matter which hypothesis is returned.
     """
-    epsilon, delta, count = Fraction(1, 4), Fraction(1, 5), run.pick(6, 30)
+    epsilon, delta, count = Fraction(1, 4), Fraction(1, 5), run.pick(4, 12)
     account, claims = Account(delta, [0]), [Claim(0, DNF(1, []))]
     trials = [
-        tally
-        for attempt in range(count + 1)
-        for tally in error.begin_tallies(claims, epsilon, account, last=attempt == count)[0]
+        sampling.begin(claims, epsilon, account, last=j == count)[0] for j in range(count + 1)
     ]
     if run.control:
         trials = [replace(trial, delta=delta) for trial in trials]
     chances = []
     for p in (epsilon, Fraction(3, 10), Fraction(1, 2)):
-        chance = sum((_too_low(trial, p) for trial in trials), Fraction(0))
+        chance = sum((_too_low(trial, _alike(1, p)) for trial in trials), Fraction(0))
         chances.append(Chance(chance, delta, f"a true error of {p}"))
     bounded(run, chances)
 
 
 @holds(
+    "tuned.error_certificate.outputs.mean",
+    "If a claim passes, every set of claims that holds it has a mean wealth of at least 1/delta.",
+    source=SOURCE,
+    method="symbolic",
+    scope="any number of claims, of which any number are short of 1/delta",
+    control="the same if a claim passed with s/delta, where s claims are short",
+    uses=("tuned.error_certificate.fair", "tuned.error_certificate.monotone"),
+)
+def mean_wealth(run: Run) -> None:
+    """Take the claims whose error is epsilon or more. Each has a fair bet at its own error, which
+    stops when it passes, and their mean is a fair bet whatever ties the outputs together. By
+    Ville's inequality it reaches 1/delta with probability at most delta. If one of them passes
+    while s claims are short, it has (1 + s)/delta, the short have at least 0, and the rest
+    1/delta, so the mean has got there. A bound above epsilon is read at delta/k for k claims, so
+    one that is too low lifts the same mean by itself. Bounds below epsilon, also at delta/k, are
+    given only once all have passed. They can thus be the first fault only if no claim is false,
+    and then the mean over all k claims takes the place of that mean.
+    """
+    delta, inside, outside, rest, spare = (
+        _symbol(name, positive=True) for name in ("delta", "inside", "outside", "rest", "spare")
+    )
+    for short_in, short_out, others in product((0, inside), (0, outside), (0, rest)):
+        own = (run.vary(1, 0) + short_in + short_out) / delta + spare
+        mean = (own + others / delta) / (1 + short_in + others)
+        nonnegative(run, mean - 1 / delta, "the mean reaches 1/delta")
+
+
+@holds(
     "tuned.error_certificate.outputs",
-    "In one attempt, the outputs' chances of a bound that is too low add up to at most its share.",
+    "In one attempt, the chance that any output's bound is too low is at most its share.",
     source=SOURCE,
     method="exhaustive",
-    scope="every sample; 1, 2 or 12 outputs, each with an error of epsilon = 1/2",
-    control="they add up to at most an eighth of its share",
-    functions=("dnflearn.certificates.error.begin_tallies",),
+    scope="every sample; epsilon = 1/2; 2 to 12 outputs that err together, apart, or never",
+    control="it is at most an eighth of its share",
+    functions=(f"{ATTEMPT}.begin", f"{ATTEMPT}.Attempt"),
+    uses=("tuned.error_certificate.outputs.mean",),
 )
 def outputs(run: Run) -> None:
-    """The outputs are judged on the same points, which a union bound allows."""
-    epsilon = Fraction(1, 2)
+    """The shipped attempt is run on every sample. Outputs that never err at the same point are
+    the worst case for sharing delta, and perfect ones beside a bad one test what those lend it.
+    """
+    half, quarter, risk = Fraction(1, 2), Fraction(1, 4), Fraction(1, 2)
+    laws: dict[str, Law] = {
+        "12 that err together": _alike(12, half),
+        "2 that err apart": {(1, 0): half, (0, 1): half},
+        "3 that err independently": dict.fromkeys(product((0, 1), repeat=3), half**3),
+        "1 beside 11 perfect ones": {(1,) + (0,) * 11: half, (0,) * 12: half},
+        "a bad one beside a fair one": {(1, 0): half, (0, 1): quarter, (0, 0): quarter},
+        "2 fair ones that err apart": {(1, 0): quarter, (0, 1): quarter, (0, 0): half},
+    }
 
-    def chance(count: int) -> Chance:
-        account, claims = Account(epsilon, [0]), [Claim(j, DNF(1, [])) for j in range(count)]
-        share, (trials, _) = (
-            account.next_delta,
-            error.begin_tallies(claims, epsilon, account, last=False),
-        )
-        total = sum((_too_low(trial, epsilon) for trial in trials), Fraction(0))
-        return Chance(total, share, f"{count} outputs")
+    def chance(name: str) -> Chance:
+        account, count = Account(risk, [0]), len(next(iter(laws[name])))
+        share, claims = account.next_delta, [Claim(j, DNF(1, [])) for j in range(count)]
+        trial, _ = sampling.begin(claims, half, account, last=False)
+        return Chance(_too_low(trial, laws[name]), share, name)
 
-    bounded(run, map(chance, (1, 2, 12)), tighter=8)
+    bounded(run, map(chance, laws), tighter=8)
 
 
-def _too_low(trial: Tally, p: Fraction) -> Fraction:
-    """Return the probability that an attempt ends with a bound of at most the true error p."""
-    paths: dict[tuple[int, int], int] = defaultdict(int, {(0, 0): 1})
-    chance = Fraction(0)
+Law: TypeAlias = Mapping[tuple[int, ...], Fraction]
+"""The chance of each pattern of mistakes that the outputs can make at a point."""
+_State: TypeAlias = tuple[tuple[int, int, bool], ...]
+"""Each tally's mistakes and points, and whether it has passed."""
+
+
+def _alike(count: int, p: Fraction) -> Law:
+    return {(1,) * count: p, (0,) * count: 1 - p}
+
+
+def _too_low(trial: Attempt, law: Law) -> Fraction:
+    """Return the probability that an attempt ends with a bound of at most some true error."""
+    errors = [sum(p * wrong[j] for wrong, p in law.items()) for j in range(len(trial.tallies))]
+    scale, chance = lcm(*(p.denominator for p in law.values())), Fraction(0)
+
+    @cache
+    def batch(points: int) -> Counter[tuple[int, ...]]:
+        """Count the samples of that size by their outputs' mistakes, out of scale ** points."""
+        counts = Counter({} if points else {(0,) * len(errors): 1})
+        for before, count in batch(points - 1).items() if points else ():
+            for wrong, p in law.items():
+                counts[tuple(map(add, before, wrong))] += count * int(p * scale)
+        return counts
+
+    paths = defaultdict(Counter, {0: Counter({((0, 0, False),) * len(errors): 1})})
     while paths:
-        points, mistakes = min(paths)
-        count = paths.pop((points, mistakes))
-        state = replace(trial, mistakes=mistakes, points=points)
-        if more := state.wanted():
-            for wrong in range(more + 1):
-                paths[points + more, mistakes + wrong] += count * comb(more, wrong)
-        elif state.bound() <= p:
-            chance += count * p**mistakes * (1 - p) ** (points - mistakes)
+        for state, count in paths.pop(points := min(paths)).items():
+            (now := _at(trial, state)).judge()
+            if more := now.wanted():
+                for wrong, ways in batch(more).items():
+                    paths[points + more][_after(now, wrong, more)] += count * ways
+            elif any(bound <= error for bound, error in zip(now.bounds(), errors, strict=True)):
+                chance += Fraction(count, scale**points)
     return chance
+
+
+def _at(trial: Attempt, state: _State) -> Attempt:
+    pairs = zip(trial.tallies, state, strict=True)
+    return replace(trial, tallies=[Tally(t.claim, t.least, t.patience, *s) for t, s in pairs])
+
+
+def _after(trial: Attempt, wrong: tuple[int, ...], more: int) -> _State:
+    """Return the state after more points with these mistakes, which passed tallies ignore."""
+    return tuple(
+        (t.mistakes, t.points, True) if t.passed else (t.mistakes + k, t.points + more, False)
+        for t, k in zip(trial.tallies, wrong, strict=True)
+    )

@@ -12,7 +12,8 @@ import numpy as np
 from dnflearn.base.points import point_range
 from dnflearn.base.types import Packed
 from dnflearn.certificates.account import Account
-from dnflearn.certificates.error import ErrorCertificate, planned_points
+from dnflearn.certificates.attempt import planned_points
+from dnflearn.certificates.error import ErrorCertificate
 from dnflearn.certificates.protocol import Claim, Verdict
 from dnflearn.inputs.distribution import Uniform
 from dnflearn.oracle.queries import Queries
