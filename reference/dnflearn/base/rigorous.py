@@ -9,6 +9,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil as ceil_fraction
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 Expression: TypeAlias = "Callable[[], arb]"
 
+_USUAL_PRECISION = 128
 _PRECISIONS = [64 << doubling for doubling in range(11)]
 
 _PRECISION_LOCK = threading.RLock()
@@ -30,7 +32,25 @@ def ball(value: Fraction | int) -> arb:
     return arb(value.numerator) / arb(value.denominator)
 
 
-def enclose(expression: Expression, precision: int = 128) -> tuple[Fraction, Fraction]:
+def constant(value: Fraction) -> arb:
+    """Enclose a rational that recurs, at the precision of `surely`."""
+    return _constant(*value.as_integer_ratio())
+
+
+@lru_cache(maxsize=1 << 8)
+def _constant(numerator: int, denominator: int) -> arb:
+    return ball(Fraction(numerator, denominator))
+
+
+def surely(comparison: Callable[[], bool]) -> bool:
+    """Say whether a comparison of balls holds for every value in them."""
+    from flint import ctx
+
+    with _PRECISION_LOCK, ctx.workprec(_USUAL_PRECISION):
+        return comparison()
+
+
+def enclose(expression: Expression, precision: int = _USUAL_PRECISION) -> tuple[Fraction, Fraction]:
     """Return a rational at or below the expression's value and one at or above it."""
     from flint import ctx
 

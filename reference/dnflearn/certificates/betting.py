@@ -27,6 +27,7 @@ BETS = (
 )
 """Stakes that sum to 1, each with its ratio r. The best r is the true error divided by p."""
 
+_ZERO, _ONE = Fraction(0), Fraction(1)
 _DECADES = 16  # No budget supports a bound below 1e-16.
 _PER_DECADE = 900  # The numbers of three significant digits, from 1.00 to 9.99.
 
@@ -48,22 +49,17 @@ def wealth(mistakes: int, points: int, p: Value, lift: Callable[[Fraction], Valu
     >>> wealth(0, 0, Fraction(1, 10), Fraction)
     Fraction(1, 1)
     """
-    one, total = lift(Fraction(1)), lift(Fraction(0))
+    one, total = lift(_ONE), lift(_ZERO)
     for stake, ratio in BETS:
-        gain = (one - lift(ratio) * p) / (one - p)
-        total += lift(stake) * lift(ratio) ** mistakes * gain ** (points - mistakes)
+        r = lift(ratio)
+        total += lift(stake) * r**mistakes * ((one - r * p) / (one - p)) ** (points - mistakes)
     return total
 
 
 def excludes(mistakes: int, points: int, p: Fraction, delta: Fraction) -> bool:
     """Say whether a sample shows an error below p, for 0 < p < 1. Rounding can only say no."""
-    least, _ = rigorous.enclose(
-        lambda: (
-            wealth(mistakes, points, rigorous.ball(p), rigorous.ball).log()
-            + rigorous.ball(delta).log()
-        )
-    )
-    return least >= 0
+    ball = rigorous.constant
+    return rigorous.surely(lambda: wealth(mistakes, points, ball(p), ball) * ball(delta) >= 1)
 
 
 def points_needed(mistakes: int, p: Fraction, delta: Fraction) -> int:

@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic
+from typing import Generic, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.base.points import sort_keys
-from dnflearn.base.types import Booleans, Packed
+from dnflearn.base.points import distinct, sort_keys
+from dnflearn.base.types import Booleans, Indices, Packed
 from dnflearn.oracle.oracle import Answer
 
 MEMORY_BYTES = 1 << 28  # Some 15 million answers over up to 64 variables.
 _WHOLE_SHARE = 1 / 5  # Of the memory, for wide points as they are: all that a fit may use again.
 _DIGEST_WORDS = 2  # Two of 2 ** 32 points share 128 bits of SHA-256 with a chance under 2 ** -64.
 _SHORT_RUN = 1 << 12  # So many bytes are merged again faster than another run is searched.
+_FIRST_SHARE = 1 / 32  # Of the memory, for a dict: 60,000 answers. Longer runs have larger batches.
+_ENTRY_BYTES = 120  # What a dict takes for an entry, beside its point and its answers.
+
+Buy: TypeAlias = Callable[[Indices | slice], NDArray[Answer]]
+"""Gives the answers at some rows of a batch of points."""
 
 
 @dataclass
@@ -77,26 +83,81 @@ class Memory(Generic[Answer]):
         return [(run.points, run.answers) for run in self._runs]
 
 
-class CompactMemory(Generic[Answer]):
-    """A `Memory` that keeps only digests of wide points, once the first have had their share.
+class _Dictionary(Generic[Answer]):
+    """The first answers of a run. On a few points a dict is several times faster than sorting."""
 
-    So it holds millions of answers, however many ``words`` a point has.
+    def __init__(self, words: int, blank: NDArray[Answer]) -> None:
+        self.places: dict[bytes, int] = {}
+        self._words, self._key = words, np.dtype((np.void, 8 * words))
+        self._answers: NDArray[Answer] = blank
+
+    def answers(self, points: Packed, buy: Buy[Answer]) -> NDArray[Answer]:
+        keys: list[Any] = np.ascontiguousarray(points).view(self._key).ravel().tolist()
+        places = self.places
+        if new := {key: row for row, key in enumerate(keys) if key not in places}:
+            start, stop = len(places), len(places) + len(new)
+            bought = buy(slice(None) if len(new) == len(keys) else np.array(list(new.values())))
+            if stop > len(self._answers):
+                self._answers = np.resize(self._answers, (2 * stop, bought.shape[1]))
+            self._answers[start:stop] = bought
+            places.update(zip(new, range(start, stop), strict=True))
+            if len(new) == len(keys):
+                return bought
+        return self._answers[np.fromiter(map(places.get, keys), np.intp, len(keys))]
+
+    def contents(self) -> tuple[Packed, NDArray[Answer]]:
+        points = np.frombuffer(b"".join(self.places), np.uint64).reshape(-1, self._words)
+        return points, self._answers[: len(points)]
+
+
+class RunMemory(Generic[Answer]):
+    """All the answers of a run: in a dict while they are few, and then in sorted runs.
+
+    Of wide points it keeps only digests, once the first have had their share. So it holds millions
+    of answers, however many ``words`` a point has. ``blank`` is an array of no answers.
     """
 
-    def __init__(self, words: int) -> None:
+    def __init__(self, words: int, blank: NDArray[Answer]) -> None:
         self._wide = words > _DIGEST_WORDS
+        self._blank: NDArray[Answer] = blank
         share = _WHOLE_SHARE if self._wide else 1
-        self.whole: Memory[Answer] = Memory(share * MEMORY_BYTES)
+        self._first: _Dictionary[Answer] | None = _Dictionary(words, blank)
+        entry = _ENTRY_BYTES + 8 * words + 2 * blank.itemsize * blank.shape[1]
+        self._most_first = _FIRST_SHARE * MEMORY_BYTES // entry
+        self._whole: Memory[Answer] = Memory(share * MEMORY_BYTES)
         self._digested: Memory[Answer] = Memory((1 - share) * MEMORY_BYTES)
 
     @property
     def full(self) -> bool:
         """Whether some answers have not been kept."""
-        return (self._digested if self._wide else self.whole).full
+        return (self._digested if self._wide else self._whole).full
 
-    def recall(self, points: Packed, answers: NDArray[Answer]) -> Booleans:
-        """Fill in the answers of the known points, and return which those are."""
-        known = self.whole.recall(points, answers)
+    @property
+    def size(self) -> int:
+        """How many points it holds whole."""
+        return len(self._first.places) if self._first else self._whole.size
+
+    def contents(self) -> list[tuple[Packed, NDArray[Answer]]]:
+        """Return the points that it holds whole, in blocks, with their answers."""
+        return [self._first.contents()] if self._first else self._whole.contents()
+
+    def answers(self, points: Packed, buy: Buy[Answer]) -> NDArray[Answer]:
+        """Return the answers at some points. Those of new ones are bought once each, and kept."""
+        if self._first:
+            if self.size + len(points) <= self._most_first:
+                return self._first.answers(points, buy)
+            self._add(*self._first.contents())
+            self._first = None
+        rows, place = distinct(points)
+        unique = points[rows]
+        answers = np.empty_like(self._blank, shape=(len(rows), self._blank.shape[1]))
+        if len(new := np.flatnonzero(~self._recall(unique, answers))):
+            answers[new] = bought = buy(rows[new])
+            self._add(unique[new], bought)
+        return answers[place]
+
+    def _recall(self, points: Packed, answers: NDArray[Answer]) -> Booleans:
+        known = self._whole.recall(points, answers)
         if self._digested.size:
             rest = np.flatnonzero(~known)
             found = answers[rest]
@@ -104,10 +165,9 @@ class CompactMemory(Generic[Answer]):
             answers[rest] = found
         return known
 
-    def add(self, points: Packed, answers: NDArray[Answer]) -> None:
-        """Keep new, distinct points with their answers, if there is room."""
-        self.whole.add(points, answers)
-        if self._wide and self.whole.full and not self.full:
+    def _add(self, points: Packed, answers: NDArray[Answer]) -> None:
+        self._whole.add(points, answers)
+        if self._wide and self._whole.full and not self.full:
             self._digested.add(_digests(points), answers)
 
 

@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Generic
 import numpy as np
 from numpy.typing import NDArray
 
-from dnflearn.base.points import blocks, distinct, point_range
+from dnflearn.base.points import blocks, point_range
 from dnflearn.base.types import Packed
 from dnflearn.functions.table import MAX_TABLE_VARIABLES
 from dnflearn.inputs.space import BitSpace
-from dnflearn.oracle.memory import CompactMemory
+from dnflearn.oracle.memory import RunMemory
 from dnflearn.oracle.oracle import Answer, Oracle
 from dnflearn.oracle.twins import Twins
 from dnflearn.oracle.workers import Workers
@@ -93,7 +93,7 @@ class Queries(Generic[Answer]):
         """Whether the attempt under way only retraces one that failed in an earlier run."""
         self.deadline = math.inf
         self.workers: Workers[Answer] = workers or Workers(oracle)
-        self._memory: CompactMemory[Answer] = CompactMemory(oracle.space.words)
+        self._memory: RunMemory[Answer] = RunMemory(oracle.space.words, self._blank(0))
         self._journal: Journal[Answer] | None = journal
         self._progress, self._stage = progress, "starting"
         self._error: float | None = None
@@ -142,12 +142,8 @@ class Queries(Generic[Answer]):
         ``current`` answers never come from a journal, unless the function is deterministic. They
         are for single points that a result depends on, where no sample would notice a change.
         """
-        rows, place = distinct(points)
-        unique, answers = points[rows], self._blank(len(rows))
-        new = np.flatnonzero(~self._memory.recall(unique, answers))
-        answers[new] = self._pay(unique[new], replay=self.oracle.deterministic or not current)
-        self._memory.add(unique[new], answers[new])
-        return answers[place]
+        replay = self.oracle.deterministic or not current
+        return self._memory.answers(points, lambda rows: self._pay(points[rows], replay=replay))
 
     def ask_again(self, points: Packed) -> NDArray[Answer]:
         """Return a further answer on each point, whatever is remembered."""
@@ -162,9 +158,7 @@ class Queries(Generic[Answer]):
             return self.ask(points)
         answers = self.ask_again(points)
         if not self._sparse:
-            rows = distinct(points)[0]
-            new = rows[~self._memory.recall(points[rows], self._blank(len(rows)))]
-            self._memory.add(points[new], answers[new])
+            self._memory.answers(points, answers.__getitem__)
         return answers
 
     def check(self, points: Packed) -> NDArray[Answer]:
@@ -188,18 +182,18 @@ class Queries(Generic[Answer]):
 
     def remembered(self) -> list[tuple[Packed, NDArray[Answer]]]:
         """Return the points that are kept, in blocks, with their answers."""
-        return self._memory.whole.contents()
+        return self._memory.contents()
 
     def table_cost(self, *, again: bool = False) -> int | None:
         """Return the queries that `table` would take, or None if there is no such table."""
         if not isinstance(self.oracle.space, BitSpace) or self.oracle.n > MAX_TABLE_VARIABLES:
             return None
-        return (1 << self.oracle.n) - (0 if again else self._memory.whole.size)
+        return (1 << self.oracle.n) - (0 if again else self._memory.size)
 
     def table(self, *, again: bool = False) -> NDArray[Answer]:
         """Return the answers at all points, in truth-table order; ``again`` buys them all anew."""
         table, known = self._blank(1 << self.oracle.n), np.zeros(1 << self.oracle.n, np.bool_)
-        for points, answers in () if again else self._memory.whole.contents():
+        for points, answers in () if again else self._memory.contents():
             table[points[:, 0]], known[points[:, 0]] = answers, True
         for block in blocks(len(table), _TABLE_BLOCK):
             points = point_range(block.start, block.stop)[~known[block]]
@@ -218,22 +212,26 @@ class Queries(Generic[Answer]):
         """Charge every point to the budget, and get its answer from the journal or the function."""
         if len(points) > self.limit - max(self.spent, self.bought):
             raise BudgetSpent
-        answers, new = self._blank(len(points)), np.arange(len(points))
         if self._journal and replay:
-            new = new[~self._journal.recorded.recall(points, answers)]
+            answers = self._blank(len(points))
+            new = np.flatnonzero(~self._journal.recorded.recall(points, answers))
             self.spent += len(answers) - len(new)
             self.replayed += len(answers) - len(new)
-        start, unknown = time.monotonic(), points if len(new) == len(points) else points[new]
-        for block, batch in self.workers.answers(
-            unknown, _JOURNAL_ROWS if self._journal else len(new)
-        ):
-            if self._journal:
-                self._journal.record(unknown[block], batch)
-            answers[new[block]] = batch
+            answers[new] = self._buy(points[new])
+        else:
+            answers = self._buy(points)
+        self.trues += np.add.reduce(answers.astype(np.bool_, copy=False))
+        self.twins.see(points, answers)
+        return answers
+
+    def _buy(self, points: Packed) -> NDArray[Answer]:
+        answers, start, journal = self._blank(len(points)), time.monotonic(), self._journal
+        for block, batch in self.workers.answers(points, _JOURNAL_ROWS if journal else len(points)):
+            if journal:
+                journal.record(points[block], batch)
+            answers[block] = batch
             self.spent += len(batch)
             self.timed += len(batch)
             self._seconds, start = self._seconds + (now := time.monotonic()) - start, now
             self.report()
-        self.trues += np.count_nonzero(answers, axis=0)
-        self.twins.see(points, answers)
         return answers
