@@ -1,12 +1,16 @@
 """The diagram search, on targets whose inputs are shuffled. Every run is seeded."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 
 import dnflearn as dl
+from dnflearn.base.points import unpack
+from dnflearn.certificates.protocol import Sample
 from dnflearn.searches.diagram.sifting import sifted
 from dnflearn.searches.diagram.survey import Survey
-from support import all_points, drive, random_bits
+from support import all_points, random_bits
 
 
 def shuffled(fn, n, seed=0):
@@ -120,13 +124,28 @@ def test_sifting_keeps_the_function_and_finds_the_order():
     assert dl.exact.distance(wide, small) == 0 and keeps_pairs_together(small.order)
 
 
-def test_a_survey_finds_the_order_and_a_second_output_reuses_its_points():
-    oracle, shared = dl.Oracle.boolean(pairs, 12), []
-    pivots = {v: 1 << v % 6 | 1 << v % 6 + 6 for v in range(12)}
-    bought = []
-    for seed in range(2):
-        survey = Survey(12, np.random.default_rng(seed), shared)
-        drive(survey.reach(pivots, 400), oracle)
-        assert keeps_pairs_together(survey.improved(range(12)))
-        bought.append(len(shared))
-    assert bought[0] == bought[1] > 0
+def surveyed(fn, outputs):
+    """Return a survey of 12 variables, and the queries that each output has added to it."""
+    survey, costs = Survey(12, np.random.default_rng(0)), [0] * outputs
+    X = all_points(12)
+    for output in range(outputs):
+        values = fn(X)[:, output]
+        pivots = {v: int((values != values[np.arange(4096) ^ 1 << v]).argmax()) for v in range(12)}
+        steps, reply = survey.reach(output, pivots, 400), None
+        with suppress(StopIteration):
+            while ask := steps.send(reply):
+                labels, costs[output] = fn(unpack(ask.points, 12)), costs[output] + ask.size
+                reply = Sample(ask.points, labels if ask.all_outputs else labels[:, output])
+    return survey, costs
+
+
+def test_a_survey_finds_the_order_and_serves_a_second_output_for_nothing():
+    survey, costs = surveyed(lambda X: np.column_stack([pairs(X), pairs(X) ^ X[:, 0]]), 2)
+    assert keeps_pairs_together(survey.order()) and costs[0] > costs[1] == 0
+
+
+def test_outputs_that_need_different_orders_each_get_their_own():
+    places = [*range(6), *range(11, 5, -1)]
+    survey, _ = surveyed(lambda X: np.column_stack([pairs(X), pairs(X[:, places])]), 2)
+    assert keeps_pairs_together(survey.order(0))
+    assert keeps_pairs_together([places[variable] for variable in survey.order(1)])

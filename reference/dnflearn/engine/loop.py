@@ -207,6 +207,7 @@ class Loop:
             drawn = self._distribution.draw(runner.rng, ask.draws)
             parts.append(drawn if ask.points is None else np.concatenate([ask.points, drawn]))
         answers, start = self._queries.ask(np.concatenate(parts)), 0
-        for (runner, _), points in zip(batch, parts, strict=True):
-            runner.resume(Sample(points, answers[start : start + len(points), runner.output]))
+        for (runner, ask), points in zip(batch, parts, strict=True):
+            rows = answers[start : start + len(points)]
+            runner.resume(Sample(points, rows if ask.all_outputs else rows[:, runner.output]))
             start += len(points)

@@ -29,10 +29,14 @@ READY = 0.7
 
 @dataclass(frozen=True)
 class Ask:
-    """These points, then so many draws from the distribution. The reply is a `Sample` of both."""
+    """These points, then so many draws from the distribution. The reply is a `Sample` of both.
+
+    With ``all_outputs``, which costs no more, its labels have a column for each output.
+    """
 
     points: Packed | None = None
     draws: int = 0
+    all_outputs: bool = False
 
     @property
     def size(self) -> int:

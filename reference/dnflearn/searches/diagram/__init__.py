@@ -6,6 +6,6 @@ If that gains 5%, the search starts again from its old mistakes, and then its ol
 Before a certificate, an output also tries the others' mistakes and draws, which are paid for.
 
 A half-learned diagram flatters its own order. If it stays wide, the search reads many truth tables
-of five inputs from the function itself, and takes the order that suits them best. Outputs share
-these queries.
+of five inputs from the function itself, and takes the order that suits them best. A query answers
+for every output, so the first order tried is the one that suits the tables of them all.
 """

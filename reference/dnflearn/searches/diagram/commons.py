@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from dnflearn.base.points import word_count
 from dnflearn.base.types import Packed
-from dnflearn.searches.diagram.survey import Batch
+from dnflearn.searches.diagram.survey import Survey
 from dnflearn.searches.protocol import Task
 
 _SURELY_KEPT = 1 << 28  # Bytes. Past the 256 MiB that a run remembers, a point is paid for again.
@@ -17,12 +17,12 @@ _DRAWN_WORDS = 1 << 19  # 4 MiB. They cost no queries, but every output takes ti
 class Commons:
     """How many searches are at work, and points that are paid for, and so free to the others.
 
-    These are the ``batches`` of their surveys, the ``lessons`` that any of them has mended,
+    These are the tables of their ``survey``, the ``lessons`` that any of them has mended,
     and the ``draws`` of whichever has drawn most, each batch under the count that it reached.
     """
 
+    survey: Survey
     searches: int = 0
-    batches: list[Batch] = field(default_factory=list)
     lessons: dict[int, None] = field(default_factory=dict)
     draws: dict[int, Packed] = field(default_factory=dict)
 

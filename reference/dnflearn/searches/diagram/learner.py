@@ -15,7 +15,6 @@ from dnflearn.certificates.protocol import Sample
 from dnflearn.functions.diagram import Diagram
 from dnflearn.searches.diagram.graph import Graph
 from dnflearn.searches.diagram.order import Job, Order, side_by_side
-from dnflearn.searches.diagram.sifting import MASS_POWER
 from dnflearn.searches.protocol import Ask, Steps, Task
 
 _USUAL_POINTS = 256  # They give each variable's chance of a 1 to within a few hundredths.
@@ -25,6 +24,7 @@ _KEPT_WORDS = 1 << 22  # 32 MiB of old draws, and as much of old probes, for all
 _NODES_PER_MISTAKE = 3  # In one wave. More at once would often find the same fault twice.
 _RECENT_SHARE = 8  # The last eighth of the lessons are those about what is still missing.
 _GIVEN_UP = 1 << 62  # More tries than any point is allowed.
+_MASS_POWER = 0.4  # A fault on a heavy edge matters more, but draws would find it anyway.
 _UNTRIED_POWER = 1.5  # An edge's first probes find a fault ten times as often as its hundredth.
 
 # The least mass of an edge that is settled unasked, or probed, as a share of the error or of
@@ -138,7 +138,7 @@ class Learner:
         rng, n, order = self._random, self._task.n, self.graph.order
         least = min(_PROBED_OF_EPSILON * self._epsilon, 1)
         edges = [edge for node in self.graph.nodes if node.mass >= least for edge in node.edges]
-        weights = [edge.mass**MASS_POWER / (3 + edge.tried) ** _UNTRIED_POWER for edge in edges]
+        weights = [edge.mass**_MASS_POWER / (3 + edge.tried) ** _UNTRIED_POWER for edge in edges]
         recent = list(self._lessons)[-len(self._lessons) // _RECENT_SHARE :]
         drawn = to_integers(self._task.distribution.draw(self.rng, count))
         points = [

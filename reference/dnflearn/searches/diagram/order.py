@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from typing import TypeAlias, TypeVar
 
 from dnflearn.base.points import from_integers
@@ -84,3 +84,15 @@ class Order:
             else:
                 high, far = cut, point
         return self.level((near ^ far).bit_length() - 1) if near != far else -1, near
+
+
+def completed(order: Sequence[int], old: Sequence[int]) -> list[int]:
+    """Add to an order the variables that only an older one has, each after its old forerunner."""
+    result, place, known = list(order), 0, set(order)
+    for variable in old:
+        if variable in known:
+            place = result.index(variable) + 1
+        else:
+            result.insert(place, variable)
+            place += 1
+    return result

@@ -10,9 +10,10 @@ from dnflearn.base.points import blocks, from_integers, to_integers
 from dnflearn.certificates.protocol import Sample
 from dnflearn.searches.diagram.commons import Commons, all_remembered
 from dnflearn.searches.diagram.learner import Learner
-from dnflearn.searches.diagram.order import Job, Order, side_by_side
-from dnflearn.searches.diagram.sifting import MASS_POWER, sifted
-from dnflearn.searches.diagram.survey import SIDE, Survey
+from dnflearn.searches.diagram.order import Job, Order, completed, side_by_side
+from dnflearn.searches.diagram.sifting import sifted
+from dnflearn.searches.diagram.survey import Survey
+from dnflearn.searches.diagram.tables import SIDE
 from dnflearn.searches.protocol import Ask, Proposal, Search, Steps, Task
 
 MAX_NODES = 10_000  # A node costs more as they grow; so many take about a million queries.
@@ -33,7 +34,7 @@ _SIFTING_WIDTH = 2.8  # Nodes a variable. A tree of selectors has fewer, and no 
 _GROWTH, _GROWTH_AFTER_RESTART = 1.7, 1.2  # Sifting at such steps costs about twice the last one.
 _ERROR_FALL = 6  # It is also due when the error has fallen so far, since it then sees more.
 _WORTH_A_RESTART = 0.95  # A half-learned diagram understates the gain: 5% there is often a third.
-_ROUGH_ERROR, _ROUGH_POWER = 0.003, 0.7  # The light nodes of a rough diagram are mostly accidents.
+_SIFTING_POWER = 0.7  # A node costs its mass to this power, since light ones are often accidents.
 
 _SURVEY_WIDTH = 7  # Nodes a variable, past which sifting alone seldom finds the order.
 _SURVEY_ERROR = 10  # Within this many times epsilon, it is cheaper to finish in a poor order.
@@ -47,7 +48,6 @@ class _DiagramSearch:
         self._commons = commons
         self._task, self._epsilon = task, float(task.goal.epsilon)
         self._learner = Learner(task, order, commons.lessons)
-        self._survey = Survey(task.n, self._learner.rng, commons.batches)
         self._due_size, self._due_error = float(_FIRST_SIFTING), 0.0
         self._surveyed_size = self._surveys = 0
         self._drawn = self._borrowed_draws = self._borrowed_lessons = 0
@@ -150,21 +150,25 @@ class _DiagramSearch:
         if size <= _SIFTING_WIDTH * len(pivots):
             return
         self._due_size, self._due_error = _GROWTH * size, max(error, self._epsilon) / _ERROR_FALL
-        power = _ROUGH_POWER if error > _ROUGH_ERROR else MASS_POWER
-        better, share = sifted(learner.snapshot()(), learner.chance, power)
+        better, share = sifted(learner.snapshot()(), learner.chance, _SIFTING_POWER)
         if share < _WORTH_A_RESTART:
             self._due_size = _GROWTH_AFTER_RESTART * size
-            learner.restart(better.order)
+            learner.restart(completed(better.order, learner.graph.order.variables))
         elif (
             size > max(_SURVEY_WIDTH * len(pivots), _SURVEY_GROWTH * self._surveyed_size)
             and SIDE < len(pivots) <= _SURVEY_VARIABLES
             and error > _SURVEY_ERROR * self._epsilon
         ):
-            self._surveyed_size, self._surveys = size, self._surveys + 1
-            yield from self._survey.reach(
-                pivots, self._surveys * _TABLES_PER_VARIABLE * len(pivots)
-            )
-            learner.restart(self._survey.improved(better.order))
+            learner.restart(completed((yield from self._survey(pivots)), better.order))
+
+    def _survey(self, pivots: dict[int, int]) -> Steps[list[int]]:
+        """Return the order that suits all outputs, or if that has been tried, this one alone."""
+        survey, output = self._commons.survey, self._task.output
+        # Sifting a smaller diagram would undo the order, for want of the rarer variables.
+        self._surveyed_size = self._due_size = self._size
+        self._surveys, self._due_error = self._surveys + 1, 0
+        yield from survey.reach(output, pivots, self._surveys * _TABLES_PER_VARIABLE * len(pivots))
+        return survey.order(output if self._surveys > 1 else None)
 
 
 def _strongest(sample: Sample, n: int) -> Steps[list[int]]:
@@ -183,7 +187,7 @@ def _strongest(sample: Sample, n: int) -> Steps[list[int]]:
 
 def _steps(task: Task) -> Steps[None]:
     if not task.shared:
-        task.shared.append(Commons())
+        task.shared.append(Commons(Survey(task.n, task.rng.spawn(1)[0])))
     (commons,) = task.shared
     commons.searches += 1
     try:

@@ -11,9 +11,6 @@ from dnflearn.base.types import Floats, Indices
 from dnflearn.functions.diagram import Diagram
 from dnflearn.functions.function import Branch
 
-MASS_POWER = 0.4
-"""A node costs its share of the inputs to this power: one that few reach need not be learned."""
-
 _BLOCKS = (1, 2)  # Neighbours also move in pairs, since a pair that belongs together traps each.
 _DETOUR = 1.1  # How much worse the diagram may get while a variable moves on.
 _OWN_DETOUR = 1  # And by so many times its own cost, or a light one would visit every level.
@@ -34,7 +31,10 @@ class _Level(NamedTuple):
 
 
 def sifted(diagram: Diagram, chance: Callable[[int], float], power: float) -> tuple[Diagram, float]:
-    """Return an equal diagram in a better order, and its cost as a share of the given one's."""
+    """Return an equal diagram in a better order, and its cost as a share of the given one's.
+
+    A node costs its share of the inputs to the ``power``: one that few reach need not be learned.
+    """
     sifter = _Sifter(diagram, chance, power)
     first = _cost(sifter.levels)
     before = first / _WORTH_A_PASS + 1
