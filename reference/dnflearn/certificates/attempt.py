@@ -72,8 +72,8 @@ class Attempt:
 
     def judge(self) -> None:
         """Pass the claims that the counts now support."""
-        groups = self._groups()
-        short = sum(len(group) for group in groups if not self._reaches(group[0], self.delta))
+        groups = [group for group in self._groups() if self._reaches(group[0], self.delta)]
+        short = len(self.open) - sum(map(len, groups))
         for group in groups:
             if self._reaches(group[0], self.delta / (1 + short)):
                 for tally in group:

@@ -100,8 +100,9 @@ class ErrorCertificate:
                         given, output = labels[block], tally.claim.output
                         implied = given[:, [output]] ^ self.queries.twins.opposed(output, twins)
                         wrong |= (given[:, twins] != implied).any(axis=1)
-                    self._doubt(fresh[block][wrong], labels[block][wrong])
-                    tally.mistakes += int(np.count_nonzero(wrong))
+                    if mistakes := int(np.count_nonzero(wrong)):
+                        self._doubt(fresh[block][wrong], labels[block][wrong])
+                    tally.mistakes += mistakes
                     tally.points += len(wrong)
             attempt.judge()
             points = np.concatenate([points, fresh])[-most:]

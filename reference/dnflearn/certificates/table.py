@@ -57,6 +57,7 @@ class TableCertificate:
     def __post_init__(self) -> None:
         self._queries = self.errors.queries
         self._account: Account = self.errors.account
+        self._costs: dict[int, int] = {}
 
     @property
     def epsilon(self) -> Fraction:
@@ -72,7 +73,10 @@ class TableCertificate:
 
     @property
     def _repeats(self) -> int:
-        return repeats_needed(self._queries, self.epsilon, self._account.next_delta)
+        if (attempts := len(self._account.shares)) not in self._costs:  # Every turn asks for it.
+            delta = self._account.next_delta
+            self._costs[attempts] = repeats_needed(self._queries, self.epsilon, delta)
+        return self._costs[attempts]
 
     reserve = least_cost
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -42,7 +41,8 @@ class Loop:
         seed: Sequence[int],
         judge: Judge,
     ) -> None:
-        self._queries, self._distribution, self._seed = queries, distribution, seed
+        self._queries, self._distribution = queries, distribution
+        self._streams = {s.stream: np.random.SeedSequence([*seed, s.stream]) for s, _ in routes}
         self._judge, self._room = judge, Room()
         self._shared: defaultdict[Search, list[Any]] = defaultdict(list)
         self._variables = Variables(queries.oracle.n, queries.oracle.names)
@@ -52,7 +52,7 @@ class Loop:
         self._routes, count = usable, queries.oracle.outputs
         self._distinct = [Output([self._start(route, 0) for route in usable])]
         self._distinct[0].twins = list(range(1, count))
-        self.outputs, self._partings = self._distinct * count, 0
+        self.outputs, self._partings, self._busy = self._distinct * count, 0, self._distinct
         self._part_twins()
 
     def _part_twins(self) -> None:
@@ -66,6 +66,7 @@ class Loop:
         sampled = isinstance(self._routes[0][1], ErrorCertificate)
         alone = not sampled or self._queries.table_cost() is not None
         self._partings, groups = len(twins.partings), defaultdict(list)
+        self._busy = self._distinct
         for j, first in enumerate(twins.first.tolist()):
             groups[j if alone else first].append(j)
         for first, *others in groups.values():
@@ -81,19 +82,22 @@ class Loop:
 
     def _start(self, route: Route, output: int) -> Runner:
         search, certificate = route
-        rng, queries = np.random.default_rng([*self._seed, search.stream]), self._queries
-        task = Task(self._variables, self._distribution, rng, certificate, queries)
-        task = replace(
-            task,
+        rng, queries = np.random.default_rng(self._streams[search.stream]), self._queries
+        examples = self._judge.examples
+        task = Task(
+            self._variables,
+            self._distribution,
+            rng,
+            certificate,
+            queries,
+            required=partial(examples.required, output) if examples else None,
+            hints=self._hints(examples, output) if examples else None,
             width=queries.workers.count,
             output=output,
             outputs=queries.oracle.outputs,
             shared=self._shared[search],
             room=self._room,
         )
-        if examples := self._judge.examples:
-            required = partial(examples.required, output)
-            task = replace(task, required=required, hints=self._hints(examples, output))
         runner = Runner(search.name, output, search.steps(task), certificate, rng, search.fallback)
         runner.resume(None)
         return runner
@@ -101,8 +105,10 @@ class Loop:
     def _hints(self, examples: Examples, output: int) -> Sample:
         """Return the usual hints, and the points at which an output parted from its twins."""
         hints, partings = examples.hints(output), self._queries.twins.partings.get(output, [])
-        points = np.vstack([hints.points, *(point for point, _ in partings)])
-        return Sample(points, np.hstack([hints.labels, *(label for _, label in partings)]))
+        if not partings:
+            return hints
+        points = np.concatenate([hints.points, [point for point, _ in partings]])
+        return Sample(points, np.append(hints.labels, [label for _, label in partings]))
 
     def step(self) -> bool:
         """Advance each output by one request, and say whether to go on.
@@ -110,8 +116,10 @@ class Loop:
         Proposals wait until no output is still asking, so that one sample can judge them all.
         """
         self._part_twins()
-        turns = [runner for output in self._distinct if (runner := output.turn())]
-        asking = [runner for runner in turns if not isinstance(runner.request, Proposal)]
+        turns = asking = self._asking(self._busy)
+        if not asking:
+            turns = [runner for output in self._distinct if (runner := output.turn())]
+            asking = self._asking(self._distinct)
         if readers := self._table_readers(asking or turns):
             self._read_table(readers)
         elif asking:
@@ -123,6 +131,13 @@ class Loop:
             self._judge.attempt(self.outputs, turns)
         return bool(turns or readers)
 
+    def _asking(self, outputs: list[Output]) -> list[Runner]:
+        """Return the searches that want answers, and keep their outputs as the busy ones."""
+        turns = [(output, output.turn()) for output in outputs]
+        asking = {o: r for o, r in turns if r and not isinstance(r.request, Proposal)}
+        self._busy = list(asking)
+        return list(asking.values())
+
     def finish(self) -> None:
         """Get a last verdict on the best hypothesis of each output that is not certified."""
         leaders = [output.leader() for output in self._distinct if not output.certified]
@@ -130,24 +145,27 @@ class Loop:
 
     def _table_readers(self, turns: list[Runner]) -> list[Runner]:
         """Return who waits for the table, if it is affordable and now is the time for it."""
+        if self._queries.table_cost() is None or all(output.certified for output in self._distinct):
+            return []
+        readers = (r for o in self._distinct for r in o.runners if isinstance(r.request, AskTable))
+        if (first := next(readers, None)) and self._time_for_table(first, turns):
+            return [first, *readers]
+        return []
+
+    def _time_for_table(self, reader: Runner, turns: list[Runner]) -> bool:
         queries = self._queries
-        if queries.table_cost() is None or all(output.certified for output in self._distinct):
-            return []
-        readers = [r for o in self._distinct for r in o.runners if isinstance(r.request, AskTable)]
-        if not readers:
-            return []
-        again = readers[0].request == AskTable(again=True)
-        unread, certificate = queries.table_cost(again=again) or 0, readers[0].certificate
-        price = max((runner.price for runner in turns), default=0)
+        again = isinstance(reader.request, AskTable) and reader.request.again
+        unread, certificate = queries.table_cost(again=again) or 0, reader.certificate
+        price = max([runner.price for runner in turns], default=0)
         if (cost := unread + certificate.least_cost) > queries.remaining:
             # It cannot be certified, but a search that asks for as much would learn no more.
             fits = unread + certificate.reserve <= queries.remaining
-            return readers if fits and price >= unread else []
+            return fits and price >= unread
         if again or not turns or (queries.oracle.known and self._variables.n <= _FEW_VARIABLES):
-            return readers
+            return True
         half = min(1 << (self._variables.n - 1), _TABLE_PATIENCE)
         cheaper = cost <= price + turns[0].certificate.least_cost
-        return readers if cheaper or queries.spent + price >= half else []
+        return cheaper or queries.spent + price >= half
 
     def _read_table(self, readers: list[Runner]) -> None:
         """Read the table, after which no other search has anything left to ask."""
@@ -165,11 +183,14 @@ class Loop:
     def _answer(self, asking: list[Runner]) -> None:
         """Grant the requests that fit, the small ones in one batch. One that never will, ends."""
         queries, batch, promised = self._queries, list[tuple[Runner, Ask]](), 0
-        open_outputs = [output for output in self._distinct if not output.certified]
-        queries.report(asking[0].name, max(output.estimate for output in open_outputs))
+        if queries.watched:
+            worst = max(output.estimate for output in self._distinct if not output.certified)
+            queries.report(asking[0].name, worst)
+        remaining = queries.remaining
         for runner in asking:
-            request, price, remaining = runner.request, runner.price, queries.remaining
-            reserve = min(runner.certificate.reserve, (queries.spent + remaining) // _MOST_RESERVED)
+            request, price, reserve = runner.request, runner.price, runner.certificate.reserve
+            if reserve * _MOST_RESERVED > remaining:
+                reserve = min(reserve, (queries.spent + remaining) // _MOST_RESERVED)
             if price and promised + price > remaining - reserve:
                 if not batch:
                     runner.stop()
@@ -177,6 +198,7 @@ class Loop:
             runner.spent += price
             if isinstance(request, AskBulk):
                 runner.resume(queries.ask_bulk(request.batches, runner.output))
+                remaining = queries.remaining
             elif isinstance(request, Ask):
                 batch.append((runner, request))
                 promised += price
@@ -184,7 +206,7 @@ class Loop:
             width = queries.workers.count if queries.workers.count >= _MANY_WORKERS else 1
             idle = min(-promised % width, remaining - reserve - promised)
             self._answer_together(batch + self._riders(asking, idle))
-        for output in open_outputs:
+        for output in self._busy:
             output.note(queries.spent, output.estimate)
 
     def _riders(self, asking: list[Runner], idle: int) -> list[tuple[Runner, Ask]]:

@@ -25,7 +25,7 @@ _BEHIND = 1 / 16  # Otherwise; that adds under 3% to the others' cost.
 # tells such a tail from a formula's last terms, and a fallback would not get far.
 _PROMISE_AT, _OVERDUE, _LEAST_OVERDUE = 2000, 2, 12_000
 
-_NOISE_MARGIN = 2 / 3  # Two estimates of one rate of noise seldom differ by more.
+_NOISE_MARGIN = 1 / 2  # Two estimates of one rate of noise seldom differ by more.
 
 
 @dataclass(eq=False)
@@ -108,7 +108,7 @@ class Runner:
         return self.spent + self.proposal.forecast
 
 
-@dataclass
+@dataclass(eq=False)
 class Output:
     """One output's searches, and each verdict that gave an answer, under its search's name.
 

@@ -125,6 +125,11 @@ class Queries(Generic[Answer]):
         """What the reader of a result should know about its queries."""
         return (_FORGOTTEN,) if self._memory.full else ()
 
+    @property
+    def watched(self) -> bool:
+        """Whether anyone hears its reports."""
+        return self._progress is not None
+
     def lower_default_limit(self, limit: int) -> None:
         """End the run sooner, unless the user chose its limit."""
         self.limit = self.limit if self._limit_given else min(self.limit, limit)

@@ -1,7 +1,8 @@
 """The search for a readable DNF, one term from each positive point that it misses.
 
 Groups of bits are sized by how often earlier terms used each variable, and queries avoid the known
-terms. Up to 64 terms are searched at once, with one call of the function for each round; with many
+terms. A variable that nearly all of them use is taken for granted, and dropped if no answer needs
+it. Up to 64 terms are searched at once, with one call of the function for each round; with many
 workers more are started early, and some in vain. Terms so small that they would cost more queries
 than they spare the certificate are left out. In the result, every literal keeps out a known false
 point that the rest of its term lets in, and every term covers a known true point that no other

@@ -5,7 +5,9 @@ from __future__ import annotations
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
+from itertools import compress
+from operator import and_
 
 import numpy as np
 
@@ -63,12 +65,10 @@ class Cover:
 
     def __init__(self, n: int) -> None:
         self.n, self._bytes = n, (n + 7) // 8
-        self._cubes: dict[
-            int, Cube
-        ] = {}  # By the length of the slot, as large integers hash badly.
+        self._cubes: dict[int, Cube] = {}  # By the length of the slot; large integers hash badly.
         self._live = self._slots = 0
         self._tables: dict[int, list[int]] = {}
-        self._arrays: tuple[Packed, Packed] | None = None
+        self._arrays: Packed | None = None
 
     def __len__(self) -> int:
         return len(self._cubes)
@@ -107,19 +107,22 @@ class Cover:
         """Return the cubes of a set."""
         return [self._cubes[slot.bit_length()] for slot in single_bits(slots)]
 
-    def covered(self, points: Packed) -> Booleans:
-        """Say of each of many points whether a cube holds it."""
+    def covered(self, points: Packed, labels: Booleans) -> tuple[Booleans, set[Cube]]:
+        """Say of many points whether a cube holds each, and which cubes alone hold a true one."""
+        cubes = self.cubes
+        if not cubes:
+            return np.zeros(len(points), np.bool_), set()
         if self._arrays is None:
-            cares = from_integers([cube.care for cube in self.cubes], self.n)
-            self._arrays = cares, cares & from_integers([c.anchor for c in self.cubes], self.n)
-        (cares, values), covered = self._arrays, np.empty(len(points), np.bool_)
-        words = {place >> 3 for place in self._tables}
-        for block in blocks(len(points), _BLOCK_WORDS // max(1, len(cares))):
-            inside = np.ones((len(cares), block.stop - block.start), np.bool_)
-            for word in words:
-                inside &= points[block, word] & cares[:, word, None] == values[:, word, None]
-            inside.any(axis=0, out=covered[block])
-        return covered
+            masks = [cube.care for cube in cubes] + [cube.anchor & cube.care for cube in cubes]
+            self._arrays = from_integers(masks, self.n).T.reshape(-1, 2, len(cubes), 1)
+        words, parts = {place >> 3 for place in self._tables} or {0}, []
+        needed = np.zeros(len(cubes), np.bool_)
+        for block in blocks(max(1, len(points)), _BLOCK_WORDS // len(cubes)):
+            tests = (points[block, w] & self._arrays[w, 0] == self._arrays[w, 1] for w in words)
+            inside = reduce(and_, tests)
+            parts.append(counts := np.add.reduce(inside, dtype=np.uint16))
+            needed[inside[:, (counts == 1) & labels[block]].argmax(axis=0)] = True
+        return np.concatenate(parts) > 0, set(compress(cubes, needed.tolist()))
 
     def steer(self, point: int, movable: int, rng: random.Random, allowed: int = 0) -> int | None:
         """Move a point out of every cube but the ``allowed`` ones, or return None.
@@ -127,16 +130,24 @@ class Cover:
         An answer inside a known term would say nothing. Each move flips one of the ``movable``
         variables, which as many as possible of the cubes read, and none is flipped twice.
         """
+        inside = self.covering(point) & ~allowed
+        return self.leave(point, inside, movable, rng, allowed) if inside else point
+
+    def leave(
+        self, point: int, inside: int, movable: int, rng: random.Random, allowed: int
+    ) -> int | None:
+        """Do what `steer` does, for a point that is known to be ``inside`` these cubes."""
         for _ in range(_STEERING_MOVES):
-            if not (inside := self.covering(point) & ~allowed):
-                return point
             exits = movable
-            for cube in self.members(inside):
-                if not cube.care & movable:
+            while inside:
+                care = self._cubes[last := inside.bit_length()].care
+                if not care & movable:
                     return None
-                exits = exits & cube.care or exits
+                exits, inside = exits & care or exits, inside ^ 1 << last - 1
             move = any_bit(exits, rng)
             point, movable = point ^ move, movable ^ move
+            if not (inside := self.covering(point) & ~allowed):
+                return point
         return None
 
 

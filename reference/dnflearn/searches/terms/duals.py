@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from dnflearn.base.points import to_frequency, to_mask
 from dnflearn.functions.cnf import CNF
 from dnflearn.functions.dnf import DNF
-from dnflearn.functions.term import Literal, Term
+from dnflearn.functions.term import Term
 from dnflearn.searches.terms.cover import readable
 
 _FEW_TERMS = 8  # A shorter DNF is easy to read as it is.
@@ -29,19 +30,22 @@ def _multiplied(parts: list[Term], share: float) -> list[Term] | None:
 
     Return None if they have more than that share of the parts' literals, or grow far past it.
     """
-    most, found = share * sum(map(len, parts)), [frozenset[Literal]()]
+    most, found = share * sum(map(len, parts)), [0]
+    places: dict[int, int] = {}  # A set of literals is an integer, with two bits for each variable.
     for part in parts:
-        kept = [chosen for chosen in found if not chosen.isdisjoint(part.literals)]
-        if (len(found) - len(kept)) * len(part) > 4 * most + 4:
+        bits = [2 * places.setdefault(i, len(places)) + value for i, value in part.literals]
+        mask = to_mask(bits)
+        kept, missed = [x for x in found if x & mask], [x for x in found if not x & mask]
+        if len(missed) * len(part) > 4 * most + 4:
             return None
-        grown = [
-            chosen | {(i, value)}
-            for chosen in found
-            if chosen.isdisjoint(part.literals)
-            for i, value in part.literals
-            if (i, 1 - value) not in chosen
-        ]
-        found = kept + [new for new in grown if not any(map(new.issuperset, kept))]
+        found = list(kept)
+        for bit in bits:
+            rivals = [x ^ 1 << bit for x in kept if x & mask == 1 << bit]
+            fitting = (x for x in missed if not x >> (bit ^ 1) & 1)
+            found += [x | 1 << bit for x in fitting if not rivals or all(r & ~x for r in rivals)]
         if len(found) > len(parts) + len(part) + 2 * _FEW_TERMS:
             return None
-    return [Term(dict(chosen)) for chosen in found] if sum(map(len, found)) <= most else None
+    if sum(x.bit_count() for x in found) > most:
+        return None
+    variables = list(places)
+    return [Term({variables[bit >> 1]: bit & 1 for bit in to_frequency(x)}) for x in found]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,21 +14,18 @@ from dnflearn.searches.terms.cover import Cube
 
 MAX_EVIDENCE_BITS = 1 << 32  # 512 MiB, for the searches of all outputs together.
 _COMPARED = 16  # What this many negatives share pins a missing literal down.
-_WITNESSES = 64  # Some for each literal of a term.
+_WORDS_IN_A_BYTE = 3  # The count of a fourth word's bits could overflow.
 
 
 class Points:
-    """The points that got one answer, with a row for each word, so that a cube reads few rows."""
+    """The points with one ``label``, with a row for each word, so that a cube reads few rows."""
 
-    def __init__(self, n: int) -> None:
-        self._n, self._size = n, 0
+    def __init__(self, n: int, *, label: bool) -> None:
+        self._n, self._label, self._size = n, label, 0
         self._rows = np.empty((word_count(n), 0), np.uint64)
         self._drawn = np.empty(0, np.bool_)
-        self._pending: list[tuple[Packed, Booleans, bool]] = []
-
-    def add(self, points: Packed, chosen: Booleans, *, drawn: bool) -> None:
-        """Keep the chosen points, which may be draws. They are filed only when next looked at."""
-        self._pending.append((points, chosen, drawn))
+        self.pending: list[tuple[Packed, Booleans, bool]] = []
+        """Answers of both kinds, which may be draws. They are filed only when next looked at."""
 
     def inside(self, cube: Cube, most: int | None = None, *, drawn: bool = False) -> list[int]:
         """Return the latest points inside a cube, or only those that were ``drawn``."""
@@ -41,21 +39,20 @@ class Points:
 
         A literal is idle unless it keeps out a point that the rest of the cube lets in.
         """
-        distances, gaps, words = self._distances(cube)
+        distances, gaps = self._distances(cube)
         near = (distances <= 1).nonzero()[0]
-        if len(inside := near[distances[near] == 0]):
-            return self._points(inside[-_COMPARED:]), 0
-        needed = np.zeros((1, len(self._rows)), np.uint64)
-        needed[0, words] = np.bitwise_or.reduce(gaps.take(near, axis=1), axis=1)
-        return [], cube.care ^ to_integers(needed)[0]
-
-    def witnesses(self, cube: Cube) -> list[int]:
-        """Return the latest points that exactly one of a cube's literals keeps out."""
-        return self._points((self._distances(cube)[0] == 1).nonzero()[0][-_WITNESSES:])
+        if np.count_nonzero(outside := distances[near]) < len(near):
+            return self._points(near[outside == 0][-_COMPARED:]), 0
+        idle = cube.care
+        for word, row in gaps.items():
+            idle ^= int(np.bitwise_or.reduce(row[near])) << 64 * word
+        return [], idle
 
     def remove(self, point: int) -> int:
         """Forget a point, and return how often it was drawn."""
-        places = (self._distances(Cube(point, (1 << self._n) - 1))[0] == 0).nonzero()[0]
+        self._file()
+        same = self._rows[:, : self._size] == from_integers([point], self._n).T
+        places = same.all(axis=0).nonzero()[0]
         draws = int(self._drawn[places].sum())
         for place in reversed(places.tolist()):
             self._size -= 1
@@ -63,23 +60,30 @@ class Points:
             self._drawn[place] = self._drawn[self._size]
         return draws
 
-    def _distances(self, cube: Cube) -> tuple[NDArray[np.integer], Packed, Indices | slice]:
-        """Count the literals that each point breaks; also give those, and their words."""
-        if self._pending:
-            self._file()
-        masks = from_integers([cube.anchor, cube.care], self._n)
-        if len(self._rows) == 1:
-            gaps = self._rows[:, : self._size] ^ masks[0]
-            gaps &= masks[1]
-            return np.bitwise_count(gaps[0]), gaps, slice(None)
-        words = masks[1].nonzero()[0]
-        gaps = (self._rows[words, : self._size] ^ masks[0, words, None]) & masks[1, words, None]
-        return np.bitwise_count(gaps).sum(axis=0, dtype=np.uint32), gaps, words
+    def _distances(self, cube: Cube) -> tuple[NDArray[np.integer], dict[int, Packed]]:
+        """Count the literals that each point breaks, and give those for each word with any."""
+        self._file()
+        care = cube.care
+        gaps: dict[int, NDArray[Any]] = {}
+        counts: NDArray[np.integer] | None = None
+        while care or counts is None:
+            word = max(care.bit_length() - 1, 0) >> 6
+            mask = care >> 64 * word
+            care ^= mask << 64 * word
+            row = gaps[word] = self._rows[word, : self._size] ^ (cube.anchor >> 64 * word & mask)
+            row &= mask
+            broken = np.bitwise_count(row)
+            counts = broken if counts is None else counts + broken
+            counts = counts.astype(np.uint32) if len(gaps) == _WORDS_IN_A_BYTE else counts
+        return counts, gaps
 
     def _file(self) -> None:
-        batches, choices, kinds = zip(*self._pending, strict=True)
-        self._pending.clear()
-        chosen = np.concatenate(choices)
+        if not self.pending:
+            return
+        batches, answers, kinds = zip(*self.pending, strict=True)
+        self.pending.clear()
+        labels = np.concatenate(answers)
+        chosen = labels if self._label else ~labels
         points = np.concatenate(batches).compress(chosen, axis=0)
         start, self._size = self._size, self._size + len(points)
         if self._size > len(self._drawn):
@@ -89,11 +93,11 @@ class Points:
             self._rows[:, :start], self._drawn[:start] = rows, drawn
         self._rows[:, start : self._size] = points.T
         self._drawn[start : self._size] = (
-            any(kinds) and np.repeat(kinds, list(map(len, batches)))[chosen]
+            any(kinds) and np.array(kinds).repeat(list(map(len, batches)))[chosen]
         )
 
     def _points(self, places: Indices) -> list[int]:
-        return to_integers(self._rows.take(places, axis=1).T)
+        return to_integers(self._rows.take(places, axis=1).T) if len(places) else []
 
 
 @dataclass
@@ -110,7 +114,7 @@ class Evidence:
     """
 
     def __init__(self, n: int, tally: Tally) -> None:
-        self.positives, self.negatives = Points(n), Points(n)
+        self.positives, self.negatives = Points(n, label=True), Points(n, label=False)
         self.exceptions: set[tuple[int, bool]] = set()
         self.stray_draws = self.size = 0
         self._most, self._tally = MAX_EVIDENCE_BITS // (64 * word_count(n)), tally
@@ -122,8 +126,8 @@ class Evidence:
 
     def add(self, points: Packed, labels: Booleans, *, drawn: bool = False) -> None:
         """Keep answers, at points that may have been drawn from the distribution."""
-        self.positives.add(points, labels, drawn=drawn)
-        self.negatives.add(points, ~labels, drawn=drawn)
+        self.positives.pending.append(batch := (points, labels, drawn))
+        self.negatives.pending.append(batch)
         self.size += len(points)
         self._tally.points += len(points)
 

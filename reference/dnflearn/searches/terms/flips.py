@@ -10,6 +10,7 @@ from dnflearn.searches.terms.prior import Part, halves, lightest, union
 
 _GROUP_WEIGHT = 0.4  # Under ln 2: small groups stray into unknown terms less often.
 _GROUPS_AT_ONCE = 12  # The weights of a first term are a guess, and are revised after so many.
+_FEW_LEFT = 1.5  # One literal is found by one bisection, and a second would take another.
 _REWEIGH = 9 / 8  # The weights are stale once the variables that matter have grown this much.
 
 _Test: TypeAlias = tuple[int, int, list[Part], list[Part]]
@@ -25,7 +26,7 @@ class Flips:
 
     def __init__(self, cube: Cube, known: Knowledge) -> None:
         self._cube, self._known = cube, known
-        self.cleared = self.positives = 0
+        self.cleared = self.granted = self.positives = 0
         self._untested: list[Part] = []
         self._suspects: list[tuple[int, list[Part]]] = []  # With the cleared flips beside them.
         self._tests: list[_Test] = []
@@ -38,9 +39,15 @@ class Flips:
         return bool(self._untested or self._suspects)
 
     def sweep(self) -> None:
-        """Set out to test every variable, in groups of which about one in three has a literal."""
-        self._sweeping = True
-        self._untested = self._known.prior.parts(self._cube, self._known.free(self._cube))
+        """Set out to test every variable, in groups of which about one in three has a literal.
+
+        The usual variables are taken for granted, since old answers often show them to be needed.
+        If they are nearly all of a term, old answers also lead to the rest sooner than a sweep.
+        """
+        cube, prior = self._cube, self._known.prior
+        cube.care = self.granted = 0 if self._known.doubts.dismissed else prior.usual
+        if not cube.care or prior.unusual_literals > _FEW_LEFT:
+            self._sweeping, self._untested = True, prior.parts(cube, self._known.free(cube))
 
     def isolate(self, suspects: int) -> None:
         """Set out to find one literal among variables whose flip is negative."""
@@ -80,19 +87,19 @@ class Flips:
     def _test(self, base: int, flips: int, group: list[Part], rest: list[Part]) -> bool:
         """Plan a test, flipping cleared variables to leave known terms. Say if that can be done."""
         cube, cover = self._cube, self._known.cover
-        point: int | None = (plain := cube.anchor ^ base ^ flips)
-        if cover.covering(plain) & ~cube.slot:
-            point = cover.steer(plain, self.cleared & ~cube.care, self._known.rng, cube.slot)
-        if point is None:
-            return False
+        point = cube.anchor ^ base ^ flips
+        if inside := cover.covering(point) & ~cube.slot:
+            movable = self.cleared & ~cube.care
+            if (moved := cover.leave(point, inside, movable, self._known.rng, cube.slot)) is None:
+                return False
+            point = moved
         self._tests.append((base, flips, group, rest))
         self._points.append(point)
         return True
 
     def _plan_half(self, base: int, suspects: list[Part]) -> None:
         """Test the lighter half, or else the other. If known terms hide both, guess the heavier."""
-        light, heavy = halves(suspects)
-        flips = union(light)
+        flips, light, heavy = halves(suspects)
         if not (
             self._test(base, flips, light, heavy) or self._test(base, union(heavy), heavy, light)
         ):
@@ -110,12 +117,12 @@ class Flips:
             count, flips = lightest(parts, _GROUP_WEIGHT)
             group, parts = parts[:count], parts[count:]
             # What the halvings leave over will fill up a last group that is light.
-            light = halving and not parts and 2 * sum(w for w, _ in group) < _GROUP_WEIGHT
+            light = halving and not parts and 2 * sum([w for w, _ in group]) < _GROUP_WEIGHT
             if light or not self._test(0, flips, group, []):
                 later.append(group)
         while later and not self._tests:
             self._plan_hidden(later)
-        self._untested = [part for group in later for part in group] + parts
+        self._untested = [part for group in later for part in group] + parts if later else parts
 
     def _plan_hidden(self, hidden: list[list[Part]]) -> None:
         """Test or halve a hidden group. A single variable that stays hidden is not needed."""
@@ -123,6 +130,6 @@ class Flips:
         if self._test(0, flips := union(group), group, []):
             return
         if flips.bit_count() > 1:
-            hidden[:0] = halves(group)
+            hidden[:0] = halves(group)[1:]
         else:
             self.cleared |= flips

@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import reduce
 from itertools import islice
 from math import ceil, log
-from operator import or_
 
 from dnflearn.searches.terms.cover import Cube, single_bits
 from dnflearn.searches.terms.flips import Flips
@@ -29,9 +28,7 @@ class Growth:
         self._cube, self._known = cube, known
         self._flips = Flips(cube, known)
         self._examined = bool(cube.slot)
-        self._refuted = (
-            0  # Literals that rested on noise. A search for new support would find more.
-        )
+        self._refuted = 0  # Literals that rested on noise. Seeking new support would find more.
         self._hint = cube.anchor in known.hints
         self._kept = known.examples.get(cube.anchor) or (self._hint and not known.doubts.dismissed)
 
@@ -66,7 +63,10 @@ class Growth:
         """Run the group tests that are due, and say whether the anchor still stands."""
         cube, known, flips = self._cube, self._known, self._flips
         while not self.abandoned:
-            isolated = self._hint or (cube.care.bit_count() > 2 and not flips.positives)
+            care = cube.care
+            isolated = self._hint or (
+                not flips.positives and (care & ~flips.granted).bit_count() > 2
+            )
             if not self._examined and (known.doubts.dismissed or isolated):
                 self._examined = True
                 yield from examine(known, cube, cube.anchor, label=True)
@@ -74,8 +74,9 @@ class Growth:
                 known.evidence.dismiss(cube.anchor, label=True)
             elif not flips.busy:
                 return True
-            elif points := flips.plan():
-                flips.answer((yield points))
+            else:
+                while cube.care == care and (points := flips.plan()):
+                    flips.answer((yield points))
         return False
 
     def _exclude(self, inside: list[int]) -> Questions[None]:
@@ -105,27 +106,18 @@ class Growth:
     def _suspects(self, gaps: list[int]) -> Questions[int]:
         """Return variables whose flip is negative, given where negatives differ from the anchor.
 
-        A misleading positive answer puts a wrong literal in the place of a right one, so the
-        variables that could stand in for a literal are tried first.
+        If one literal is missing, they all differ there, so what they share is tried first.
         """
         cube, known, suspects = self._cube, self._known, gaps[0]
         if suspects.bit_count() <= 2:
             return suspects
-        likely = reduce(lambda common, gap: common & gap or common, gaps) & self._stand_ins()
+        likely = reduce(lambda common, gap: common & gap or common, gaps)
         if 0 < 2 * likely.bit_count() <= suspects.bit_count():
             movable = known.free(cube) & ~suspects
             point = known.cover.steer(cube.anchor ^ likely, movable, known.rng, cube.slot)
             if point is not None and not (yield [point])[0]:
                 return likely
         return suspects
-
-    def _stand_ins(self) -> int:
-        """Return the variables that would keep out the same negatives as one of the literals."""
-        cube, shared = self._cube, dict[int, int]()
-        for point in self._known.evidence.negatives.witnesses(cube):
-            gap = point ^ cube.anchor
-            shared[gap & cube.care] = shared.get(gap & cube.care, gap) & gap
-        return reduce(or_, shared.values(), 0)
 
     def _check(self) -> Questions[bool]:
         """Say if the cube is positive far from the anchor, but where the inputs go."""

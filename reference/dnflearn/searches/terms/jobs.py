@@ -63,11 +63,6 @@ class Jobs:
             for place, cube in enumerate(self._known.cover.members(slots)):
                 self.repair(cube, drawn and not place)
 
-    def confirm(self, positives: list[int]) -> None:
-        """Take the cubes that new draws need out of the singles."""
-        needed = set(map(self._known.cover.covering, positives))
-        self.singles = {cube for cube in self.singles if cube.slot not in needed}
-
     def repair(self, cube: Cube, draws: int = 0) -> None:
         """Reopen a term. It stays in the cover meanwhile, since it is mostly right."""
         if cube not in self._repairs:
@@ -79,12 +74,16 @@ class Jobs:
     def start(self, room: float, *, drawn: bool) -> None:
         """Start jobs until so many run. Those for missed draws start only if ``drawn``."""
         room = min(room, self._most_active)
+        if len(self.active) >= room and not self.waiting[0].old:
+            return
         narrow = [job.cube for job in self.active if job.cube.care.bit_count() > 1]
         for job in self.waiting[: _LOOK_AHEAD + int(room)] if drawn else list(self.waiting):
             if len(self.active) >= (self._most_active if job.old else room):
                 return
             anchor = job.cube.anchor  # Inside a running job's cube, it may have the same term.
-            if job.old or not ((job.draws and not drawn) or any(c.covers(anchor) for c in narrow)):
+            if job.old or not (
+                (job.draws and not drawn) or 0 in [(c.anchor ^ anchor) & c.care for c in narrow]
+            ):
                 self._start(job)
 
     def _start(self, job: Job) -> None:

@@ -12,8 +12,10 @@ from dnflearn.searches.terms.cover import Cube
 Part: TypeAlias = tuple[float, int]
 """A weight and some variables, none of which is in the term with a chance of exp(-weight)."""
 
+_WEIGHT = itemgetter(0)
 _FIRST_WIDTH = 4  # The guess at a term's width before any is found; rules are mostly short.
 _SMOOTHING = 3  # A variable's own counts outweigh the average after this many terms.
+_USUAL = 0.7  # Taking a variable for granted is then cheaper than testing it. It takes four terms.
 _SUREST = 0.9  # No variable is taken to be certain, which would give it an infinite weight.
 _BLOCK_WEIGHT = 0.08  # Blocks of unseen variables this light can be dealt into even groups.
 _MOST_BLOCKS = 64  # Each takes a bit for every variable.
@@ -22,14 +24,15 @@ _MOST_BLOCKS = 64  # Each takes a bit for every variable.
 class Prior:
     """Counts of how often each value of each variable was in an anchor, and then in its term.
 
-    Only the variables that are known to matter have counts, so idle inputs take no time.
+    Only the variables that are known to matter have counts, so idle inputs take no time. The
+    ``usual`` ones are in most terms, as an enabling input or the address of a selector is.
     """
 
     def __init__(self, n: int) -> None:
         self._n, self._unseen = n, (1 << n) - 1
         self._found: Counter[int] = Counter()
         self._anchors: list[int] = []
-        self._literals = self._notes = self._rare = 0
+        self._literals = self._notes = self._rare = self.usual = 0
         self._counts: list[list[int]] = []  # A variable's bit, ones, zeros used and ones used.
 
     @property
@@ -51,11 +54,19 @@ class Prior:
         anchor, care = cube.anchor, cube.care
         self._anchors.append(anchor)
         self._literals += care.bit_count()
+        self._notes += (care & self.usual).bit_count()
+        candidates, self.usual = care | self.usual, 0
         for counts in self._counts:
-            if anchor & counts[0]:
+            if anchor & (bit := counts[0]):
                 counts[1] += 1
-            if care & counts[0]:
-                counts[3 if anchor & counts[0] else 2] += 1
+            if candidates & bit:
+                counts[3 if anchor & bit else 2] += care & bit > 0
+                self.usual |= bit * (counts[2] + counts[3] > _USUAL * len(self._anchors) + 1)
+
+    @property
+    def unusual_literals(self) -> float:
+        """How many literals a term has beside the usual ones, on average."""
+        return self._literals / len(self._anchors) - self.usual.bit_count()
 
     def parts(self, cube: Cube, variables: int) -> list[Part]:
         """Weigh some variables by their chance of being in a cube's term, the lightest first.
@@ -67,18 +78,18 @@ class Prior:
         width = max((self._literals + _FIRST_WIDTH) / (terms + 1), cube.care.bit_count())
         novelty = (self._rare + 1) / (self._notes + 1)
         even = min(0.5, width / self._n)
-        usual = max(even, min(0.5, width * (1 - novelty) / max(1, self.relevant)))
+        typical = max(even, min(0.5, width * (1 - novelty) / max(1, self.relevant)))
         parts = self._unseen_parts(variables, width * novelty, even)
         pull = _SMOOTHING / (terms + _SMOOTHING)
         for bit, ones, used_zeros, used_ones in self._counts:
             if variables & bit:
-                mean = (used_zeros + used_ones + _SMOOTHING * usual) * pull
+                mean = (used_zeros + used_ones + _SMOOTHING * typical) * pull
                 if anchor & bit:
                     chance = (used_ones + mean) / (ones + _SMOOTHING)
                 else:
                     chance = (used_zeros + mean) / (terms - ones + _SMOOTHING)
                 parts.append((-log1p(-chance if chance < _SUREST else -_SUREST), bit))
-        parts.sort(key=itemgetter(0))
+        parts.sort(key=_WEIGHT)
         return parts
 
     def unlikely(self, cube: Cube, variables: int) -> int:
@@ -102,23 +113,28 @@ def lightest(parts: list[Part], weight: float) -> tuple[int, int]:
     """Return how many of the first parts come nearest to a weight, and their variables."""
     count = variables = 0
     for part, block in parts:
-        if count and 2 * weight < part:
+        if weight + weight < part and count:
             break
-        count, variables, weight = count + 1, variables | block, weight - part
+        count += 1
+        variables |= block
+        weight -= part
     return count, variables
 
 
-def halves(parts: list[Part]) -> tuple[list[Part], list[Part]]:
-    """Split two or more variables into a lighter and a heavier set, of about equal weight."""
-    if len(parts) == 1:
-        ((weight, block),) = parts
-        middle = ((block & -block).bit_length() + block.bit_length() - 1) // 2
-        high = block >> middle << middle
-        return [(weight / 2, block ^ high)], [(weight / 2, high)]
-    count = 1
+def halves(parts: list[Part]) -> tuple[int, list[Part], list[Part]]:
+    """Split two or more variables into a lighter and a heavier set, of about equal weight.
+
+    The lighter is returned as a set, and then both as parts.
+    """
+    if len(parts) == 2:
+        return parts[0][1], parts[:1], parts[1:]
     if len(parts) > 2:
-        count = min(lightest(parts, sum([part[0] for part in parts]) / 2)[0], len(parts) - 1)
-    return parts[:count], parts[count:]
+        count, light = lightest(parts[:-1], sum(map(_WEIGHT, parts)) / 2)
+        return light, parts[:count], parts[count:]
+    ((weight, block),) = parts
+    middle = ((block & -block).bit_length() + block.bit_length() - 1) // 2
+    high = block >> middle << middle
+    return block ^ high, [(weight / 2, block ^ high)], [(weight / 2, high)]
 
 
 def union(parts: list[Part]) -> int:

@@ -101,18 +101,17 @@ class Side:
     def _take_draws(self, points: Packed, labels: Booleans) -> None:
         """Keep the first draws and the mistakes, and make a job of each mistake."""
         known, jobs = self.known, self.jobs
-        covered = known.cover.covered(points)
+        covered, needed = known.cover.covered(points, labels)
         wrong = (covered != labels).nonzero()[0]
         if len(wrong) > _MOST_MISTAKES:
             wrong, end = wrong[:_MOST_MISTAKES], wrong[_MOST_MISTAKES]
-            points, labels, covered = points[:end], labels[:end], covered[:end]
+            points, labels = points[:end], labels[:end]
         room = max(0, min(_KEPT_DRAWS, self._most_draws) - known.drawn)
         kept = slice(None) if room >= len(points) else np.union1d(np.arange(room), wrong)
         known.evidence.add(points[kept], labels[kept], drawn=True)
         known.drawn += len(points)
         self.positives += int(np.count_nonzero(labels))
-        if jobs.singles:
-            jobs.confirm(to_integers(points[covered & labels]))
+        jobs.singles -= needed
         for point, label in zip(to_integers(points[wrong]), labels[wrong].tolist(), strict=True):
             jobs.note(point, label=label, drawn=True)
 
