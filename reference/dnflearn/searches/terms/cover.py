@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, reduce
@@ -18,6 +19,7 @@ from dnflearn.functions.term import Term, agreeing
 
 MAX_TERMS = 1 << 12  # Nobody reads a longer formula, and every point is compared with each term.
 _STEERING_MOVES = 12  # A point that is still covered is given up: another start costs no query.
+_WORTH_A_TABLE = 2  # To keep and read one takes about as long as comparing so many cubes.
 _FEW_BITS = 8  # So many are cleared one by one sooner than a mask is halved.
 _BLOCK_WORDS = 1 << 17  # Points are compared in blocks of 1 MiB, which stay in the cache.
 
@@ -57,17 +59,19 @@ def single_bits(mask: int) -> Iterator[int]:
 
 
 class Cover:
-    """A changing set of cubes, with a table for each byte of a point that one of them reads.
+    """A changing set of cubes, with tables that rule most of them out for any one point.
 
-    A table gives, for each value of its byte, the set of cubes that the value does not rule out.
-    One point is thus compared with all the cubes in a few steps.
+    A table gives, for each value of one byte of a point, the set of cubes that the value does not
+    rule out. A byte gets one when it would spare enough comparisons with single cubes.
     """
 
     def __init__(self, n: int) -> None:
         self.n, self._bytes = n, (n + 7) // 8
         self._cubes: dict[int, Cube] = {}  # By the length of the slot; large integers hash badly.
-        self._live = self._slots = 0
+        self._live = self._slots = self._tabled = 0
         self._tables: dict[int, list[int]] = {}
+        self._readers: defaultdict[int, list[Cube]] = defaultdict(list)
+        self._spared: defaultdict[int, float] = defaultdict(float)
         self._arrays: Packed | None = None
 
     def __len__(self) -> int:
@@ -80,15 +84,31 @@ class Cover:
 
     def add(self, cube: Cube) -> None:
         """Add a cube, which must not change while it is here."""
-        slot = cube.slot = 1 << self._slots
+        cube.slot = 1 << self._slots
         self._slots += 1
         self._cubes[self._slots], self._arrays = cube, None
-        self._live |= slot
-        care, anchor = (x.to_bytes(self._bytes, "little") for x in (cube.care, cube.anchor))
+        self._live |= cube.slot
         for place in {variable >> 3 for variable in to_frequency(cube.care)}:
-            table = self._tables.get(place) or self._tables.setdefault(place, [-1] * 256)
-            for value in _ruled_out(care[place], anchor[place] & care[place]):
-                table[value] ^= slot
+            self._readers[place].append(cube)
+            if place in self._tables:
+                self._enter(cube, place)
+                continue
+            self._spared[place] += self._passing(cube)  # Newer tables may have lowered the rest.
+            if self._spared[place] > _WORTH_A_TABLE:
+                self._spared[place] = sum(map(self._passing, self._readers[place]))
+            if self._spared[place] > _WORTH_A_TABLE:
+                self._tables[place], self._tabled = [-1] * 256, self._tabled | 255 << 8 * place
+                for reader in self._readers[place]:
+                    self._enter(reader, place)
+
+    def _passing(self, cube: Cube) -> float:
+        """Return the share of all points for which the tables do not rule a cube out."""
+        return 0.5 ** (cube.care & self._tabled).bit_count()
+
+    def _enter(self, cube: Cube, place: int) -> None:
+        table, slot, care = self._tables[place], cube.slot, cube.care >> 8 * place & 255
+        for value in _ruled_out(care, cube.anchor >> 8 * place & care):
+            table[value] ^= slot
 
     def remove(self, cube: Cube) -> None:
         """Take a cube out."""
@@ -98,10 +118,15 @@ class Cover:
 
     def covering(self, point: int) -> int:
         """Return the set of the cubes that hold a point."""
-        octets, slots = point.to_bytes(self._bytes, "little"), self._live
+        octets, slots, found = point.to_bytes(self._bytes, "little"), self._live, 0
         for place, table in self._tables.items():
             slots &= table[octets[place]]
-        return slots
+        while slots:
+            cube = self._cubes[slots.bit_length()]
+            slots ^= cube.slot
+            if not (point ^ cube.anchor) & cube.care:
+                found |= cube.slot
+        return found
 
     def members(self, slots: int) -> list[Cube]:
         """Return the cubes of a set."""
@@ -115,7 +140,7 @@ class Cover:
         if self._arrays is None:
             masks = [cube.care for cube in cubes] + [cube.anchor & cube.care for cube in cubes]
             self._arrays = from_integers(masks, self.n).T.reshape(-1, 2, len(cubes), 1)
-        words, parts = {place >> 3 for place in self._tables} or {0}, []
+        words, parts = {place >> 3 for place in self._readers} or {0}, []
         needed = np.zeros(len(cubes), np.bool_)
         for block in blocks(max(1, len(points)), _BLOCK_WORDS // len(cubes)):
             tests = (points[block, w] & self._arrays[w, 0] == self._arrays[w, 1] for w in words)

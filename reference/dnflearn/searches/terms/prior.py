@@ -33,7 +33,7 @@ class Prior:
         self._found: Counter[int] = Counter()
         self._anchors: list[int] = []
         self._literals = self._notes = self._rare = self.usual = 0
-        self._counts: list[list[int]] = []  # A variable's bit, ones, zeros used and ones used.
+        self._counts: dict[int, list[int]] = {}  # A variable's bit, ones, zeros used and ones used.
 
     @property
     def relevant(self) -> int:
@@ -47,7 +47,8 @@ class Prior:
         self._rare += (count == 1) - (count == 3)  # Not 2, since a term may be met twice.
         if count == 1:
             self._unseen ^= bit
-            self._counts.append([bit, sum(1 for x in self._anchors if x & bit), 0, 0])
+            ones = len([x for x in self._anchors if x & bit])
+            self._counts[bit.bit_length()] = [bit, ones, 0, 0]
 
     def add(self, cube: Cube) -> None:
         """Count a new term."""
@@ -56,7 +57,7 @@ class Prior:
         self._literals += care.bit_count()
         self._notes += (care & self.usual).bit_count()
         candidates, self.usual = care | self.usual, 0
-        for counts in self._counts:
+        for counts in self._counts.values():
             if anchor & (bit := counts[0]):
                 counts[1] += 1
             if candidates & bit:
@@ -81,14 +82,16 @@ class Prior:
         typical = max(even, min(0.5, width * (1 - novelty) / max(1, self.relevant)))
         parts = self._unseen_parts(variables, width * novelty, even)
         pull = _SMOOTHING / (terms + _SMOOTHING)
-        for bit, ones, used_zeros, used_ones in self._counts:
-            if variables & bit:
-                mean = (used_zeros + used_ones + _SMOOTHING * typical) * pull
-                if anchor & bit:
-                    chance = (used_ones + mean) / (ones + _SMOOTHING)
-                else:
-                    chance = (used_zeros + mean) / (terms - ones + _SMOOTHING)
-                parts.append((-log1p(-chance if chance < _SUREST else -_SUREST), bit))
+        counts, seen = self._counts, variables & ~self._unseen
+        while seen:
+            bit, ones, used_zeros, used_ones = counts[seen.bit_length()]
+            seen ^= bit
+            mean = (used_zeros + used_ones + _SMOOTHING * typical) * pull
+            if anchor & bit:
+                chance = (used_ones + mean) / (ones + _SMOOTHING)
+            else:
+                chance = (used_zeros + mean) / (terms - ones + _SMOOTHING)
+            parts.append((-log1p(-chance if chance < _SUREST else -_SUREST), bit))
         parts.sort(key=_WEIGHT)
         return parts
 
