@@ -14,11 +14,13 @@ def test_a_whole_table_is_reported_as_free_of_mistakes():
     assert result.history[-1][1] == 0
 
 
-def test_each_output_of_a_table_is_asked_again_enough_for_its_part_of_delta():
-    """A change at a share epsilon of the points must escape one output w.p. <= delta / outputs."""
-    epsilon, delta, outputs = Fraction(1, 50), Fraction(1, 10), 8
-    f = dl.Oracle.multi(lambda X: X[:, :outputs], 12, outputs)
-    assert (1 - epsilon) ** repeats_needed(Queries(f), epsilon, delta) <= delta / outputs
+def test_a_change_in_one_output_of_a_table_is_seen_and_fails_them_all():
+    """A share epsilon of changes escapes w.p. <= delta. The run misses its 20% w.p. < 1e-12."""
+    epsilon, delta, rng = Fraction(1, 50), Fraction(1, 10), np.random.default_rng(0)
+    f = dl.Oracle.multi(lambda X: X[:, :8] ^ (rng.random((len(X), 8)) < [0.2] + [0] * 7), 8, 8)
+    assert (1 - epsilon) ** repeats_needed(Queries(f), epsilon, delta) <= delta
+    results = dl.learn_outputs(f, epsilon, delta, seed=0, max_queries=2000)
+    assert results.flaky and all(result.error_bound > 0 for result in results)
 
 
 def test_a_table_is_not_exact_if_a_skewed_distributions_commonest_point_is_flaky():

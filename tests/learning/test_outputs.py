@@ -8,6 +8,7 @@ import pytest
 import dnflearn as dl
 from dnflearn.certificates import betting as certificate
 from dnflearn.certificates.account import attempt_share
+from dnflearn.engine.loop import Loop
 from dnflearn.oracle import queries
 from support import PLA, needs_circuits, random_dnf
 
@@ -81,3 +82,39 @@ def test_a_whole_circuit_is_certified():
     circuit = dl.read_pla(PLA / "in7.pla")
     results = dl.learn_outputs(circuit, 0.01)
     assert results.certified and within_bounds(results, circuit)
+
+
+@pytest.mark.parametrize("starts", [5, 12, 30])
+def test_ctrl_c_while_outputs_part_leaves_every_bound_true(monkeypatch, starts):
+    """Correct code fails with a chance of at most delta = 0.001 in each case."""
+    targets = [dl.DNF(60, [dict.fromkeys(range(20), 1)])]
+    targets += [dl.DNF(60, [{i: 1, i + 20: 1}]) for i in range(15)]
+    start, calls = Loop._start, iter(range(starts, -(10**6), -1))
+
+    def interrupted(*arguments):
+        if not next(calls):
+            raise KeyboardInterrupt
+        return start(*arguments)
+
+    monkeypatch.setattr(Loop, "_start", interrupted)
+    with pytest.raises(dl.Interrupted) as caught:
+        dl.learn_outputs(targets, 0.01, 0.001, seed=0)
+    for result, target in zip(caught.value.best, targets, strict=True):
+        assert dl.exact.distance(result.hypothesis, target) <= result.error_bound
+
+
+def test_an_easy_output_does_not_use_up_the_points_that_bound_a_hard_one():
+    targets = [dl.DNF(60, [{0: 1, 1: 1}]), random_dnf(100, 9, 60, 0)]
+    easy, hard = dl.learn_outputs(targets, 0.01, seed=0, max_queries=3000)
+    assert easy.certified and not hard.certified and hard.error_bound < 0.3
+
+
+def test_a_certificates_first_point_does_not_decide_which_outputs_are_opposite():
+    """One of 1,024 outputs is true at each point, so "true" errs on 1,023 points in 1,024."""
+    decoder = dl.Oracle.multi(
+        lambda X: (X[:, :10] @ (1 << np.arange(10)))[:, None] == np.arange(1024), 40, 1024
+    )
+    results = dl.learn_outputs(
+        decoder, 0.01, seed=0, max_queries=5, distribution=[0.5] * 39 + [0.3]
+    )
+    assert all(str(r.hypothesis) != "true" or r.error_bound > 1023 / 1024 for r in results)

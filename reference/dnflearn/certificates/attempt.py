@@ -3,7 +3,7 @@
 Each claim has a gambler, as in `betting`. The mean wealth of any fixed set of them is a fair bet
 too, so it reaches 1 / delta with probability at most delta. While s gamblers are short of
 1 / delta, a claim passes with (1 + s) / delta, which lifts the mean of every set that it is in to
-1 / delta. One such set is that of the false claims. So many right claims cost no more than one.
+1 / delta. One such set is that of the false claims. So many perfect claims cost no more than one.
 
 The claims ``tuned.error_certificate.outputs*`` check this, and the bounds.
 """

@@ -32,19 +32,24 @@ class ErrorCertificate:
     distribution: Distribution
     account: Account
     epsilon: Fraction
-    _costs: dict[int, int] = field(default_factory=dict, init=False)
+    _costs: dict[tuple[int, int], int] = field(default_factory=dict, init=False)
 
     @property
     def least_cost(self) -> int:
         """The queries that the next attempt needs room for."""
-        if (attempts := len(self.account.shares)) not in self._costs:  # Every turn asks for it.
-            doubts = 0 if self.queries.oracle.deterministic else _DOUBTS
-            self._costs[attempts] = (
-                planned_points(0, self.epsilon, self.account.next_delta) + doubts
-            )
-        return self._costs[attempts]
+        return self._points(1)
 
-    reserve = least_cost
+    @property
+    def reserve(self) -> int:
+        """The queries in which a perfect hypothesis passes even if all the others fall short."""
+        return self._points(self.queries.oracle.outputs)
+
+    def _points(self, parts: int) -> int:
+        if (key := (len(self.account.shares), parts)) not in self._costs:  # Every turn asks.
+            doubts = 0 if self.queries.oracle.deterministic else _DOUBTS
+            delta = self.account.next_delta / parts
+            self._costs[key] = planned_points(0, self.epsilon, delta) + doubts
+        return self._costs[key]
 
     def cost(self, hypothesis: BooleanFunction) -> int:
         """Return `least_cost`, since nothing is known of a hypothesis's mistakes beforehand."""
@@ -52,6 +57,7 @@ class ErrorCertificate:
 
     def attempt(self, claims: Sequence[Claim], *, last: bool) -> list[Verdict]:
         """Sample until each claim has passed or looks hopeless, or the budget ends."""
+        self.queries.twins.fix_signs()
         attempt, rng = begin(claims, self.epsilon, self.account, last=last)
         self._doubts = 0 if self.queries.oracle.deterministic else _DOUBTS
         points, answers = self._sample(attempt, rng)

@@ -29,7 +29,9 @@ def repeats_needed(queries: Queries[Any], epsilon: Fraction, delta: Fraction) ->
     """
     if queries.oracle.deterministic:
         return 0
-    size, delta = 1 << queries.oracle.n, delta / queries.oracle.outputs
+    size = (
+        1 << queries.oracle.n
+    )  # The outputs do not divide delta, since one change fails them all.
     worth = planned_points(0, epsilon, delta) if epsilon else size
     return max(min(size, worth), planned_points(0, _NOTICED_FLIPS, delta), FEWEST_REPEATS)
 

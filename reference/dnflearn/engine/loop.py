@@ -69,16 +69,19 @@ class Loop:
         self._busy = self._distinct
         for j, first in enumerate(twins.first.tolist()):
             groups[j if alone else first].append(j)
-        for first, *others in groups.values():
-            if (output := self.outputs[first]).certified:
-                continue
-            if output.runners[0].output != first:
+        unsettled = [group for group in groups.values() if not self.outputs[group[0]].certified]
+        for first, *others in unsettled:
+            if (old := self.outputs[first]).runners[0].output != first:
                 runners = [self._start(route, first) for route in self._routes]
-                output = Output(runners, output.verdicts_for(first, twins), list(output.history))
-                self._distinct.append(output)
-            output.twins = others
-            for j in (first, *others):
-                self.outputs[j] = output
+                new = Output(
+                    runners, old.verdicts_for(first, twins), list(old.history), twins=others
+                )
+                self._distinct.append(new)
+                for j in (first, *others):
+                    self.outputs[j] = new
+        # Only now, so that after Ctrl-C each output is still a twin of the one that it follows.
+        for first, *others in unsettled:
+            self.outputs[first].twins = others
 
     def _start(self, route: Route, output: int) -> Runner:
         search, certificate = route
@@ -128,8 +131,19 @@ class Loop:
             turns = turns or [
                 r for o in self._distinct for r in o.runners if r.request and r.rehearsed
             ]
-            self._judge.attempt(self.outputs, turns)
+            self._judge.attempt(self.outputs, turns + self._stranded(turns))
         return bool(turns or readers)
+
+    def _stranded(self, turns: list[Runner]) -> list[Runner]:
+        """Return the leaders of outputs whose searches have ended, to share the others' points.
+
+        That attempt may take the last of the budget.
+        """
+        if not (turns and isinstance(certificate := turns[0].certificate, ErrorCertificate)):
+            return []
+        ended = (o for o in self._distinct if not (o.certified or o.turn()))
+        leaders = (output.leader() for output in ended)
+        return [r for r in leaders if r and not r.request and r.certificate is certificate]
 
     def _asking(self, outputs: list[Output]) -> list[Runner]:
         """Return the searches that want answers, and keep their outputs as the busy ones."""
@@ -140,7 +154,7 @@ class Loop:
 
     def finish(self) -> None:
         """Get a last verdict on the best hypothesis of each output that is not certified."""
-        leaders = [output.leader() for output in self._distinct if not output.certified]
+        leaders = [out.leader() for out in dict.fromkeys(self.outputs) if not out.certified]
         self._judge.attempt(self.outputs, [runner for runner in leaders if runner], last=True)
 
     def _table_readers(self, turns: list[Runner]) -> list[Runner]:

@@ -34,6 +34,10 @@ class Twins:
         opposed: NDArray[np.bool_] = row[np.asarray(twins)] != row[output]
         return opposed
 
+    def fix_signs(self) -> None:
+        """Allow no opposites if nothing has been asked: a certificate's points may not choose."""
+        self.opposites &= self._first_row is not None
+
     def see(self, points: Packed, answers: NDArray[Any]) -> None:
         """Part the twins that some new answers tell apart."""
         if len(self.partings) == len(self.first) or not len(points):
