@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from dnflearn.base.types import Packed
 from dnflearn.inputs.box import Box, covered, inside
+from dnflearn.searches.boxes.crew import Job
 from dnflearn.searches.boxes.evidence import Evidence
 from dnflearn.searches.boxes.grow import Grower
 from dnflearn.searches.protocol import Steps
@@ -27,34 +30,40 @@ class Cover:
 
     def add(self, seed: Packed, start: Box) -> Steps[Box]:
         """Grow a box around a true point."""
-        far = len(self.boxes) < FEW_BOXES
-        box = yield from self._grower.grow(seed, start, self.boxes[:FEW_BOXES], far)
+        far, checked = len(self.boxes) < FEW_BOXES, self._checked
+        others = self.boxes if far else self.boxes[:FEW_BOXES]
+        box = yield from self._grower.grow(seed, start, others, far)
         self.boxes.append(box)
+        self._checked = min(self._checked, checked)  # Other jobs may have met false points since.
         return box
 
     def repair(self) -> Steps[None]:
         """Grow again each box that a new false point lies in, from a true point of its own."""
+        for job in self.repairs():
+            yield from job.steps
+
+    def repairs(self) -> Iterator[Job]:
+        """Yield the jobs of `repair`."""
         while self._checked < len(false := self._evidence.negatives):
             new, self._checked = false[self._checked :], len(false)
-            broken = [box for box in self.boxes if inside(box, new).any()]
-            for box in broken:
+            for box in [box for box in self.boxes if inside(box, new).any()]:
                 self.boxes.remove(box)
                 if len(private := self._evidence.private(box, self.boxes)):
-                    yield from self.add(private[0], box)
+                    yield Job(self.add(private[0], box), private[0].copy())
 
     def missed(self, points: Packed) -> Packed:
         """Return those of some points that no box covers."""
         return points[~covered(self.boxes, points)]
 
-    def audit(self) -> Steps[None]:
-        """Test each box where the others give it no help, now that they are known."""
+    def audits(self) -> Iterator[Job]:
+        """Yield a test of each box where the others give it no help, now that they are known."""
         self.prune()
         if len(self.boxes) > FEW_BOXES:
             return
         for box in list(self.boxes):
             others = [other for other in self.boxes if other is not box]
             anchor = self._evidence.private(box, others)[0]
-            yield from self._grower.prober.refutes(box, anchor, others, far=True)
+            yield Job(self._grower.prober.refutes(box, anchor, others, far=True))
 
     def prune(self) -> None:
         """Drop each box whose true points all lie in others, those with the fewest first."""
@@ -67,4 +76,4 @@ class Cover:
                 needed.append(i)
             else:
                 counts[hits[i]] -= 1
-        self.boxes = [self.boxes[i] for i in sorted(needed)]
+        self.boxes[:] = [self.boxes[i] for i in sorted(needed)]

@@ -38,14 +38,18 @@ class _Table:
 class Evidence:
     """Points with their answers. Of two answers at one point, the first stands.
 
-    ``asking`` gets the answers at some points, where they are not simply the engine's. ``width``
-    is how many points take no longer than one, so that likely questions are worth asking early.
+    ``asking`` gets the answers at some points, where they are not simply the engine's. So many
+    ``workers`` answer at once, and ``width`` of them are free for questions that are only likely.
     """
 
     def __init__(
-        self, features: Features, asking: Callable[[Packed], Steps[Booleans]] = ask, width: int = 1
+        self,
+        features: Features,
+        asking: Callable[[Packed], Steps[Booleans]] = ask,
+        workers: int = 1,
     ) -> None:
-        self.features, self._asking, self.width = features, asking, width
+        self.features, self._asking = features, asking
+        self.workers = self.width = workers
         self._answers: dict[int, bool] = {}
         self._tables = _Table(len(features)), _Table(len(features))
 
@@ -88,10 +92,10 @@ class Evidence:
         """Say whether a point has been answered."""
         return _key(point) in self._answers
 
-    def ask_early(self, points: Iterable[Packed]) -> Steps[None]:
-        """Ask about the first of some points that may be needed soon, as many as fill a batch."""
+    def ask_early(self, points: Iterable[Packed], most: int = 0) -> Steps[None]:
+        """Ask the first of some points that may be needed soon: ``most``, or else ``width``."""
         new = (point for point in points if not self.knows(point))
-        if self.width > 1 and (batch := list(islice(new, self.width))):
+        if self.width > 1 and (batch := list(islice(new, most or self.width))):
             yield from self.ask(np.array(batch))
 
     def is_true(self, point: Packed) -> Steps[bool]:

@@ -32,10 +32,9 @@ class Prober:
 
         The false ones show most of a rule's conditions at once, with no walk.
         """
-        if sum(map(len, self._extremes)) <= _LOOKS * self._evidence.width:
+        if sum(map(len, self._extremes)) <= _LOOKS * self._evidence.workers:
             lines = [moved(point, j, c) for j, codes in enumerate(self._extremes) for c in codes]
-            for _ in range(_LOOKS):
-                yield from self._evidence.ask_early(lines)
+            yield from self._evidence.ask_early(lines, len(lines))
 
     def refutes(self, box: Box, anchor: Packed, others: Sequence[Box], far: bool) -> Steps[bool]:
         """Ask about points that only this box covers, and say whether one was false.

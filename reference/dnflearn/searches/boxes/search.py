@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -14,6 +15,7 @@ from dnflearn.functions.rules import Rules
 from dnflearn.inputs.box import Box, covered, inside
 from dnflearn.inputs.features import Features
 from dnflearn.searches.boxes.cover import FEW_BOXES, Cover
+from dnflearn.searches.boxes.crew import Crew, Job
 from dnflearn.searches.boxes.evidence import Evidence
 from dnflearn.searches.boxes.grow import Grower
 from dnflearn.searches.boxes.noise import is_lone_point, smoothed
@@ -43,7 +45,7 @@ _STRAY_SEEDS = 4  # Boxes grown from true points that only a query found, which 
 class _BoxSearch:
     def __init__(self, features: Features, task: Task, holding: Holding) -> None:
         self._features, self._task, self._holding = features, task, holding
-        self._evidence = Evidence(features, width=_width(task))
+        self._evidence = Evidence(features, workers=_width(task))
         task.shared[:] = [*task.shared, np.asfortranarray(task.points(_POOL))][:1]
         pool: Packed = task.shared[0]  # Every output draws the same one, so the first is kept.
         # Its own generator leaves the draws the same for every output, so they are bought once.
@@ -82,15 +84,26 @@ class _BoxSearch:
         return self._crowded_out or self._grown >= _MOST_GROWN
 
     def _draws(self) -> Packed:
+        """Return the next batch of draws. With many workers, it keeps all of them busy."""
+        task, workers = self._task, self._evidence.workers
+        most = _BATCH_CODES // (task.n * task.outputs)
+        if workers == 1:
+            return self._draw(max(_FIRST_DRAWS, min(self._made // 4, most)))
+        count = workers * max(1, min(self._drawn // 4, most // _CHECKED) // workers)
+        return self._draw(_CHECKED * count, count)
+
+    def _riders(self, idle: int) -> Packed:
+        """Return draws for idle workers. Early on, they show the rare rules all at once."""
+        early = self._drawn < min(self._task.goal.least_cost, _ENOUGH_DRAWS)
+        return self._draw(_CHECKED * idle, idle) if idle and early else self._pool[:0]
+
+    def _draw(self, count: int, most: int | None = None) -> Packed:
         """Draw points. While the boxes may be exact, skip most of those that they cover."""
-        task = self._task
-        count = min(self._made // 4, _BATCH_CODES // (task.n * task.outputs))
-        points = task.points(max(_FIRST_DRAWS, self._evidence.width, count))
-        self._made += len(points)
-        if self._failures or self._met_noise or len(self._cover.boxes) > FEW_BOXES:
-            return points
-        unchecked = np.arange(len(points)) % _CHECKED > 0
-        return points[~(unchecked & covered(self._cover.boxes, points))]
+        points, rows = self._task.points(count), np.arange(count)
+        if not (self._failures or self._met_noise or len(self._cover.boxes) > FEW_BOXES):
+            rows = rows[(rows % _CHECKED == 0) | ~covered(self._cover.boxes, points)]
+        self._made += count if most is None else int(rows[most - 1]) + 1
+        return points[rows[:most]]
 
     def _keep(self, points: Packed, labels: Booleans) -> None:
         """Keep answers that the rules must agree with."""
@@ -112,11 +125,24 @@ class _BoxSearch:
 
     def _settle(self) -> Steps[None]:
         """Change the boxes until they hold every true draw and example, and no false point."""
+        if self._evidence.workers > 1:
+            crew = self._crew()
+            yield from crew.run(self._jobs(crew))
         yield from self._cover.repair()
         while len(missed := self._cover.missed(self._wanted)) and not self._must_end():
             while len(missed) and not self._must_end():
                 missed = missed[~inside((yield from self._grow(missed[0])), missed)]
             yield from self._cover.repair()
+
+    def _crew(self) -> Crew:
+        return Crew(self._evidence, self._cover.boxes, self._riders, self._absorb)
+
+    def _jobs(self, crew: Crew) -> Iterator[Job | None]:
+        """Yield what can be settled beside the jobs under way, while the boxes are few."""
+        while len(self._cover.boxes) < FEW_BOXES and not self._must_end():
+            yield from self._cover.repairs()
+            seeds = crew.unclaimed(self._cover.missed(self._wanted))
+            yield Job(self._grow(seeds[0]), seeds[0]) if len(seeds) else None
 
     def _grow(self, seed: Packed) -> Steps[Box]:
         box = yield from self._cover.add(seed, {})
@@ -132,7 +158,7 @@ class _BoxSearch:
             if cover.boxes == before:
                 break
             before = list(cover.boxes)
-            yield from cover.audit()
+            yield from self._crew().run(cover.audits())
             yield from self._settle()
             if self._strays < _STRAY_SEEDS and len(
                 strays := cover.missed(self._evidence.positives)

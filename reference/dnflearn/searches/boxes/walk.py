@@ -31,8 +31,8 @@ def walk(
         return True
 
     while done < len(order):
-        if evidence.width >= len(order) - done > 1:
-            yield from evidence.ask_early(_ahead(point, goal, order[done:], avoid))
+        if evidence.workers >= len(order) - done > 1:
+            yield from evidence.ask_early(_ahead(point, goal, order[done:], avoid), len(order))
         size = max(1, int(_GROUP_WEIGHT * (done + 2) / stopped)) if stopped else len(order)
         end = min(done + size, len(order))
         if (yield from passes(order[done:end])):
