@@ -108,3 +108,11 @@ def test_a_tree_may_test_a_variable_twice():
 def test_bad_input_names_its_cause(make, message):
     with pytest.raises(dl.DnflearnError, match=message):
         make()
+
+
+@pytest.mark.parametrize("rows", [0, 1, 70, 3000])
+def test_a_circuit_of_formulas_agrees_with_each_of_them(rows):
+    shared = random_dnf(5, 3, 70, 0).terms
+    terms = [[], shared, [{}], shared[:2] + random_dnf(3, 2, 70, 1).terms, []]
+    circuit, X = dl.Circuit([dl.DNF(70, some) for some in terms]), random_bits(rows, 70, 0)
+    assert (circuit.predict(X) == np.stack([f.predict(X) for f in circuit], axis=1)).all()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 from typing import Any, TypeVar, overload
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Booleans
+from dnflearn.functions.dnf import DNF, Together
 from dnflearn.functions.function import (
     BooleanFunction,
     Hypothesis,
@@ -19,6 +21,7 @@ from dnflearn.functions.function import (
 )
 from dnflearn.functions.naming import common_names
 from dnflearn.functions.notebook import Table
+from dnflearn.functions.partial import PartialFunction
 from dnflearn.functions.storable import (
     Document,
     to_document,
@@ -110,8 +113,16 @@ class Circuit(Hypothesis, Sequence[Output_co], kind="circuit"):
             raise IndexError(f"there is no output {key}; they run from 0 to {len(self) - 1}")
         return self._outputs[key]
 
+    @cached_property
+    def _together(self) -> Together | None:
+        ons = [f.on if isinstance(f, PartialFunction) else f for f in self._outputs]
+        formulas = [f for f in ons if isinstance(f, DNF)]
+        return Together(formulas) if len(formulas) == len(ons) > 1 else None
+
     def evaluate(self, bits: Any) -> Booleans:
         """Do the work of `predict` on a batch that is known to be valid."""
+        if self._together:
+            return self._together.evaluate(bits)
         # Each output then reads its variables contiguously; features come by column already.
         columns: Any = bits if isinstance(bits, dict) else np.asfortranarray(bits)
         return np.stack([output.evaluate(columns) for output in self._outputs], axis=1)

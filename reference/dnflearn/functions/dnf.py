@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from dnflearn.base.bitslice import Gates
-from dnflearn.base.points import from_integers, unpack
+from dnflearn.base.points import blocks, from_integers, unpack
 from dnflearn.base.types import Bits, Booleans, Packed
 from dnflearn.functions.builder import Builder
 from dnflearn.functions.function import (
@@ -28,11 +28,37 @@ from dnflearn.functions.storable import (
 from dnflearn.functions.term import Literal, Masks, Term, are_disjoint
 
 REPR_LENGTH = 200  # Two lines of a terminal; a longer formula is shown by its size.
+_WORKING_BITS = 1 << 27  # A shared term is copied for each formula, within 16 MiB.
 
 
 def by_share(rows: Iterable[tuple[int, str]]) -> list[tuple[str, str]]:
     """Sort terms' texts by their widths, and put for each width its share of all inputs."""
     return [(f"{100 * 0.5**w:.3g}%", text) for w, text in sorted(rows, key=lambda row: row[0])]
+
+
+def _and_gates(terms: Iterable[Term]) -> Gates:
+    literals = [[2 * i + 1 - value for i, value in term.literals] for term in terms]
+    return Gates(np.bitwise_and, literals)
+
+
+class Together:
+    """Many DNFs that are evaluated in one pass, with each shared term once."""
+
+    def __init__(self, formulas: Sequence[DNF]) -> None:
+        numbers: dict[Term, int] = {}
+        terms = [numbers.setdefault(term, len(numbers)) for f in formulas for term in f.terms]
+        sizes = np.array([formula.size for formula in formulas])
+        self._gates, self._terms = _and_gates(numbers), np.array(terms, np.intp)
+        self._filled, self._starts = sizes > 0, (sizes.cumsum() - sizes)[sizes > 0]
+
+    def evaluate(self, bits: Bits) -> Booleans:
+        """Return a row of values for each point."""
+        result = np.zeros((len(bits), len(self._filled)), np.bool_)
+        for part in blocks(len(bits), max(64, _WORKING_BITS // (1 + len(self._terms)))):
+            for block, outputs in self._gates.run(bits[part]):
+                covered = np.bitwise_or.reduceat(outputs[self._terms], self._starts)
+                result[part][block, self._filled] = unpack(covered, block.stop - block.start).T
+        return result
 
 
 class DNF(BooleanFunction, kind="dnf"):
@@ -104,8 +130,7 @@ class DNF(BooleanFunction, kind="dnf"):
 
     @cached_property
     def _gates(self) -> Gates:
-        literals = [[2 * i + 1 - value for i, value in term.literals] for term in self._terms]
-        return Gates(np.bitwise_and, literals)
+        return _and_gates(self._terms)
 
     def evaluate(self, bits: Bits) -> Booleans:
         result = np.empty(len(bits), np.bool_)
