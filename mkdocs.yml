@@ -90,5 +90,5 @@ plugins:
             filters:
               - "!^_"
               - "!^(admit|batch|by_output|checked|closing_lines|counted_by|description|evaluate)$"
-              - "!^(facts_from|fields)$"
+              - "!^(evaluate_sliced|facts_from|fields)$"
               - "!^(from_boxes|from_fields|headline|lines|mentioned|renumbered|scored|term_lines|wired)$"

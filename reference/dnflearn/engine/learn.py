@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
@@ -40,6 +41,7 @@ from dnflearn.oracle.targets import (
     require_target,
 )
 from dnflearn.searches.boxes.search import box_search
+from dnflearn.searches.diagram.alignment import Alignment
 from dnflearn.searches.diagram.finish import diagram_formula, smallest, table_diagram
 from dnflearn.searches.diagram.search import DIAGRAM
 from dnflearn.searches.protocol import Search
@@ -290,6 +292,7 @@ def _learn_each(
         _result(run, plan, j, out, epsilon, method, facts) for j, out in enumerate(outputs)
     )
     each = tuple(_with_excess_noted(_without_ids(result, each), max_terms) for result in each)
+    each = tuple(map(partial(_aligned, Alignment()), each))
     shared = tuple(
         note for note in each[0].notes if note in (_REPEATED, *plan.notes, *queries.notes)
     )
@@ -390,6 +393,12 @@ def _result(
         notes=tuple(notes),
         **facts,
     )
+
+
+def _aligned(alignment: Alignment, result: LearnResult) -> LearnResult:
+    if not isinstance(result.hypothesis, Diagram):
+        return result
+    return replace(result, hypothesis=alignment.aligned(result.hypothesis))
 
 
 def _without_ids(result: LearnResult, each: tuple[LearnResult, ...]) -> LearnResult:

@@ -26,6 +26,7 @@ Route: TypeAlias = tuple[Search, Certificate]
 
 _MOST_RESERVED = 3  # At most a third of a small budget is held back for the last attempt.
 _MANY_WORKERS = 16  # Fewer are seldom idle, and leave the turns as they are.
+_BATCH_BYTES = 1 << 25  # Points and answers. All outputs' draws at once grow with their square.
 _FEW_VARIABLES = 12  # A known formula's table then takes milliseconds, and makes it exact.
 _TABLE_PATIENCE = 1 << 23  # The memory holds this many answers, so none is bought twice.
 
@@ -235,6 +236,11 @@ class Loop:
         return riders
 
     def _answer_together(self, batch: list[tuple[Runner, Ask]]) -> None:
+        row = 8 * self._queries.oracle.space.words + self._queries.oracle.outputs
+        if (half := len(batch) // 2) and row * sum(ask.size for _, ask in batch) > _BATCH_BYTES:
+            self._answer_together(batch[:half])
+            self._answer_together(batch[half:])
+            return
         parts = []
         for runner, ask in batch:
             if ask.points is not None and not ask.draws:

@@ -12,7 +12,7 @@ import numpy as np
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.points import blocks, pack, unpack
-from dnflearn.base.types import Bits, Booleans, Indices
+from dnflearn.base.types import Bits, Booleans, Indices, Packed
 from dnflearn.functions.builder import Builder
 from dnflearn.functions.covers import Work
 from dnflearn.functions.dnf import DNF
@@ -20,7 +20,7 @@ from dnflearn.functions.function import BooleanFunction, Branch, Counting, Shape
 from dnflearn.functions.gates import FALSE, TRUE, Wire
 from dnflearn.functions.storable import Document
 
-_WORKING_BITS = 1 << 25  # Every node's values on a block of points take 4 MiB.
+_WORKING_WORDS = 1 << 19  # Every node's values on a block of points take 4 MiB.
 
 
 class Diagram(BooleanFunction, kind="diagram"):
@@ -93,14 +93,18 @@ class Diagram(BooleanFunction, kind="diagram"):
         return levels
 
     def evaluate(self, bits: Bits) -> Booleans:
-        result = np.empty(len(bits), np.bool_)
-        for block in blocks(len(bits), max(64, _WORKING_BITS // (2 + self.size))):
-            columns = pack(bits[block].T[list(reversed(self.order))])
-            values = np.zeros((2 + self.size, columns.shape[1]), np.uint64)
+        words = self.evaluate_sliced(pack(bits.T[list(self.order)]))
+        return unpack(words[None], len(bits)).view(np.bool_).ravel()
+
+    def evaluate_sliced(self, columns: Packed) -> Packed:
+        """Return the values, 64 to a word, given such a row for each variable of the order."""
+        result = np.empty(columns.shape[1], np.uint64)
+        for block in blocks(len(result), _WORKING_WORDS // (2 + self.size)):
+            values = np.zeros((2 + self.size, block.stop - block.start), np.uint64)
             values[1] = ~values[0]
-            for column, (nodes, low, high) in zip(columns, self._levels, strict=True):
+            for column, (nodes, low, high) in zip(columns[::-1, block], self._levels, strict=True):
                 values[nodes] = values[low] & ~column | values[high] & column
-            result[block] = unpack(values[self.root, None], block.stop - block.start)[0]
+            result[block] = values[self.root]
         return result
 
     def to_dnf(self) -> DNF:

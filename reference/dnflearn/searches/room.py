@@ -1,4 +1,4 @@
-"""The memory that the box, rule and Sieve searches of all a run's outputs share."""
+"""The memory that the box, rule, diagram and Sieve searches of all a run's outputs share."""
 
 from __future__ import annotations
 

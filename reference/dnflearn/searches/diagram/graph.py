@@ -9,6 +9,7 @@ levels, so an edge skips the variables that do not matter to it at no cost.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -85,9 +86,13 @@ class Graph:
         self._root = Edge(0, 0, self._tree, self._ends[False], 1)
         self.nodes: list[Node] = []
         """Those that the root led to when `weigh` was last called, from the top down."""
+        self.made = 0
+        """All the nodes so far. The tree keeps even those that no edge leads to."""
         self.waiting: list[Job[None]] = []
         self.least_mass = 0.0
         """A lighter edge is left alone until a mistake passes over it."""
+        self.most = 0
+        """So is every edge, once so many nodes are made."""
 
     def path(self, point: int) -> list[Edge]:
         """Return the edges that a point follows."""
@@ -119,6 +124,13 @@ class Graph:
             for node in reversed(self.nodes)
             for low, high in [node.edges]
         ], numbers[self._root.target]
+
+    def masses(self) -> dict[int, float]:
+        """Return, for each variable in use, the share of all inputs whose path tests it."""
+        masses: defaultdict[int, float] = defaultdict(float)
+        for node in self.nodes:
+            masses[self.order.variables[node.level]] += node.mass
+        return masses
 
     def pivots(self) -> dict[int, int]:
         """Return, for each variable in use, a point at which it matters: its heaviest node's."""
@@ -154,7 +166,8 @@ class Graph:
         low.mass = node.mass - high.mass
 
     def _queue(self, edges: Sequence[Edge]) -> None:
-        self.waiting += [self._settle(edge) for edge in edges if edge.mass >= self.least_mass]
+        if self.made < self.most:
+            self.waiting += [self._settle(edge) for edge in edges if edge.mass >= self.least_mass]
 
     def _descend(self, edge: Edge) -> Job[None]:
         above = self.order.above[edge.level]
@@ -197,6 +210,7 @@ class Graph:
             Edge(x, node.level + 1, self._tree, self._ends[node.answer ^ (x != node.point)], 0)
             for x in (node.point & ~bit, node.point | bit)
         ]
+        self.made += 1
         self._share(node)
         self._queue(node.edges)
         return node

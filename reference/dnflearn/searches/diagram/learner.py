@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 import random
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
-from dnflearn.base.points import blocks, from_integers, to_integers, unpack, word_count
+from dnflearn.base.points import from_integers, to_integers, unpack, word_count
 from dnflearn.certificates.protocol import Sample
 from dnflearn.functions.diagram import Diagram
+from dnflearn.searches.diagram.commons import Commons
 from dnflearn.searches.diagram.graph import Graph
 from dnflearn.searches.diagram.order import Job, Order, side_by_side
+from dnflearn.searches.diagram.stock import Stock
 from dnflearn.searches.protocol import Ask, Steps, Task
 
 _USUAL_POINTS = 256  # They give each variable's chance of a 1 to within a few hundredths.
 _KEPT_MISTAKES = 4096  # Of one sample; mending so many mends most of the others too.
 _BATCH_WORDS = 1 << 18  # 2 MiB of points at a time.
-_KEPT_WORDS = 1 << 22  # 32 MiB of old draws, and as much of old probes, for all outputs together.
+_FEWEST_READ = 64  # Mistakes taken from a stock, and one more for each node.
+_ENTRY_BYTES, _NODE_BYTES = 100, 1200  # Python's objects, beside their points, as measured.
 _NODES_PER_MISTAKE = 3  # In one wave. More at once would often find the same fault twice.
+_FIRST_WAVE, _WAVE_GROWTH = 32, 1.5  # Nodes. The order and the memory are checked between waves.
 _RECENT_SHARE = 8  # The last eighth of the lessons are those about what is still missing.
 _GIVEN_UP = 1 << 62  # More tries than any point is allowed.
 _MASS_POWER = 0.4  # A fault on a heavy edge matters more, but draws would find it anyway.
@@ -33,13 +37,10 @@ _SETTLED_OF_ERROR, _SETTLED_OF_EPSILON, _PROBED_OF_EPSILON = 3e-4, 0.01, 0.03
 
 
 class Learner:
-    """A `Graph` with the mistakes that wait for it. ``error`` is the caller's latest estimate.
+    """A `Graph` with the mistakes that wait for it. ``error`` is the caller's latest estimate."""
 
-    It adds each point that it mends to ``shared``.
-    """
-
-    def __init__(self, task: Task, order: Iterable[int], shared: dict[int, None]) -> None:
-        self._task, self._epsilon, self._shared = task, float(task.goal.epsilon), shared
+    def __init__(self, task: Task, order: Iterable[int], commons: Commons) -> None:
+        self._task, self._epsilon, self._commons = task, float(task.goal.epsilon), commons
         # The task's own stream is kept for draws, so that every output makes the same ones.
         self.rng = np.random.default_rng(seed := int(task.rng.integers(1 << 63)))
         self._random = random.Random(seed)
@@ -48,10 +49,19 @@ class Learner:
         self._backlog: list[tuple[int, bool]] = []
         self._lessons: dict[int, bool] = {}
         self._probes: set[int] = set()
-        self._seen = {probes: deque[Sample]() for probes in (False, True)}
+        self._hints = _pairs(task.hints) if task.hints else []
+        self._probes_read = 0
         self.batch = _BATCH_WORDS // word_count(task.n)
         self.error, self.asked = 1.0, 0
         self.restart(order)
+
+    @property
+    def bytes(self) -> int:
+        """About how much memory it holds."""
+        graph, point = self.graph, 8 * word_count(self._task.n)
+        points = len(self._backlog) + len(self._lessons) + len(self._probes)
+        points += len(graph.order.above) + _USUAL_POINTS
+        return points * (point + _ENTRY_BYTES) + graph.made * (4 * point + _NODE_BYTES)
 
     def _chance(self, variable: int) -> float:
         ones = np.count_nonzero(self._usual[:, variable // 64] & np.uint64(1 << variable % 64))
@@ -69,47 +79,46 @@ class Learner:
         order, names = tuple(self.graph.order.variables), self._task.variables.names
         return partial(Diagram, self._task.n, order, *self.graph.branches(), names)
 
-    def check(self, sample: Sample, *, probes: bool = False) -> int:
+    def check(self, sample: Sample) -> int:
         """Keep the diagram's mistakes on a sample for later waves, and return their number."""
-        (seen := self._seen[probes]).append(sample)
-        excess = sum(old.points.size for old in seen) - _KEPT_WORDS // self._task.outputs
-        while excess > 0:
-            excess -= seen.popleft().points.size
-        return self._check(sample, probes=probes)
-
-    def review(self) -> None:
-        """Check the latest samples again, since a change to the diagram may have spoilt some."""
-        for probes, seen in self._seen.items():
-            if seen:
-                points = np.concatenate([sample.points for sample in seen])
-                labels = np.concatenate([sample.labels for sample in seen])
-                for block in blocks(len(labels), self.batch):
-                    self._check(Sample(points[block], labels[block]), probes=probes)
-
-    def unseen(self, points: Iterable[int]) -> list[int]:
-        """Return those of some points that are not its own lessons."""
-        return [point for point in points if point not in self._lessons]
-
-    def _check(self, sample: Sample, *, probes: bool) -> int:
         values = self.snapshot()().evaluate(unpack(sample.points, self._task.n))
         wrong = np.flatnonzero(values != sample.labels)
-        points = to_integers(sample.points[wrong[:_KEPT_MISTAKES]])
-        self._backlog += zip(points, sample.labels[wrong].tolist(), strict=False)
+        kept = wrong[:_KEPT_MISTAKES]
+        self._note(Sample(sample.points[kept], sample.labels[kept]), probes=False)
+        return len(wrong)
+
+    def review(self) -> None:
+        """Check all the draws and probes in stock, whichever output they were bought for."""
+        self._read(self._commons.draws, 0)
+        self._read(self._commons.probes, 0)
+
+    def _read(self, stock: Stock, since: int) -> None:
+        most = _FEWEST_READ + len(self.graph.nodes)
+        probes = stock is self._commons.probes
+        self._note(stock.mistakes(self.snapshot()(), self._task.output, since, most), probes=probes)
+        if probes:
+            self._probes_read = stock.rows
+
+    def _note(self, mistakes: Sample, *, probes: bool) -> None:
+        self._backlog += (points := dict(_pairs(mistakes))).items()
         if probes:
             self._probes.update(points)
         else:  # A probe that was too rare to mend matters after all, once it is drawn.
             for point in self._probes.intersection(points):
                 self._probes.remove(point)
                 del self._tries[point]
-        return len(wrong)
 
     def wave(self) -> Steps[bool]:
-        """Mend some of the waiting mistakes, and say whether there were any."""
+        """Mend some of the waiting mistakes, and say whether there were any.
+
+        The hints always wait, since any change may spoil one, and no draw would show it.
+        """
         graph, rest = self.graph, iter(self._backlog)
-        wrong = (lesson for lesson in rest if self._is_due(*lesson))
+        wrong = (lesson for lesson in chain(rest, self._hints) if self._is_due(*lesson))
         due = dict(islice(wrong, 2 + len(graph.nodes) // _NODES_PER_MISTAKE))
         self._backlog = [*due.items(), *rest]
         graph.least_mass = max(_SETTLED_OF_ERROR * self.error, _SETTLED_OF_EPSILON * self._epsilon)
+        graph.most = _FIRST_WAVE + int(_WAVE_GROWTH * graph.made)
         graph.waiting += [self._mend(point, label) for point, label in due.items()]
         while graph.waiting:
             self.asked += yield from side_by_side(graph.waiting, self._task.n)
@@ -125,7 +134,7 @@ class Learner:
         least = _PROBED_OF_EPSILON * self._epsilon if point in self._probes else 0
         if (yield from self.graph.mend(point, label, least)):
             self._tries[point] += 1
-            self._lessons[point], self._shared[point] = label, None
+            self._lessons[point] = label
         else:
             self._tries[point] = _GIVEN_UP
 
@@ -149,4 +158,9 @@ class Learner:
             points[i] = order.joined(edge.point, edge.level, points[i])
             edge.tried += 1
         self.asked += count
-        self.check((yield Ask(from_integers(points, n))), probes=True)
+        self._commons.probes.add((yield Ask(from_integers(points, n), all_outputs=True)))
+        self._read(self._commons.probes, self._probes_read)
+
+
+def _pairs(sample: Sample) -> list[tuple[int, bool]]:
+    return list(zip(to_integers(sample.points), sample.labels.tolist(), strict=True))

@@ -7,10 +7,12 @@ diagram's size is known in every order. The order chosen is the one that suits a
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dnflearn.base.points import from_integers, to_integers
 from dnflearn.base.types import Booleans, Indices, Packed
@@ -22,6 +24,7 @@ _RARE, _STRAY = 0.02, 0.1  # These keep every variable's chance to be chosen abo
 _STIRRED = 0.1  # Of the variables that are idle at a pivot. Unstirred, its tables are too alike.
 _TELLING = 3  # A table in which fewer variables matter says next to nothing about their order.
 _MOST_BOUGHT = 2  # Times the tables wanted, in case few of them tell.
+_KEPT_OUTPUTS = 6  # For a table that is bought, on average. More would crowd out its buyer's.
 _MOST_TABLES = 1 << 15  # For all outputs together. Finding their order takes a few seconds.
 _NEWS = 0.2  # A smaller share of new tables hardly changes the order.
 _CORNERS = np.array(list(product((0, 1), repeat=SIDE)), np.uint64)
@@ -34,30 +37,43 @@ class Survey:
     def __init__(self, n: int, rng: np.random.Generator) -> None:
         self._n, self._rng = n, rng
         self._tables = np.zeros(0, _TABLE)
+        self._seen: Counter[int] = Counter()
         self._common: list[int] = []
         self._unjudged = 0
 
-    def reach(self, output: int, pivots: Mapping[int, int], count: int) -> Steps[None]:
-        """Gather so many tables of an output. A pivot is a point at which its variable matters."""
+    def common_order(self, output: int, pivots: Mapping[int, int], count: int) -> Steps[list[int]]:
+        """Return the order that suits all outputs, once this one has had so many tables.
+
+        A pivot is a point at which its variable matters to the output.
+        """
+        yield from self._gather(output, pivots, count, lambda: self._seen[output])
+        if self._unjudged > _NEWS * len(self._tables):
+            self._common, self._unjudged = self._best_order(self._tables), 0
+        return self._common
+
+    def own_order(self, output: int, pivots: Mapping[int, int], count: int) -> Steps[list[int]]:
+        """Return the order that suits so many tables of one output."""
+        yield from self._gather(output, pivots, count, lambda: len(self._own(output)))
+        return self._best_order(self._own(output))
+
+    def _own(self, output: int) -> NDArray[np.void]:
+        own: NDArray[np.void] = self._tables[self._tables["output"] == output]
+        return own
+
+    def _best_order(self, tables: NDArray[np.void]) -> list[int]:
+        return best_order(tables["variables"], tables["values"], self._common, self._rng)
+
+    def _gather(
+        self, output: int, pivots: Mapping[int, int], count: int, had: Callable[[], int]
+    ) -> Steps[None]:
         pivots, bought = dict(pivots), 0
-        while bought < count * _MOST_BOUGHT and sum(self._tables["output"] == output) < count:
+        while bought < count * _MOST_BOUGHT and had() < count:
             variables, corners = yield from self._choose(pivots)
             sample = yield Ask(corners.reshape(-1, corners.shape[2]), all_outputs=True)
             values = sample.labels.T.reshape(-1, *corners.shape[:2])
-            self._keep(variables, values)
+            self._keep(output, variables, values)
             pivots |= self._pivots(variables, corners, values[output])
             bought += len(variables)
-
-    def order(self, output: int | None = None) -> list[int]:
-        """Return the order that suits an output's tables, or by default those of all outputs."""
-        tables = self._tables
-        if output is not None:
-            tables = tables[tables["output"] == output]
-            return best_order(tables["variables"], tables["values"], self._common, self._rng)
-        if self._unjudged > _NEWS * len(tables):
-            first, self._unjudged = self._common, 0
-            self._common = best_order(tables["variables"], tables["values"], first, self._rng)
-        return self._common
 
     def _choose(self, pivots: Mapping[int, int]) -> Steps[tuple[Indices, Packed]]:
         """Return the variables and the points of some tables around each pivot."""
@@ -72,9 +88,12 @@ class Survey:
         centres = points[chosen[:, 0]] ^ stirred @ flips
         return np.array(list(pivots))[chosen], centres[:, None] ^ _CORNERS @ flips[chosen]
 
-    def _keep(self, variables: Indices, values: Booleans) -> None:
+    def _keep(self, buyer: int, variables: Indices, values: Booleans) -> None:
         telling = [mattering(tables).any(axis=1).sum(axis=1) >= _TELLING for tables in values]
-        outputs, rows = self._rng.permutation(np.argwhere(telling)).T
+        found = self._rng.permutation(np.argwhere(telling))
+        self._seen.update(found[:, 0].tolist())
+        own_first = np.argsort(found[:, 0] != buyer, stable=True)
+        outputs, rows = found[own_first[: _KEPT_OUTPUTS * len(variables)]].T
         new = np.rec.fromarrays([outputs, variables[rows], values[outputs, rows]], _TABLE)
         self._tables = np.concatenate([self._tables, new])[-_MOST_TABLES:]
         self._unjudged += len(new)
