@@ -14,7 +14,7 @@ _PATIENCE = 1 << 15  # Questions before a forecast is trusted enough to give up 
 _ENOUGH_DRAWS = 1024  # Past here a certificate's own points are the cheaper way to find mistakes.
 _RECENT_TERMS = 16  # Terms get smaller as the search goes on, so only the latest predict.
 _LEAST_PRICE = 20  # The questions that a term takes, until that is known.
-_SMALL_TERM = 1 / 64  # Of epsilon: a larger term always spares a certificate more than it costs.
+_SMALL_TERM = 1 / 32  # Of epsilon: a larger term always spares a certificate more than it costs.
 _SURE_STRAYS = 64  # The share of noise is then known to within a quarter.
 _FAINT_TERMS = 1 / 8  # Of epsilon: under heavy noise, terms are sought until so little is missed.
 _TINY = 1e-30  # Stands in for zero under a logarithm.
@@ -88,17 +88,25 @@ class Outlook:
     @property
     def patient(self) -> bool:
         """Whether mistakes are there to stay, so that a certificate must sample on past them."""
-        return bool(self._known.doubts.dismissed) or not self.worth_mending
+        return bool(self._known.doubts.dismissed) or not self.worth_seeking
 
     @property
     def worth_mending(self) -> bool:
         """Whether a term for a missed draw is likely to spare a certificate more than it costs."""
+        return self._spares(self._price)
+
+    @property
+    def worth_seeking(self) -> bool:
+        """Whether it still is when the draws that lead to it must be paid for too."""
+        return self._spares(self._price + 1 / (self._known.error * self._known.outputs + _TINY))
+
+    def _spares(self, price: float) -> bool:
         known, error = self._known, self._known.error
         if self._gain > _SMALL_TERM * known.epsilon or not self._jobs.gains:
             return True
         if error + math.sqrt(error / max(1, known.drawn)) >= known.epsilon:
             return True
-        return self._certificate(error) - self._certificate(error - self._gain) > self._price
+        return self._certificate(error) - self._certificate(error - self._gain) > price
 
     def _certificate(self, error: float) -> float:
         """Return about how many points it takes to certify a formula with that error."""

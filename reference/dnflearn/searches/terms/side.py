@@ -52,7 +52,8 @@ class Side:
             if jobs.waiting:
                 jobs.start(room, drawn=outlook.worth_mending)
             wanted = min(room, outlook.terms_left)
-            if len(jobs) + 1 <= wanted if jobs.active else not outlook.settled:
+            short = len(jobs) + 1 <= wanted and outlook.worth_seeking
+            if short if jobs.active else not outlook.settled:
                 checks.probe()
                 draws = 0 if checks.points else self._draws(wanted)
             if jobs.active or checks.points or draws:
