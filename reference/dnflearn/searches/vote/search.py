@@ -29,8 +29,10 @@ _LATE = 1 / 2  # Weights that take long to find are large, and other searches ma
 _PROBES = 48  # A vote that is right at so many points on its boundary seldom errs elsewhere.
 _PATIENCE = 25  # Queries a voter, after which the weights need not be exact, only good enough.
 _MOST_QUERIES = 150  # A voter. That is several times what weights up to 10 take.
+_SEEKING = 128  # Queries; they test for missing voters, and bisect to a few.
 _MISFIT = 0.02  # If the best plane errs on more of the rows than this, the target is no vote,
-_MOST_MISFITS = 2  # unless a voter is still missing, which another round mostly shows.
+_MOST_MISFITS = 3  # unless a voter is still missing, which two more rounds mostly show.
+_EARLY_MISFIT = 0.1  # While voters are still turning up, a vote's plane seldom errs on more.
 
 
 def _steps(task: Task, *, screened: bool) -> Steps[None]:
@@ -61,24 +63,30 @@ class _Learner:
     def rounds(self, *, patient: bool) -> Steps[None]:
         """Improve the vote until it is certified, or has taken far more queries than votes do."""
         plane = fine = yield from self._majority()
-        coefficients, misfits = np.zeros(1), 0
+        coefficients, misfits, unexplained = np.zeros(1), 0, self.task.points(0)
         while len(self.known.labels) < _MOST_QUERIES * (len(self.voters) + _PROBES):
             probes = yield from self._probe(plane, _PROBES)
-            yield from self._propose(plane)
+            yield from self._propose(plane, doubtful=misfits > 1)
             if len(self.voters) > fit.MAX_VOTERS:
                 return
             if (more := len(self.voters) + len(self.known.labels) // 8 - _PROBES) > 0:
                 yield from self._probe(fine, more)
-            if not (yield from voters.found_singly(self.task, self.relevance, probes)):
-                yield from self._scan(sorted(set(range(self.task.n)).difference(self.voters)))
+            yield from self._enlist(probes, unexplained)
             rows, labels = self._rows(self.known.points), self.known.labels
             new = np.zeros(len(self.voters) + 1 - len(coefficients))
             coefficients = fit.regression(rows, labels, np.insert(coefficients, -1, new))
             fine = fit.finely_rounded(coefficients)
             plane = fit.simplest(fine, rows, labels)[0]
-            misfits += not len(new) and self._error(fine, self.known) > _MISFIT
+            unexplained = self.known.points[(fine.margins(rows) > 0) != labels]
+            misfits += len(unexplained) > (_EARLY_MISFIT if len(new) else _MISFIT) * len(labels)
             if not patient and misfits == _MOST_MISFITS:
                 return
+
+    def _enlist(self, probes: Packed, unexplained: Packed) -> Steps[None]:
+        """Look for more voters. A light one hardly shows, except where no weights fit without it."""
+        suspects, least = (unexplained, _SEEKING) if len(unexplained) else (probes, 0)
+        if not (yield from voters.found_singly(self.task, self.relevance, suspects, least)):
+            yield from self._scan(sorted(set(range(self.task.n)).difference(self.voters)))
 
     def _majority(self) -> Steps[fit.Plane]:
         """Return the vote that is right if all weights are equal."""
@@ -113,7 +121,7 @@ class _Learner:
         self.known = _joined(self.known, sample)
         return sample.points
 
-    def _propose(self, plane: fit.Plane) -> Steps[None]:
+    def _propose(self, plane: fit.Plane, *, doubtful: bool) -> Steps[None]:
         """Offer a vote. It is ready if it explains every answer, or late on if it seldom errs."""
         ready, enough = self._error(plane, self.known) == 0, 4 / float(self.task.goal.epsilon)
         late = len(self.known.labels) > _PATIENCE * (len(self.voters) + _PROBES)
@@ -127,7 +135,7 @@ class _Learner:
             )
         error = 0.0 if ready else self._error(plane, self.draws) + 1 / len(self.draws.labels)
         vote = partial(vote_of, plane, self.voters[: len(plane.weights)], self.task.variables)
-        proposal = Proposal(vote, error, ready, priority=_LATE if late else _SCREENED)
+        proposal = Proposal(vote, error, ready, priority=_LATE if late or doubtful else _SCREENED)
         self.known = _joined(self.known, (yield proposal))
 
     def _rows(self, points: Packed) -> Bits:

@@ -26,9 +26,12 @@ def edge(sample: Sample) -> Steps[Packed]:
     return np.concatenate([pair.left, pair.right])
 
 
-def found_singly(task: Task, relevance: Relevance, near: Packed) -> Steps[bool]:
-    """Bisect for more voters; say False if they are so many that flipping each is cheaper."""
-    left = (task.n - len(relevance.variables)) // 2
+def found_singly(task: Task, relevance: Relevance, near: Packed, least: int = 0) -> Steps[bool]:
+    """Bisect for more voters; say False if they are so many that flipping each is cheaper.
+
+    It is given at ``least`` so many queries before it says that.
+    """
+    left = max((task.n - len(relevance.variables)) // 2, least)
 
     def go_on(cost: int) -> bool:
         nonlocal left
