@@ -5,7 +5,6 @@ import pytest
 
 import dnflearn as dl
 from dnflearn.certificates.protocol import Sample
-from dnflearn.searches.protocol import Proposal
 from dnflearn.searches.vote.formula import equal_vote, shorter_vote
 from dnflearn.searches.vote.screen import may_be_vote
 from support import NETLISTS, all_points, needs_netlists, random_bits, random_dnf, task_of
@@ -85,13 +84,12 @@ def test_auto_gives_up_at_once_on_what_is_no_vote():
     def screen(f, seed):
         task, oracle = task_of(f.n, seed), black_box(f)
         points = task.points(16)
-        steps = may_be_vote(task, Sample(points, oracle.query(points)), Proposal(list, 1))
+        steps = may_be_vote(task, Sample(points, oracle.query(points)))
         reply = None
         try:
             while True:
-                request = steps.send(reply)
-                asked = None if isinstance(request, Proposal) else request.points
-                reply = None if asked is None else Sample(asked, oracle.query(asked))
+                asked = steps.send(reply).points
+                reply = Sample(asked, oracle.query(asked))
         except StopIteration as stop:
             return stop.value, oracle.queries
 

@@ -68,7 +68,7 @@ class Judge:
         last: bool,
     ) -> None:
         """Make one attempt. The searches whose attempt cannot be paid for end."""
-        rehearsal = self.account.rehearsing
+        rehearsal, before = self.account.rehearsing, self.queries.spent
         try:
             verdicts = self._verdicts(certificate, list(claims.values()), last=last)
         except BudgetSpent:
@@ -79,6 +79,9 @@ class Judge:
             self.failed()
         for runner, verdict in zip(claims, verdicts, strict=True):
             runner.rehearsed = rehearsal and verdict.certified
+            runner.failed += (
+                0 if verdict.certified else (self.queries.spent - before) // len(claims)
+            )
             if not rehearsal:
                 outputs[runner.output].record(runner, verdict, self.queries.spent)
             if runner.request is not None and not (last or runner.rehearsed):

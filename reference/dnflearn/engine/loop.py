@@ -14,6 +14,7 @@ from dnflearn.certificates.error import ErrorCertificate
 from dnflearn.certificates.protocol import Certificate, Sample
 from dnflearn.engine.examples import Examples
 from dnflearn.engine.judge import Judge
+from dnflearn.engine.pace import Course
 from dnflearn.engine.turns import Output, Runner
 from dnflearn.functions.function import Variables
 from dnflearn.inputs.distribution import Distribution, Uniform
@@ -102,7 +103,8 @@ class Loop:
             shared=self._shared[search],
             room=self._room,
         )
-        runner = Runner(search.name, output, search.steps(task), certificate, rng, search.fallback)
+        steps, course = search.steps(task), Course(float(certificate.epsilon), task.outputs)
+        runner = Runner(search.name, output, steps, certificate, rng, course, search.rival)
         runner.resume(None)
         return runner
 

@@ -2,28 +2,14 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from dnflearn.certificates.protocol import Certificate, Verdict
+from dnflearn.engine.pace import Course, Standing
 from dnflearn.oracle.twins import Twins
-from dnflearn.searches.protocol import AskTable, Proposal, Request, Steps
-
-_HEAD_START = 3
-"""A search runs alone while it expects to end within this many times what any search must pay."""
-
-# The priority of a fallback search. A formula's is mostly 2 or 3, and the Sieve's is 1.
-_AHEAD, _AHEAD_ERROR = 4, 0.5  # While it errs half as much as any other.
-_TRIAL, _TRIAL_SHARE = 2, 0.03  # While it has cost this share of what any other expects to.
-_BEHIND = 1 / 16  # Otherwise; that adds under 3% to the others' cost.
-
-# A forecast misses a long tail of ever smaller terms. So a search is held to the one that it made
-# after so many queries, and is overdue at twice that. Until about six times so many, nothing
-# tells such a tail from a formula's last terms, and a fallback would not get far.
-_PROMISE_AT, _OVERDUE, _LEAST_OVERDUE = 2000, 2, 12_000
+from dnflearn.searches.protocol import AskTable, Proposal, Request, Rival, Steps
 
 _NOISE_MARGIN = 1 / 2  # Two estimates of one rate of noise seldom differ by more.
 
@@ -37,12 +23,13 @@ class Runner:
     steps: Steps[None]
     certificate: Certificate
     rng: np.random.Generator
-    fallback: bool = False
+    course: Course
+    rival: Rival | None = None
     request: Request | None = None
     proposal: Proposal | None = None
     spent: int = 0
-    promise: float = math.inf
-    """What it expected to cost in all, once it had had time to tell."""
+    failed: int = 0
+    """Its share of the queries of the attempts in which it was not certified."""
     refusals: int = 0
     """How often its proposal was sent back for erring on an example."""
     rehearsed: bool = False
@@ -54,8 +41,7 @@ class Runner:
             self.request = self.steps.send(reply)
             while isinstance(self.request, Proposal):
                 self.proposal = self.request
-                if self.spent <= _PROMISE_AT:
-                    self.promise = self.spent + self.request.forecast
+                self.course.note(self.spent + self.failed, self.request.forecast)
                 if self.request.ready:
                     return
                 self.request = next(self.steps)
@@ -76,36 +62,28 @@ class Runner:
             0 if self.request is None or isinstance(self.request, AskTable) else self.request.size
         )
 
-    def rank(self, rivals: Sequence[Runner]) -> float:
-        """Return its place in the queue: what it will have spent, scaled by its priority.
+    @property
+    def error(self) -> float:
+        """The error that it expects of its hypothesis."""
+        return self.proposal.error if self.proposal else 1.0
 
-        The searches thus share the queries in proportion to their priorities, and together cost
-        a small multiple of the one that succeeds.
+    def standing(self) -> Standing:
+        """Return how it is doing, as the search that the rivals are measured against."""
+        if not (self.request and self.proposal):
+            return Standing(overdue=0 if self.request else 1)
+        return self.course.standing(self.proposal, self.certificate.least_cost)
+
+    def rank(self, standing: Standing, live: list[Runner]) -> float:
+        """Return its place in the queue: what it will have spent, over its pace.
+
+        The searches thus share the queries in proportion to their paces.
         """
-        if self.fallback:
-            return (self.spent + self.price) / self._standing(rivals)
-        if (proposal := self.proposal) is None:
-            return self.spent + self.price
-        unavoidable = proposal.floor + self.certificate.least_cost
-        overrun = self.spent + proposal.forecast - _HEAD_START * unavoidable
-        return min((self.spent + self.price) / proposal.priority, overrun)
-
-    def _standing(self, rivals: Sequence[Runner]) -> float:
-        """Return a fallback search's priority, from how the others are doing."""
-        others = [r for r in rivals if r is not self]
-        errors = [r.proposal.error for r in others if r.proposal]
-        if self.proposal and self.proposal.error < _AHEAD_ERROR * min(errors, default=1):
-            return _AHEAD
-        expected = min(r.expected() for r in others)
-        if expected == math.inf:  # No other has an end in sight, so none may go faster.
-            return max([_TRIAL, *(r.proposal.priority for r in others if r.proposal)])
-        return _TRIAL if self.spent + self.price < _TRIAL_SHARE * expected else _BEHIND
-
-    def expected(self) -> float:
-        """Return what it is likely to cost in all, or infinity if there is no telling."""
-        if not self.proposal or self.spent > max(_OVERDUE * self.promise, _LEAST_OVERDUE):
-            return math.inf
-        return self.spent + self.proposal.forecast
+        cost = self.spent + self.failed + self.price
+        pace = self.proposal.priority if self.proposal else 1
+        if self.rival:
+            others = min(r.error for r in live if r is not self)
+            pace *= standing.pace(self.rival, cost, self.error, others)
+        return cost / pace
 
 
 @dataclass(eq=False)
@@ -130,9 +108,15 @@ class Output:
         live = [r for r in self.runners if r.request and not isinstance(r.request, AskTable)]
         if not live or any(runner.rehearsed for runner in live):
             return None
-        runner = min(live, key=lambda r: r.rank(live)) if len(live) > 1 else live[0]
+        runner = self._first_in_queue(live) if len(live) > 1 else live[0]
         self._chosen = runner, runner.request
         return runner
+
+    def _first_in_queue(self, live: list[Runner]) -> Runner:
+        """Choose among the searches that the first, which is preferred, does not hold back."""
+        standing = self.runners[0].standing()
+        queue = [r for r in live if not (r.rival and standing.holds_back(r.rival))]
+        return min(queue, key=lambda r: r.rank(standing, live)) if len(queue) > 1 else queue[0]
 
     def leader(self) -> Runner | None:
         """Return the search whose hypothesis errs least, or has only noise left and is close."""
@@ -146,7 +130,7 @@ class Output:
     @property
     def estimate(self) -> float:
         """The least error that any search expects of its hypothesis."""
-        return min((r.proposal.error for r in self.runners if r.proposal), default=1.0)
+        return min((runner.error for runner in self.runners), default=1.0)
 
     def note(self, queries: int, error: float) -> None:
         """Add an estimate of the error to the history, if it is news."""

@@ -156,6 +156,20 @@ class Task:
 
 
 @dataclass(frozen=True)
+class Rival:
+    """The terms on which a search runs beside a preferred one.
+
+    It gets no turn while that one expects to end within ``wait`` times what any search must pay.
+    It then gets a ``trial``, as a share of what that one still needs, and few turns afterwards
+    unless it leads. An ``heir`` takes over when the preferred search is overdue.
+    """
+
+    trial: float
+    wait: float = 3
+    heir: bool = False
+
+
+@dataclass(frozen=True)
 class Search:
     """A way to find hypotheses. One that ``needs_uniform`` stands aside under other inputs.
 
@@ -167,8 +181,8 @@ class Search:
     steps: Callable[[Task], Steps[None]]
     needs_uniform: bool = False
     stream: int = 0
-    fallback: bool = False
-    """Whether it gets few turns while another search is doing well."""
+    rival: Rival | None = None
+    """How it shares the turns when another search is preferred."""
 
 
 def ask(points: Packed) -> Steps[NDArray[Any]]:

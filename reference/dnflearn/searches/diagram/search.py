@@ -11,7 +11,7 @@ from dnflearn.searches.diagram.commons import Commons
 from dnflearn.searches.diagram.learner import Learner
 from dnflearn.searches.diagram.order import Job, Order, side_by_side
 from dnflearn.searches.diagram.ordering import Ordering
-from dnflearn.searches.protocol import Ask, Proposal, Search, Steps, Task
+from dnflearn.searches.protocol import Ask, Proposal, Rival, Search, Steps, Task
 from dnflearn.searches.room import Holding
 
 MAX_NODES = 10_000  # A node costs more as they grow; so many take about a million queries.
@@ -143,4 +143,5 @@ def _steps(task: Task) -> Steps[None]:
         commons.searches -= 1
 
 
-DIAGRAM = Search("diagram", _steps, stream=3, fallback=True)
+_TRIAL = 1 / 64  # Enough to show a narrow diagram, where a formula is out of reach.
+DIAGRAM = Search("diagram", _steps, stream=3, rival=Rival(_TRIAL, heir=True))

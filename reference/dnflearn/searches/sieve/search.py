@@ -6,7 +6,7 @@ import math
 
 from dnflearn.base.types import Packed
 from dnflearn.functions.threshold import ParityThreshold
-from dnflearn.searches.protocol import Search, Steps, Task
+from dnflearn.searches.protocol import Rival, Search, Steps, Task
 from dnflearn.searches.relevance import Relevance
 from dnflearn.searches.room import Holding
 from dnflearn.searches.sieve.booster import Booster
@@ -19,6 +19,7 @@ _FIRST_BISECTIONS = 96  # The first stage may find about this many variables.
 _CERTIFICATE_MISTAKES = 12  # A certificate takes about this many over epsilon points.
 _PARITY_BYTES = 250  # Its tuple of variables and its weight, in a dictionary and in arrays.
 _TRAINING_GOAL = 0.05  # The error on fresh points is many times that on the training set.
+_TRIAL = 1 / 5  # Where it beats the terms, it mostly leads before it has cost so much of theirs.
 
 # Each of these is the size of the training set divided by that of something else.
 _PER_PAIR = 128  # Looking for variables should cost little beside training.
@@ -83,4 +84,4 @@ def _find_variables(
     yield from relevance.search(min(max(pairs, _FEWEST_PAIRS), _MOST_PAIRS), affordable, suspects)
 
 
-SIEVE = Search("sieve", _steps, needs_uniform=True, stream=1)
+SIEVE = Search("sieve", _steps, needs_uniform=True, stream=1, rival=Rival(_TRIAL))

@@ -16,6 +16,7 @@ _PROMISING_ERROR = 0.1  # A search that is still above this is far from any usef
 _STALLED_PRIORITY = 1 / 4  # Noise stalls the term search, and should cost the run little.
 _HOPELESS_PRIORITY = 1 / 128  # Over very many variables, its queries take ten times the time.
 _HEAD_START_TIMES_THETA = 100  # About twice what the formula's certificate takes.
+_NEAR = 3  # It runs alone while it expects to end within so many times what any search pays.
 _LONGEST_HEAD_START = 2500  # Enough to learn a few dozen terms.
 
 
@@ -38,16 +39,16 @@ def _steps(task: Task, scale: Scale) -> Steps[None]:
             spent += request.size
         elif isinstance(request, Proposal):
             errors.append((spent, request.error))
+            unavoidable = request.floor + task.goal.least_cost
             if spent < head_start:
-                request = replace(request, forecast=-math.inf)
+                priority = math.inf
             elif _promising(errors, float(task.goal.epsilon)):
-                request = replace(request, priority=1)
+                priority = math.inf if spent + request.forecast < _NEAR * unavoidable else 1
+            elif task.n * min(spent + request.forecast, _MOST_QUERIES) < MAX_EVIDENCE_BITS // 2:
+                priority = _STALLED_PRIORITY
             else:
-                bits = task.n * min(spent + request.forecast, _MOST_QUERIES)
-                priority = (
-                    _STALLED_PRIORITY if bits < MAX_EVIDENCE_BITS // 2 else _HOPELESS_PRIORITY
-                )
-                request = replace(request, priority=priority, forecast=math.inf)
+                priority = _HOPELESS_PRIORITY
+            request = replace(request, priority=priority)
         reply = yield request
 
 

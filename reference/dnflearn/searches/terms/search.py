@@ -14,11 +14,9 @@ from dnflearn.searches.protocol import Ask, Proposal, Search, Steps, Task
 from dnflearn.searches.terms.checks import dispensable
 from dnflearn.searches.terms.cover import readable
 from dnflearn.searches.terms.duals import shorter_form
-from dnflearn.searches.terms.outlook import MAX_QUESTIONS
 from dnflearn.searches.terms.side import Side
 
 _SHORT_FORMULA = 300  # The questions that a formula of several parts is taken to need, untried.
-_LONG_TAIL = 1 << 14  # Past so many queries, an end that seems near may be a tail of small terms.
 _MOST_FORESIGHT = 16  # One tiny term can spoil a forecast, so the terms always keep a share.
 _MOST_BIAS = 4  # Clauses for a target that is seldom true get a fifth of the questions, at most.
 
@@ -87,27 +85,15 @@ def _proposal(task: Task, side: Side, sides: list[Side], *, ready: bool) -> Prop
     """Offer the formula of a side that is done, or else the best, with the side's forecast."""
     complete = side.outlook.only_noise_left
     best = side if ready or complete else _best(sides)
-    known, forecast = side.known, side.outlook.forecast
     return Proposal(
         partial(_formula, task, best, either=len(sides) > 1),
         best.known.error,
         ready,
         noisy=ready and side.outlook.patient,
-        forecast=forecast,
-        floor=2 * known.prior.relevant * task.n.bit_length(),  # Two bisections a variable.
-        priority=_priority(side, forecast),
+        forecast=side.outlook.forecast,
+        floor=2 * side.known.prior.relevant * task.n.bit_length(),  # Two bisections a variable.
         complete=complete,
     )
-
-
-def _priority(side: Side, forecast: float) -> float:
-    """A formula is wanted most, and the more so near its end; but not one that is out of reach."""
-    if MAX_QUESTIONS < forecast < math.inf:
-        return 1
-    spent = side.outlook.asked + side.known.drawn
-    if 2 * forecast < spent < _LONG_TAIL:
-        return 12
-    return 3 if forecast < spent else 2
 
 
 def _formula(task: Task, side: Side, *, either: bool) -> DNF | CNF:

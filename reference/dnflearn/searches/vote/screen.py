@@ -6,29 +6,25 @@ pair cannot be both true and the other both false.
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 
 from dnflearn.base.points import from_integers, pack
 from dnflearn.certificates.protocol import Sample
-from dnflearn.searches.protocol import Proposal, Steps, Task, ask
+from dnflearn.searches.protocol import Steps, Task, ask
 
 _OPPOSITES = 8  # Pairs of opposite points. They all have the same sum.
-_CROSSINGS = {2: 1 / 16, 4: 1 / 8, 8: 1 / 3, 12: 1, 16: 2}
-"""The pairs of each round, and its priority. That grows as fewer functions of other kinds last."""
+_CROSSINGS = 2, 4, 8, 12, 16  # The pairs of each round. Most functions fail in the first two.
 
 
-def may_be_vote(task: Task, sample: Sample, waiting: Proposal) -> Steps[bool]:
-    """Say whether the target passes, given a sample with both answers and a stand-in proposal."""
+def may_be_vote(task: Task, sample: Sample) -> Steps[bool]:
+    """Say whether the target passes, given a sample with both answers."""
     points, labels = sample.points, sample.labels
     opposites = points[:_OPPOSITES] ^ from_integers([(1 << task.n) - 1], task.n)
     answers = yield from ask(opposites)
     if len(set(answers[answers == labels[:_OPPOSITES]].tolist())) == 2:
         return False
     points, labels = np.concatenate([points, opposites]), np.concatenate([labels, answers])
-    for count, priority in _CROSSINGS.items():
-        yield replace(waiting, priority=priority)
+    for count in _CROSSINGS:
         # The children of two parents with the rarer answer are the likeliest both to lose it.
         rare = bool(labels.mean() < 0.5)
         wanted = np.where(np.arange(count) % 4 == 3, not rare, rare)

@@ -16,16 +16,17 @@ from dnflearn.base.points import pack, unpack
 from dnflearn.base.types import Bits, Packed
 from dnflearn.certificates.protocol import Sample
 from dnflearn.functions.vote import Vote
-from dnflearn.searches.protocol import READY, Ask, Proposal, Search, Steps, Task
+from dnflearn.searches.protocol import READY, Ask, Proposal, Rival, Search, Steps, Task
 from dnflearn.searches.relevance import Relevance
 from dnflearn.searches.vote import fit, voters
 from dnflearn.searches.vote.formula import vote_of
 from dnflearn.searches.vote.screen import may_be_vote
 
 _FIRST_DRAWS = 8
-_UNSCREENED = 1 / 24  # Its share of the queries, until the target looks like a vote.
-_SCREENED = 4  # Few functions pass the screen and are no vote.
-_LATE = 1 / 2  # Weights that take long to find are large, and other searches may do better.
+_RIVAL = Rival(trial=2, wait=1.5)  # It starts early, since it mostly gives up at once.
+_ONE_SIDED = 1 / 48  # Its priority while all answers are alike, which the terms handle as well.
+_LIKELY = 1  # Few functions pass the screen and are no vote.
+_LATE = 1 / 8  # Weights that take long to find are large, and other searches may do better.
 _PROBES = 48  # A vote that is right at so many points on its boundary seldom errs elsewhere.
 _PATIENCE = 25  # Queries a voter, after which the weights need not be exact, only good enough.
 _MOST_QUERIES = 150  # A voter. That is several times what weights up to 10 take.
@@ -37,7 +38,7 @@ _EARLY_MISFIT = 0.1  # While voters are still turning up, a vote's plane seldom 
 
 def _steps(task: Task, *, screened: bool) -> Steps[None]:
     """Propose a constant until both answers are seen, and then votes."""
-    priority = _UNSCREENED if screened else 1
+    priority = _ONE_SIDED if screened else 1
     yield (waiting := Proposal(partial(_constant, task, False), 1.0, priority=priority))
     draws: Sample = yield Ask(draws=_FIRST_DRAWS)
     known = _joined(draws, task.examples)
@@ -47,8 +48,8 @@ def _steps(task: Task, *, screened: bool) -> Steps[None]:
         failed = yield Proposal(constant, 1.0 if screened else error, ready, priority=priority)
         more = yield Ask(draws=len(draws.labels))
         draws, known = _joined(draws, more), _joined(known, more, failed)
-    if not screened or (yield from may_be_vote(task, known, waiting)):
-        yield replace(waiting, priority=_SCREENED)
+    yield replace(waiting, priority=_LIKELY)
+    if not screened or (yield from may_be_vote(task, known)):
         yield from _Learner(task, draws, known).rounds(patient=not screened)
 
 
@@ -83,7 +84,7 @@ class _Learner:
                 return
 
     def _enlist(self, probes: Packed, unexplained: Packed) -> Steps[None]:
-        """Look for more voters. A light one hardly shows, except where no weights fit without it."""
+        """Look for more voters. A light one hardly shows, except where no weights fit."""
         suspects, least = (unexplained, _SEEKING) if len(unexplained) else (probes, 0)
         if not (yield from voters.found_singly(self.task, self.relevance, suspects, least)):
             yield from self._scan(sorted(set(range(self.task.n)).difference(self.voters)))
@@ -135,7 +136,7 @@ class _Learner:
             )
         error = 0.0 if ready else self._error(plane, self.draws) + 1 / len(self.draws.labels)
         vote = partial(vote_of, plane, self.voters[: len(plane.weights)], self.task.variables)
-        proposal = Proposal(vote, error, ready, priority=_LATE if late or doubtful else _SCREENED)
+        proposal = Proposal(vote, error, ready, priority=_LATE if late or doubtful else _LIKELY)
         self.known = _joined(self.known, (yield proposal))
 
     def _rows(self, points: Packed) -> Bits:
@@ -160,5 +161,5 @@ def _joined(*samples: Sample | None) -> Sample:
 
 
 VOTE = Search("vote", partial(_steps, screened=False), needs_uniform=True, stream=5)
-VOTE_IF_LIKELY = Search("vote", partial(_steps, screened=True), needs_uniform=True, stream=5)
+VOTE_IF_LIKELY = replace(VOTE, steps=partial(_steps, screened=True), rival=_RIVAL)
 """The same search for ``auto``. On most targets that are no vote, it gives up at once."""

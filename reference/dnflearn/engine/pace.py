@@ -1,0 +1,84 @@
+"""How fast a rival search may spend, judged by how the preferred search is doing.
+
+The preferred search has a pace of 1. Seldom is more than one rival fast, so a run costs up to about
+three times its winner, and little more than the preferred search while that is on course.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from dnflearn.searches.protocol import Proposal, Rival
+
+_TRIAL_PACE = 2  # Faster would cost the preferred search more than three times its own queries.
+_WINNING_PACE = 2.5  # A fifth or more of what a diagram asks is remembered, and so free.
+_CATCHING_UP = 6  # Queries for each overdue one. A sudden rush is wasted if the end was near.
+_IDLE_PACE = 1 / 32  # It adds 3% to the cost, and no search is ever shut out.
+_LEAD = 0.6  # Two rough estimates of one error seldom differ by more.
+_FEW_MISTAKES = 5  # Within so many times epsilon, one rare term can inflate a forecast tenfold.
+_SHARED_CERTIFICATE = 6000  # Each of many outputs counts so much of a certificate as its own.
+
+# A forecast misses a long tail of ever smaller terms: the end then seems near for ever.
+_LEAST_DUE, _DUE_CERTIFICATES = 3000, 2  # No diagram is found for much less than either.
+_DUE_AFTER_HALFWAY = 5  # A formula without a tail ends at two to four times its halfway mark.
+_PROMISE_AT, _DUE_AFTER_PROMISE = 12_000, 1.5  # By then a true forecast is within about a third.
+_CLOSE, _GRACE = 1.5, 3  # So close to epsilon, a formula is worth three times as long a wait.
+
+
+class Standing(NamedTuple):
+    """How the preferred search is doing. The defaults describe one that has ended.
+
+    It still needs about ``forecast`` queries, and so large a share of those that it has spent were
+    ``overdue``. Its ``excess`` is its likely cost over what any search must pay. An error under
+    ``close`` is nearly small enough.
+    """
+
+    forecast: float = math.inf
+    excess: float = math.inf
+    overdue: float = 1
+    close: float = 0
+
+    def holds_back(self, rival: Rival) -> bool:
+        """Say if the rival has too little to gain, even if it is the best."""
+        return not self.overdue and self.excess < rival.wait
+
+    def pace(self, rival: Rival, cost: int, error: float, others: float) -> float:
+        """Return a rival's pace, from its cost after its next step, its error and the others'."""
+        pace = _TRIAL_PACE if cost < rival.trial * self.forecast else _IDLE_PACE
+        leads = error < _LEAD * others
+        if rival.heir:
+            due = min(_CATCHING_UP * self.overdue, _WINNING_PACE)
+            return _WINNING_PACE if leads or error < self.close else max(pace, due)
+        if leads:  # In a long tail, an early lead seldom lasts.
+            return 1 if self.overdue else _WINNING_PACE
+        return pace
+
+
+class Course:
+    """What a search has said of its own cost, for one of so many outputs."""
+
+    def __init__(self, epsilon: float, outputs: int) -> None:
+        self._epsilon, self._outputs = epsilon, outputs
+        self._spent = self._before_halfway = 0
+        self._forecast = self._promise = math.inf
+
+    def note(self, spent: int, forecast: float) -> None:
+        """Take in a forecast that was made after so many queries."""
+        if self._forecast > self._spent:
+            self._before_halfway += spent - self._spent
+        self._spent, self._forecast = spent, forecast
+        if spent <= _PROMISE_AT:
+            self._promise = spent + forecast
+
+    def standing(self, proposal: Proposal, certificate: int) -> Standing:
+        """Judge the search by its latest proposal, and by the least cost of a certificate."""
+        own = max(certificate // self._outputs, min(certificate, _SHARED_CERTIFICATE), 1)
+        due = min(_DUE_AFTER_HALFWAY * self._before_halfway, _DUE_AFTER_PROMISE * self._promise)
+        due = max(due, _LEAST_DUE, _DUE_CERTIFICATES * own)
+        close = _CLOSE * self._epsilon
+        due *= _GRACE if proposal.error < close else 1
+        trusted = proposal.error > _FEW_MISTAKES * self._epsilon
+        cost = self._spent + (self._forecast if trusted else 0)
+        overdue = max(1 - due / max(self._spent, 1), 0)
+        return Standing(self._forecast, cost / (proposal.floor + own), overdue, close)
