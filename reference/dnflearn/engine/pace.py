@@ -14,6 +14,7 @@ from dnflearn.searches.protocol import Proposal, Rival
 _TRIAL_PACE = 2  # Faster would cost the preferred search more than three times its own queries.
 _WINNING_PACE = 2.5  # A fifth or more of what a diagram asks is remembered, and so free.
 _CATCHING_UP = 6  # Queries for each overdue one. A sudden rush is wasted if the end was near.
+_NOISY_PACE = 1 / 2  # Where noise leaves no end in sight, the budget is best spent on the formula.
 _IDLE_PACE = 1 / 32  # It adds 3% to the cost, and no search is ever shut out.
 _LEAD = 0.6  # Two rough estimates of one error seldom differ by more.
 _FEW_MISTAKES = 5  # Within so many times epsilon, one rare term can inflate a forecast tenfold.
@@ -46,6 +47,8 @@ class Standing(NamedTuple):
     def pace(self, rival: Rival, cost: int, error: float, others: float) -> float:
         """Return a rival's pace, from its cost after its next step, its error and the others'."""
         pace = _TRIAL_PACE if cost < rival.trial * self.forecast else _IDLE_PACE
+        if self.forecast == math.inf and not self.overdue:
+            pace = _NOISY_PACE
         leads = error < _LEAD * others
         if rival.heir:
             due = min(_CATCHING_UP * self.overdue, _WINNING_PACE)
