@@ -23,6 +23,7 @@ _SHARED_CERTIFICATE = 6000  # Each of many outputs counts so much of a certifica
 # A forecast misses a long tail of ever smaller terms: the end then seems near for ever.
 _LEAST_DUE, _DUE_CERTIFICATES = 3000, 2  # No diagram is found for much less than either.
 _DUE_AFTER_HALFWAY = 5  # A formula without a tail ends at two to four times its halfway mark.
+_ROUGH = 0.25  # With a larger error it is not halfway, whatever it forecasts.
 _PROMISE_AT, _DUE_AFTER_PROMISE = 12_000, 1.5  # By then a true forecast is within about a third.
 _CLOSE, _GRACE = 1.5, 3  # So close to epsilon, a formula is worth three times as long a wait.
 
@@ -66,13 +67,13 @@ class Course:
         self._spent = self._before_halfway = 0
         self._forecast = self._promise = math.inf
 
-    def note(self, spent: int, forecast: float) -> None:
-        """Take in a forecast that was made after so many queries."""
-        if self._forecast > self._spent:
+    def note(self, spent: int, proposal: Proposal) -> None:
+        """Take in a proposal that was made after so many queries."""
+        if self._forecast > self._spent or proposal.error > _ROUGH:
             self._before_halfway += spent - self._spent
-        self._spent, self._forecast = spent, forecast
+        self._spent, self._forecast = spent, proposal.forecast
         if spent <= _PROMISE_AT:
-            self._promise = spent + forecast
+            self._promise = spent + proposal.forecast
 
     def standing(self, proposal: Proposal, certificate: int) -> Standing:
         """Judge the search by its latest proposal, and by the least cost of a certificate."""

@@ -41,7 +41,7 @@ class Runner:
             self.request = self.steps.send(reply)
             while isinstance(self.request, Proposal):
                 self.proposal = self.request
-                self.course.note(self.spent + self.failed, self.request.forecast)
+                self.course.note(self.spent + self.failed, self.request)
                 if self.request.ready:
                     return
                 self.request = next(self.steps)
