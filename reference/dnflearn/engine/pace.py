@@ -25,7 +25,8 @@ _LEAST_DUE, _DUE_CERTIFICATES = 3000, 2  # No diagram is found for much less tha
 _DUE_AFTER_HALFWAY = 5  # A formula without a tail ends at two to four times its halfway mark.
 _ROUGH = 0.25  # With a larger error it is not halfway, whatever it forecasts.
 _PROMISE_AT, _DUE_AFTER_PROMISE = 12_000, 1.5  # By then a true forecast is within about a third.
-_CLOSE, _GRACE = 1.5, 3  # So close to epsilon, a formula is worth three times as long a wait.
+_CLOSE = 1.5  # Within so many times epsilon, a formula is worth twice as long a wait,
+_GRACE = 6000  # and at least so much longer: real covers often fail an attempt or two.
 
 
 class Standing(NamedTuple):
@@ -81,8 +82,11 @@ class Course:
         due = min(_DUE_AFTER_HALFWAY * self._before_halfway, _DUE_AFTER_PROMISE * self._promise)
         due = max(due, _LEAST_DUE, _DUE_CERTIFICATES * own)
         close = _CLOSE * self._epsilon
-        due *= _GRACE if proposal.error < close else 1
+        if proposal.error < close:
+            due += max(due, _GRACE)
         trusted = proposal.error > _FEW_MISTAKES * self._epsilon
         cost = self._spent + (self._forecast if trusted else 0)
         overdue = max(1 - due / max(self._spent, 1), 0)
-        return Standing(self._forecast, cost / (proposal.floor + own), overdue, close)
+        # Alike outputs all fail their trials, so each gets a shorter one.
+        forecast = self._forecast / (1 + math.log10(self._outputs))
+        return Standing(forecast, cost / (proposal.floor + own), overdue, close)
