@@ -45,6 +45,7 @@ class Judge:
         """Fix a runner's hypothesis, or send it back with the examples that it gets wrong."""
         assert runner.proposal is not None
         hypothesis = runner.proposal.hypothesis
+        last = last or runner.request is None  # One that has ended can learn from no more examples.
         wrong = self.examples and self.examples.mistakes(runner.output, hypothesis, last=last)
         if not last and (self.queries.twins.first[output.twins] != runner.output).any():
             return None  # Trying a constant has parted a twin, which first gets its own searches.
