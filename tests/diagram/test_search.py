@@ -58,6 +58,16 @@ def test_the_outputs_of_an_adder_cost_far_less_together_than_apart():
     assert (results.predict(X) != fn(X)).mean(axis=0).max() < 0.002
 
 
+def test_outputs_whose_orders_conflict_do_not_mislead_each_other():
+    def greater(X):
+        return number(X[:, :24]) > number(X[:, 24:])
+
+    fns = [shuffled(greater, 48, seed) for seed in range(8)]
+    f = dl.Oracle.multi(lambda X: np.column_stack([fn(X) for fn in fns]), 48, 8)
+    results = dl.learn_outputs(f, 0.001, method="diagram", seed=0)
+    assert results.certified and results.queries < 110_000  # In one order they take 150,000.
+
+
 def test_the_outputs_of_a_rotator_share_their_gates():
     def rotated(X):
         places = (number(X[:, :4])[:, None] + np.arange(16)) % 16

@@ -1,4 +1,4 @@
-"""Puts the finished diagrams of several outputs in one order, so that their gates are shared."""
+"""Puts a diagram in another order. Outputs that end in one order can share their gates."""
 
 from __future__ import annotations
 
@@ -29,18 +29,23 @@ class Alignment:
 
     def aligned(self, diagram: Diagram) -> Diagram:
         """Return an equal diagram in the common order, if that takes no more nodes."""
-        self._order, own = completed(self._order, diagram.order), set(diagram.order)
-        order = tuple(variable for variable in self._order if variable in own)
-        if order == diagram.order or len(order) > _MOST_LEVELS:
-            return diagram
-        try:
-            other = _reordered(diagram, order)
-        except LimitError:
-            return diagram
-        return other if other.size <= diagram.size else diagram
+        self._order = completed(self._order, diagram.order)
+        other = reordered(diagram, self._order)
+        return other if other is not None and other.size <= diagram.size else diagram
 
 
-def _reordered(diagram: Diagram, order: Sequence[int]) -> Diagram:
+def reordered(diagram: Diagram, order: Sequence[int]) -> Diagram | None:
+    """Return an equal diagram in an order that has all its variables, unless that takes long."""
+    own = set(diagram.order)
+    if (order := tuple(variable for variable in order if variable in own)) == diagram.order:
+        return diagram
+    try:
+        return _rebuilt(diagram, order) if len(order) <= _MOST_LEVELS else None
+    except LimitError:
+        return None
+
+
+def _rebuilt(diagram: Diagram, order: Sequence[int]) -> Diagram:
     """Build each node anew, from the bottom up. Raise `LimitError` if that takes many steps."""
     levels = {variable: level for level, variable in enumerate(order)}
     nodes: list[Branch] = [(len(order), 0, 0), (len(order), 1, 1)]

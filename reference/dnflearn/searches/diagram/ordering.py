@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from dnflearn.base.points import word_count
+from dnflearn.functions.diagram import Diagram
+from dnflearn.searches.diagram.alignment import reordered
 from dnflearn.searches.diagram.commons import Commons
 from dnflearn.searches.diagram.learner import Learner
 from dnflearn.searches.diagram.order import completed
-from dnflearn.searches.diagram.sifting import sifted
+from dnflearn.searches.diagram.sifting import sifted, weighed
 from dnflearn.searches.diagram.tables import SIDE
 from dnflearn.searches.protocol import Steps, Task
 
@@ -17,6 +20,7 @@ _SIFTING_WIDTH = 2.8  # Nodes a variable. A tree of selectors has fewer, and no 
 _GROWTH, _GROWTH_AFTER_RESTART = 1.7, 1.2  # Sifting at such steps costs about twice the last one.
 _ERROR_FALL = 6  # It is also due when the error has fallen so far, since it then sees more.
 _WORTH_A_RESTART = 0.95  # A half-learned diagram understates the gain: 5% there is often a third.
+_WORTH_FOLLOWING = 1.2  # For the same reason. An unrelated output's order costs 1.4 times or more.
 _SIFTING_POWER = 0.7  # A node costs its mass to this power, since light ones are often accidents.
 
 _SURVEY_WIDTH = 7  # Nodes a variable, past which sifting alone seldom finds the order.
@@ -35,7 +39,7 @@ class Ordering:
         self._learner, self._commons = learner, commons
         self._due_size, self._due_error = float(_FIRST_SIFTING), 0.0
         self._surveyed_size = self._surveys = 0
-        self._first = True
+        self._follows = False
 
     def review(self) -> Steps[None]:
         """Look at the diagram after a wave, and restart it if a better order shows."""
@@ -50,14 +54,16 @@ class Ordering:
                 self._learner.restart(order)
 
     def _better(self, size: int, variables: int) -> Steps[Sequence[int]]:
-        learner, first, self._first = self._learner, self._first, False
+        learner, diagram = self._learner, self._learner.snapshot()()
         ranked = [] if self._surveys else self._commons.ranking.order()
-        if first and ranked:
+        if ranked and not self._follows and self._suits(diagram, ranked):
+            self._follows = True
             return ranked
-        better, share = sifted(learner.snapshot()(), learner.chance, _SIFTING_POWER)
+        better, share = sifted(diagram, learner.chance, _SIFTING_POWER)
         if share < _WORTH_A_RESTART:
             self._due_size = _GROWTH_AFTER_RESTART * size
-            return completed(better.order, ranked or learner.graph.order.variables)
+            old = ranked if self._follows and ranked else learner.graph.order.variables
+            return completed(better.order, old)
         if (
             size > max(_SURVEY_WIDTH * variables, _SURVEY_GROWTH * self._surveyed_size)
             and SIDE < variables <= _SURVEY_VARIABLES
@@ -66,6 +72,11 @@ class Ordering:
         ):
             return completed((yield from self._surveyed(size)), better.order)
         return []
+
+    def _suits(self, diagram: Diagram, order: list[int]) -> bool:
+        other = reordered(diagram, completed(order, diagram.order))
+        cost = partial(weighed, chance=self._learner.chance, power=_SIFTING_POWER)
+        return other is not None and cost(other) < _WORTH_FOLLOWING * cost(diagram)
 
     def _surveyed(self, size: int) -> Steps[list[int]]:
         """Return the order that suits all outputs, or if that has been tried, this one alone."""

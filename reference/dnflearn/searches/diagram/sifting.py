@@ -52,6 +52,11 @@ def sifted(diagram: Diagram, chance: Callable[[int], float], power: float) -> tu
     return Diagram(diagram.n, order, nodes, names=diagram.names), _cost(sifter.levels) / first
 
 
+def weighed(diagram: Diagram, chance: Callable[[int], float], power: float) -> float:
+    """Return the cost that `sifted` tries to lower."""
+    return _cost(_Sifter(diagram, chance, power).levels)
+
+
 def _cost(levels: list[_Level]) -> float:
     return sum([level.cost for level in levels])
 
