@@ -114,6 +114,25 @@ def test_a_flaky_function_may_resume(tmp_path):
         assert result.certified and result.flaky
 
 
+def test_a_run_leaves_one_plain_file_even_if_it_fails(tmp_path):
+    with pytest.raises(RuntimeError):
+        RUNS["auto"](recording([], 100), journal=tmp_path / "j")
+    assert [path.name for path in tmp_path.iterdir()] == ["j"]
+    with closing(sqlite3.connect(tmp_path / "j")) as database:
+        assert database.execute("PRAGMA journal_mode").fetchone() == ("delete",)
+
+
+def test_a_second_run_may_share_a_journal_that_is_open(tmp_path):
+    inner = []
+
+    def meanwhile(progress):
+        if progress.queries > 100 and not inner:
+            inner.append(dl.learn(TARGET, 0.02, seed=1, journal=tmp_path / "j"))
+
+    outer = dl.learn(TARGET, 0.02, seed=1, journal=tmp_path / "j", progress=meanwhile)
+    assert outer.certified and inner[0].certified and inner[0].queries < outer.queries - 100
+
+
 def test_a_locked_journal_is_called_locked(tmp_path, monkeypatch):
     dl.learn(TARGET, 0.1, journal=tmp_path / "j")
     monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, timeout=0))

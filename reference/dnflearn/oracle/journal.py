@@ -12,8 +12,9 @@ import math
 import os
 import re
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any, Generic
 
 import numpy as np
@@ -30,6 +31,7 @@ from dnflearn.oracle.oracle import Answer, Oracle
 
 _APPLICATION = int.from_bytes(b"DNFL")
 _VERSION = 1
+_FLUSH_SECONDS = 0.1  # The most work that a power cut loses. A flush takes up to a tenth of that.
 _DAMAGED = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR)
 _DIGEST = r" #[0-9a-f]{16}(?=$|, output \d+$)"  # Release 0.1.0 put this in a program's label.
 
@@ -68,7 +70,7 @@ class Journal(Generic[Answer]):
         self._stored: np.dtype[Answer] = np.dtype(oracle.dtype).newbyteorder("<")
         self._claim(oracle)
         self.recorded: Memory[Answer] = Memory(math.inf)
-        self._batches = 0
+        self._batches, self._flushed = 0, time.monotonic()
         for self._batches, points, answers in self._run("SELECT rowid, * FROM batches"):  # noqa: B020
             packed = np.frombuffer(points, WORD).reshape(-1, oracle.space.words)
             values = np.frombuffer(answers, self._stored).reshape(len(packed), oracle.outputs)
@@ -114,13 +116,21 @@ class Journal(Generic[Answer]):
         self._run("COMMIT")
 
     def begin(self, seed: int | None) -> None:
-        """Note a run, with its seed if that is a number."""
+        """Note a run, with its seed if that is a number.
+
+        Until the file is closed, commits go to a write-ahead log beside it. One then takes a single
+        write, which outlasts a kill, and a power cut cannot damage the file.
+        """
+        self._run("PRAGMA journal_mode = WAL")
         self._run("INSERT INTO runs VALUES (?)", "" if seed is None else str(seed))
 
     def record(self, points: Packed, answers: NDArray[Answer]) -> None:
-        """Commit a batch to the file."""
+        """Commit a batch, and wait for the disk unless that was done a moment ago."""
+        due = time.monotonic() - self._flushed >= _FLUSH_SECONDS
+        self._run(f"PRAGMA synchronous = {'FULL' if due else 'NORMAL'}")
         row = points.astype(WORD).tobytes(), answers.astype(self._stored).tobytes()
         self._run("INSERT INTO batches VALUES (?, ?)", *row)
+        self._flushed = time.monotonic() if due else self._flushed
 
     def forget_this_run(self) -> None:
         """Remove the answers since the file was opened, which have proved untrustworthy."""
@@ -167,4 +177,8 @@ def open_journal(path: str | os.PathLike[str], oracle: Oracle[Any]) -> Iterator[
             raise
         except (sqlite3.Error, TypeError, ValueError) as error:
             raise FormatError(f"{path}: not a usable journal ({error}); name a new file") from None
-        yield journal
+        try:
+            yield journal
+        finally:
+            with suppress(sqlite3.OperationalError):  # Another run has it open, and will do this.
+                database.execute("PRAGMA journal_mode = DELETE")
