@@ -20,6 +20,7 @@ def test_using_the_library_loads_no_heavy_dependency():
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     heavy = {"sympy", "hypothesis", "pytest", "flint", "matplotlib", "rich", "dnflearn_proofs"}
+    heavy |= {"numpy.ma", "dnflearn.searches.boxes", "dnflearn.searches.rules.search"}
     assert "numpy" in loaded.split() and not heavy & set(loaded.split())
 
 

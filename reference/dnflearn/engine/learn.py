@@ -40,7 +40,6 @@ from dnflearn.oracle.targets import (
     as_multi_oracle,
     require_target,
 )
-from dnflearn.searches.boxes.search import box_search
 from dnflearn.searches.diagram.alignment import Alignment
 from dnflearn.searches.diagram.finish import diagram_formula, smallest, table_diagram
 from dnflearn.searches.diagram.search import DIAGRAM
@@ -256,6 +255,8 @@ def _searches(run: Run, method: str) -> list[Search]:
         return METHODS[method]
     if method not in ("auto", "terms"):
         raise ParameterError(f"method {method!r} needs bits; over features, leave it as 'auto'")
+    from dnflearn.searches.boxes.search import box_search  # Runs over bits never load it.
+
     return [box_search(space)]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from typing import TYPE_CHECKING
 
 from dnflearn.base.errors import ParameterError
 from dnflearn.certificates.error import ErrorCertificate
@@ -21,9 +22,10 @@ from dnflearn.functions.function import BooleanFunction
 from dnflearn.inputs.distribution import Distribution, Rows
 from dnflearn.inputs.features import Features
 from dnflearn.searches.protocol import Search
-from dnflearn.searches.rules.capped import capped
-from dnflearn.searches.rules.search import RuleSearch
 from dnflearn.searches.table import TRUTH_TABLE
+
+if TYPE_CHECKING:
+    from dnflearn.searches.rules.search import RuleSearch
 
 _ON_ONLY = "Its don't-cares were taken as false, since a method or a distribution was chosen."
 
@@ -52,8 +54,7 @@ def make_plan(
 ) -> Plan:
     """Plan a run. The first of the method's ``searches`` says what kind of result is wanted."""
     oracle = run.queries.oracle
-    space = oracle.space if isinstance(oracle.space, Features) else None
-    fitter, parts = RuleSearch(space, max_terms, oracle.outputs), open_outputs(oracle.known)
+    parts = open_outputs(oracle.known)
     gives_terms = searches[0].name in ("terms", "boxes")
     if not gives_terms and (max_terms or oracle.classes):
         what = "max_terms" if max_terms else "a model or a Dataset"
@@ -61,11 +62,13 @@ def make_plan(
             f"{searches[0].name} gives no rules; with {what}, leave out the method"
         )
     if parts and distribution is oracle.distribution and gives_terms:
-        return _partial_plan(run, parts, epsilon, fitter)
+        return _partial_plan(run, parts, epsilon, _fitter(run, max_terms))
     if oracle.classes:
-        searches = [fitter.search]
+        searches = [_fitter(run, max_terms).search]
     elif max_terms:
-        searches = [capped(searches[0], fitter)]
+        from dnflearn.searches.rules.capped import capped
+
+        searches = [capped(searches[0], _fitter(run, max_terms))]
     if isinstance(distribution, Rows):
         return _rows_plan(run, distribution, epsilon, searches)
     certificate = ErrorCertificate(run.queries, distribution, run.account, epsilon)
@@ -74,6 +77,14 @@ def make_plan(
         routes.append((TRUTH_TABLE, TableCertificate(certificate)))
     obstacle, notes = _too_costly(run, certificate), (_ON_ONLY,) * bool(parts)
     return Plan(distribution, routes, distribution.name, obstacle=obstacle, notes=notes)
+
+
+def _fitter(run: Run, max_terms: int | None) -> RuleSearch:
+    from dnflearn.searches.rules.search import RuleSearch  # Most runs never load it.
+
+    oracle = run.queries.oracle
+    space = oracle.space if isinstance(oracle.space, Features) else None
+    return RuleSearch(space, max_terms, oracle.outputs)
 
 
 def _too_costly(run: Run, certificate: Certificate) -> str:

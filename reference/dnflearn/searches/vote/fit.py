@@ -14,7 +14,7 @@ MAX_VOTERS = 2000  # A step of the fit solves a system of this size.
 _RIDGE = 1e-3  # Small, so that the fit nears the widest margin, but not 0, so that it is finite.
 _NEWTON_STEPS = 8  # Each round goes on from the last, so none needs to converge.
 _FINE = 1024  # At this scale the weights are as good as real, yet alike on every processor.
-_SCALES = np.unique(np.geomspace(1, 128, 160).round(2))  # Largest weights to try, 3% apart.
+_SCALES = np.geomspace(1, 128, 160).round(2)  # Largest weights to try, 3% apart.
 
 
 @dataclass(frozen=True)

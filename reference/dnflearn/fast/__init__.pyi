@@ -1,0 +1,11 @@
+from .derandomised import figure5 as figure5
+from .derandomised import figure5_as_printed as figure5_as_printed
+from .improved_levin import figure3 as figure3
+from .levin import figure1 as figure1
+from .magnitude import figure4 as figure4
+from .prefix_search import kushilevitz_mansour as kushilevitz_mansour
+from .sampling import QUERY_LIMIT as QUERY_LIMIT
+from .testing_phase import estimate as estimate
+from .testing_phase import figure2 as figure2
+from .transform import table_spectrum as table_spectrum
+from .transform import walsh_hadamard as walsh_hadamard
