@@ -5,11 +5,16 @@ import subprocess
 import sys
 from contextlib import closing
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import dnflearn as dl
+from dnflearn.inputs.distribution import Uniform
+from dnflearn.oracle.memory import Memory
+from dnflearn.oracle.queries import Queries
+from dnflearn.oracle.staleness import require_current
 from support import ROOT, random_bits, random_dnf
 
 TARGET = random_dnf(6, 4, 70, 0)
@@ -112,6 +117,21 @@ def test_a_flaky_function_may_resume(tmp_path):
     for _ in range(2):
         result = dl.learn(f, 0.15, journal=tmp_path / "j")
         assert result.certified and result.flaky
+
+
+def test_a_rarely_flaky_function_is_seldom_taken_for_a_changed_one(tmp_path):
+    """About 2 of these 400 resumes are refused, and over 12 with a chance under 1 in a million."""
+    rng, refused = np.random.default_rng(0), 0
+    f = dl.Oracle.boolean(lambda X: X[:, 0] ^ (rng.random(len(X)) < 0.003), 70)
+    points = Uniform(70).draw(rng, 400)
+    for _ in range(400):
+        journal = SimpleNamespace(path="j", recorded=Memory())
+        journal.recorded.add(points, f.query(points)[:, None])
+        try:
+            require_current(journal, Queries(f), rng)
+        except dl.FormatError:
+            refused += 1
+    assert refused <= 12
 
 
 def test_a_run_leaves_one_plain_file_even_if_it_fails(tmp_path):
