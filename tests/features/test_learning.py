@@ -176,3 +176,14 @@ def test_what_needs_bits_is_refused():
         with pytest.raises(dl.ParameterError, match=message):
             call()
     assert f.queries == 0
+
+
+@pytest.mark.parametrize("wrap", [lambda fn: fn, dl.pointwise])
+def test_outputs_may_come_back_under_their_names_in_any_order(wrap):
+    space = dl.Features({"age": range(120), "member": bool})
+    fn = wrap(lambda X: {"discount": X["member"], "adult": X["age"] >= 18})
+    result = dl.learn_outputs(dl.Oracle.over(space, fn, ["adult", "discount"]), 0.01, seed=0)
+    assert [str(output.hypothesis) for output in result] == ["age >= 18", "member"]
+    for outputs in (None, 2, ["adult", "rebate"]):
+        with pytest.raises(dl.OracleError, match=r"returned the outputs.*outputs="):
+            dl.Oracle.over(space, fn, outputs)([{"age": 1, "member": True}])

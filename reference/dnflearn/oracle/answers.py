@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import reprlib
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,38 @@ def _numbers(answer: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float64]:
     if array.dtype.kind == "f" and np.isnan(array).any():
         raise OracleError("the function returned NaN or None; give every point an answer")
     return array
+
+
+def in_order(answer: Any, names: Sequence[str] | None) -> ArrayLike:
+    """Return outputs that come under their names as columns, and any other answer as it is.
+
+    Those are a mapping of columns, a DataFrame with those names, or a dict for each point.
+    """
+    if isinstance(answer, list) and answer and all(map(_is_mapping, answer)):
+        return [_named(np.asarray(row).item(), names) for row in answer]
+    if isinstance(answer, Mapping) or set(getattr(answer, "columns", [None])) == set(names or ()):
+        columns = _named(answer, names)
+        if len(shapes := {np.shape(column) for column in columns}) > 1:
+            raise OracleError(f"the outputs have the shapes {sorted(shapes)}; give m values each")
+        return np.stack([_numbers(column, np.shape(column)) for column in columns], axis=-1)
+    plain: ArrayLike = answer
+    return plain
+
+
+def _is_mapping(row: object) -> bool:
+    boxed = isinstance(row, np.ndarray) and row.dtype == object and not row.ndim  # By pointwise.
+    return isinstance(np.asarray(row).item() if boxed else row, dict)
+
+
+def _named(answer: Any, names: Sequence[str] | None) -> list[Any]:
+    keys = list(answer.keys())
+    if not names or set(keys) != set(names):
+        expected = reprlib.repr(list(names)) if names else "not named"
+        raise OracleError(
+            f"the function returned the outputs {reprlib.repr(keys)}, but the oracle's are "
+            f"{expected}; list their names in outputs= of Oracle.over, or output_names= of multi"
+        )
+    return [answer[name] for name in names]
 
 
 def _wrapped(array: NDArray[np.generic]) -> str | None:

@@ -314,7 +314,8 @@ class Oracle(Variables, ABC, Generic[Answer]):
             Takes ``{name: array of m values}`` and returns m booleans. For a function of one
             ``{name: value}``, pass ``pointwise(fn)``.
         outputs : int or list of str, optional
-            The number or the names of several outputs. ``fn`` then returns ``(m, outputs)``.
+            The number or the names of several outputs. ``fn`` then returns ``(m, outputs)``, or
+            for names ``{name: m booleans}``.
         batch_size, label, deterministic
             As for any `Oracle`.
 
@@ -489,7 +490,7 @@ class BooleanOracle(Oracle[np.bool_]):
     dtype: type[np.bool_] = np.bool_
 
     def checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Booleans:
-        return answers.booleans(answer, shape)
+        return answers.booleans(answers.in_order(answer, self.output_names), shape)
 
     def values(self, points: Packed) -> NDArray[np.int8]:
         """Return +1 or -1 for each packed point.
@@ -567,7 +568,7 @@ class MultiOracle(Oracle[np.bool_]):
     dtype: type[np.bool_] = np.bool_
 
     def checked(self, answer: ArrayLike, shape: tuple[int, ...]) -> Booleans:
-        return answers.booleans(answer, shape)
+        return answers.booleans(answers.in_order(answer, self.output_names), shape)
 
 
 def oracle_of_rows(

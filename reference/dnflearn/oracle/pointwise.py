@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -64,5 +64,10 @@ class _Pointwise:
     def __call__(self, bits: Any) -> list[NDArray[np.generic[object]]]:
         if isinstance(bits, dict):
             rows = zip(*(column.tolist() for column in bits.values()), strict=True)
-            return [np.array(self._fn(dict(zip(bits, row, strict=True)))) for row in rows]
-        return [np.array(self._fn(row.astype(np.int64))) for row in bits]
+            return [_copied(self._fn(dict(zip(bits, row, strict=True)))) for row in rows]
+        return [_copied(self._fn(row.astype(np.int64))) for row in bits]
+
+
+def _copied(answer: object) -> NDArray[np.generic[object]]:
+    """Return an answer that the function cannot alter. Named outputs stay one object."""
+    return np.array(dict(answer) if isinstance(answer, Mapping) else answer)
