@@ -210,3 +210,9 @@ def test_large_circuits_agree_with_a_sample(name):
     circuit = dl.read_pla(PLA / f"{name}.pla")
     shares = circuit.predict(random_bits(30_000, circuit.n, 0)).mean(axis=0)
     assert [float(exact.probability(f)) for f in circuit] == pytest.approx(shares, abs=0.02)
+
+
+def test_a_vote_of_hundreds_is_counted():
+    vote = dl.Vote(300, {i: (-1) ** i for i in range(300)}, 160)
+    exact = Fraction(sum(comb(300, k) for k in range(160, 301)), 2**300)
+    assert dl.exact.probability(vote) == exact

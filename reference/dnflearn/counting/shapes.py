@@ -21,7 +21,7 @@ from dnflearn.counting.spaces import (
     TooLargeError,
     with_large_stack,
 )
-from dnflearn.counting.work import Work
+from dnflearn.counting.work import STEP, Work
 from dnflearn.functions.function import Branch
 from dnflearn.functions.term import Masks
 
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 MAX_LEVELS = 2048
 """The most variables in one diagram, since OxiDD recurses once for each."""
 
+_MOST_SUMS = 1 << 23  # Voters times weight. A plain majority has a quarter as many nodes.
 CAPACITIES = (1 << 14, 1 << 18, 1 << 22)
 """The nodes that a diagram is given, in turn: most need little, and room costs time to set up."""
 
@@ -72,8 +73,33 @@ class Vote:
         return list(self.weights)
 
     def build(self, space: Space[Points]) -> Points:
-        """Add up the negative votes in binary, from a start that makes a majority overflow."""
+        """Return the true points."""
         total = sum(map(abs, self.weights.values()))
+        single = all(mask.bit_count() <= 1 for mask in self.weights)
+        if single and not space.set_bytes and total * len(self.weights) <= _MOST_SUMS:
+            return self._by_sums(space)
+        return self._by_digits(space, total)
+
+    def _by_sums(self, space: Space[Points]) -> Points:
+        """Make a node for each voter and each sum that those above can leave it to decide."""
+        voters = [(i, w) for i in space.order if (w := self.weights.get(1 << i))]
+        sums, left = [{self.weights.get(0, 0)}], sum(abs(weight) for _, weight in voters)
+        for _, weight in voters:
+            sums[-1] = {s for s in sums[-1] if -left <= s < left}
+            space.work.spend(STEP * len(sums[-1]))
+            sums.append({s + step for s in sums[-1] for step in (weight, -weight)})
+            left -= abs(weight)
+        sets: dict[int, Points] = {}
+
+        def given(s: int) -> Points:
+            return sets.get(s, space.true if s < 0 else space.false)
+
+        for (i, w), level in zip(voters[::-1], sums[-2::-1], strict=True):
+            sets = {s: space.choose(i, given(s + w), given(s - w)) for s in level}
+        return given(self.weights.get(0, 0))
+
+    def _by_digits(self, space: Space[Points], total: int) -> Points:
+        """Add up the negative votes in binary, from a start that makes a majority overflow."""
         top = total.bit_length()
         space.work.hold(top * space.set_bytes)
         start = (1 << top) - total // 2 - 1

@@ -28,6 +28,7 @@ _MANAGER_UNITS = 1000  # Starting OxiDD's manager and its thread.
 _NODES_CLEARED_PER_UNIT = 128  # Clearing a node's room is far quicker than making the node,
 _NODES_SWEPT_PER_UNIT = 16  # and so is collecting it as garbage.
 _STACK_VARIABLE = "OXIDD_STACK_SIZE"
+_NODE_UNITS = 5 * STEP  # Making one node takes about five calls.
 _STACK_BYTES = 8 << 20  # What Linux gives a main thread.
 _ENVIRONMENT = threading.Lock()
 
@@ -216,18 +217,33 @@ class Diagrams(Space["BCDDFunction"]):
         a: BCDDFunction,
         b: BCDDFunction,
     ) -> BCDDFunction:
+        result = self._made(operation, a, b)
+        self.work.spend(STEP + result.node_count())
+        return result
+
+    def choose(self, variable: int, low: BCDDFunction, high: BCDDFunction) -> BCDDFunction:
+        level = self.level[variable]
+        if any(top is not None and top <= level for top in (low.node_level(), high.node_level())):
+            return super().choose(variable, low, high)
+        self.work.spend(_NODE_UNITS)  # Above both, it is one new node, whatever their size.
+        return self._made(self.literal(level, 1).ite, high, low)
+
+    def _made(
+        self,
+        operation: Callable[[BCDDFunction, BCDDFunction], BCDDFunction],
+        a: BCDDFunction,
+        b: BCDDFunction,
+    ) -> BCDDFunction:
         # Collect the garbage once half of the room that the last collection left is used.
         if 2 * self._manager.approx_num_inner_nodes() > self._capacity + self._kept:
             self.work.spend(self._capacity // _NODES_SWEPT_PER_UNIT)
             self._manager.gc()
             self._kept = self._manager.approx_num_inner_nodes()
         try:
-            result = operation(a, b)
+            return operation(a, b)
         except self._full:
             self.work.spend(self._capacity)
             raise TooLargeError from None
-        self.work.spend(STEP + result.node_count())
-        return result
 
     def negation(self, points: BCDDFunction) -> BCDDFunction:
         return ~points
