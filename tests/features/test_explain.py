@@ -5,6 +5,7 @@ import pytest
 
 import dnflearn as dl
 from feature_targets import FLAGS, MIXED, random_rules, rare_failure, uniform_rows
+from support import random_dnf
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -89,3 +90,10 @@ def test_a_bad_point_is_refused_before_any_query():
         with pytest.raises(dl.ParameterError, match=message):
             dl.explain(f, x, 0.1)
     assert f.queries == 0
+
+
+def test_a_rule_among_very_many_inputs_is_certified():
+    """Their samples are short, so a condition must not go for a few lucky answers."""
+    f = random_dnf(6, 4, 32_000, 2)
+    result = dl.explain(dl.Oracle.boolean(f.evaluate, f.n), [1] * f.n, 0.05, seed=0)
+    assert result.certified and len(result.term) <= 6

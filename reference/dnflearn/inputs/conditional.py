@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dnflearn.base.errors import LimitError
-from dnflearn.base.points import pack, unpack
+from dnflearn.base.points import from_integers, pack, to_mask, unpack
 from dnflearn.base.types import Packed
 from dnflearn.inputs.box import Box, Side, Span, inside
 from dnflearn.inputs.categories import Category
@@ -32,8 +32,8 @@ class Coding:
 
     def __init__(self, space: Space, n: int) -> None:
         self.is_bits = not isinstance(space, Features)
-        flags = {f"x{i}": bool for i in range(n)}
-        self.features = space if isinstance(space, Features) else Features(flags)
+        flags = ((f"x{i}", bool) for i in range(n))
+        self.features = space if isinstance(space, Features) else Features(dict(flags))
 
     def codes(self, points: Packed) -> Packed:
         """Return the engine's points with a word for each feature."""
@@ -63,11 +63,15 @@ class Conditional:
 
     def draw(self, rng: np.random.Generator, m: int) -> Packed:
         """Return ``m`` independent points."""
-        if isinstance(self.base, Uniform | BiasedBits | UniformValues):
-            codes = self.coding.codes(self.base.draw(rng, m))
+        if isinstance(self.base, Uniform | BiasedBits):
+            care, value = self._masks()
+            points: Packed = self.base.draw(rng, m) & ~care | value
+            return points
+        if isinstance(self.base, UniformValues):
+            codes = self.base.draw(rng, m)
             for j, side in self.box.items():
                 codes[:, j] = _draw(self.coding.features[j], side, rng, m)
-            return self.coding.points(codes)
+            return codes
         return self._by_rejection(rng, m)
 
     def coverage(self, rng: np.random.Generator) -> float:
@@ -82,7 +86,17 @@ class Conditional:
         return len(self._kept(self.base.draw(rng, _COVERAGE_DRAWS))) / _COVERAGE_DRAWS
 
     def _kept(self, points: Packed) -> Packed:
-        return points[inside(self.box, self.coding.codes(points))]
+        if not self.coding.is_bits:
+            return points[inside(self.box, points)]
+        care, value = self._masks()
+        kept: Packed = points[((points & care) == value).all(axis=1)]
+        return kept
+
+    def _masks(self) -> Packed:
+        """Return the bits that the box fixes and their values, so that points can stay packed."""
+        fixed = [j for j, side in self.box.items() if len(side) == 1]
+        ones = [j for j in fixed if 1 in self.box[j]]
+        return from_integers([to_mask(fixed), to_mask(ones)], len(self.coding.features))
 
     def _by_rejection(self, rng: np.random.Generator, m: int) -> Packed:
         parts, found, drawn = [self.base.draw(rng, 0)], 0, 0

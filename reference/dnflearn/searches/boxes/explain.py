@@ -19,6 +19,7 @@ from dnflearn.searches.protocol import Proposal, Search, Steps, Task, ask
 _ATTEMPTS = 12  # Each failure cuts its mistakes off; so many are needed only if they are noise.
 _TOLERANCE = 0.3  # Of epsilon. A larger error would make the certificate many times dearer.
 _TOLERATED = 2  # Mistakes allowed in the sample that decides whether a condition can go.
+_TELLING = 0.25  # A sample that expects fewer cannot tell, and the condition stays.
 _POOL = 1 << 13  # Unasked draws; enough to sample a rule that covers 1% of them.
 _TRIALS, _TRIAL_ROWS = 3, 20  # Held-out rows may last for one attempt, so try boxes first.
 _FORCED = 4  # Points that break a condition when no draw does; half false, and it stays.
@@ -50,8 +51,14 @@ class _Explainer:
             box = yield from self._relaxed(exact)
             if attempt >= self._trials or (yield from self._is_promising(box)):
                 seen: Sample = yield Proposal(partial(dict, box), 0, ready=True, noisy=box != exact)
-                self._evidence.add(self._coding.codes(seen.points), seen.labels == self._answer)
+                self._keep(seen)
             self._tolerance /= 2
+
+    def _keep(self, seen: Sample) -> None:
+        """Keep what a failed attempt saw, or if that is much, first its mistakes."""
+        same = seen.labels == self._answer
+        rows = np.sort(np.argsort(same, stable=True)[: max(_MOST_SAMPLED // len(self._x), 1)])
+        self._evidence.add(self._coding.codes(seen.points[rows]), same[rows])
 
     def _is_promising(self, box: Box) -> Steps[bool]:
         """Try a box on as many of the search's own rows as a certificate would take."""
@@ -70,6 +77,9 @@ class _Explainer:
     def _can_go(self, j: int, box: Box, exact: Box) -> Steps[bool]:
         """Sample the box without a condition, first where it is new. It stays if mostly false."""
         count = min(math.ceil(_TOLERATED / self._tolerance), _MOST_SAMPLED // len(self._x))
+        tolerated = min(_TOLERATED, count * self._tolerance)  # Wide points make a short sample.
+        if tolerated < _TELLING:
+            return False
         # Where features depend on each other, points that were moved into a box can mislead.
         drawn = self._pool[inside(wider := _without(box, j), self._pool)][:count]
         moved = self._grower.prober.within(wider, self._x, count - len(drawn))
@@ -83,7 +93,7 @@ class _Explainer:
         while asked < len(points):
             same = yield from self._evidence.ask(points[asked : 2 * asked + 1])
             asked, mistakes = asked + len(same), mistakes + int(np.count_nonzero(~same))
-            if mistakes > _TOLERATED or (mistakes and 2 * mistakes >= min(asked, (~old).sum())):
+            if mistakes > tolerated or (mistakes and 2 * mistakes >= min(asked, (~old).sum())):
                 return False
         return True
 
