@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any
 
 import numpy as np
@@ -63,7 +63,8 @@ def read_dataset(path: FilePath, target: str | None = None, positive: str | None
     <Dataset of 2 rows and 2 columns>
     """
     header, rows = _header_and_rows(path)
-    cells = np.array([row.cells + [""] * (row.length - len(row.cells)) for row in rows], object)
+    padded = (row.cells + [""] * (row.length - len(row.cells)) for row in rows)
+    cells = np.fromiter(chain.from_iterable(padded), object).reshape(len(rows), -1)
     names = header or [f"x{j}" for j in range(cells.shape[1])]
     kept = [j for j, name in enumerate(names) if name or (j and cells[:, j].any())]
     names, cells = [names[j] for j in kept], cells[:, kept]
@@ -74,7 +75,7 @@ def read_dataset(path: FilePath, target: str | None = None, positive: str | None
     with located(path):
         validation.variable_names(names, len(names))
         require_known([target or names[-1]], names)
-    points = sheet.decimal_points(set(cells.flat))
+    points = sheet.decimal_points(cells.flat)
     columns = {n: _column(c.tolist(), points) for n, c in zip(names, cells.T, strict=True)}
     for name, column in columns.items():
         _require_no_slip(name, column, rows, path)
@@ -138,6 +139,8 @@ def _require_no_slip(
     name: str, column: NDArray[Any], rows: list[sheet.Row], path: FilePath
 ) -> None:
     """Refuse a column of text that is mostly many numbers, which would pass for categories."""
+    if column.dtype.kind != "O":
+        return
     texts = {cell for cell in set(column.tolist()) if isinstance(cell, str)}
     numbers = sum(_NUMBER_LIKE.fullmatch(text) is not None for text in texts)
     if numbers > max(_MOST_CODES, len(texts) - numbers):
@@ -148,7 +151,7 @@ def _require_no_slip(
 
 def _column(cells: list[str], points: dict[str, str]) -> NDArray[Any]:
     """Return a column's values. Text keeps its commas, and so do a few codes such as 1,2."""
-    if len(set(cells)) > _MOST_CODES and not points.keys().isdisjoint(cells):
+    if points and len(set(cells)) > _MOST_CODES and not points.keys().isdisjoint(cells):
         numbers = _typed([points.get(cell, cell) for cell in cells])
         if numbers.dtype.kind == "f":
             return numbers
@@ -157,11 +160,11 @@ def _column(cells: list[str], points: dict[str, str]) -> NDArray[Any]:
 
 def _typed(cells: list[str]) -> NDArray[Any]:
     """Return a column as flags, integers or floats if every cell allows it, and else as text."""
-    places = {cell: i for i, cell in enumerate(dict.fromkeys(cells))}
-    if len(places) < len(cells):  # Most columns repeat a few values.
+    if 4 * len(distinct := set(cells)) < len(cells):  # Most columns repeat a few values.
+        places = {cell: i for i, cell in enumerate(distinct)}
         return _typed(list(places))[np.fromiter(map(places.__getitem__, cells), np.intp)]
     lower = [cell.lower() for cell in cells]
-    if any(cells) and set(lower) <= _FLAGS.keys():
+    if any(cells) and all(cell in _FLAGS for cell in lower):
         return np.array([_FLAGS[cell] for cell in lower])
     try:
         numbers = np.array(["nan" if cell in _NO_NUMBER else cell for cell in lower], np.float64)

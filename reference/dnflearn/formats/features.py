@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Callable, Container, Hashable, Mapping
+from collections.abc import Container, Hashable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, partial
+from itertools import chain, zip_longest
 from typing import Any
 
 import numpy as np
@@ -105,21 +106,36 @@ def parse_rows(
     with located(source, head.line):
         places = [_place(name, head.cells, features) for name in features.names]
     body = list(rows)
-    numeric = [j for j, f in zip(places, features, strict=True) if not isinstance(f, Category)]
-    points = sheet.decimal_points(
-        {c for row in body for j in numeric for c in row.cells[j : j + 1]}
-    )
-    readers: list[Callable[[str], Hashable]] = [str] * len(features)
-    for j in features.checked(read):
-        readers[j] = cache(partial(value_of, features[j], points=points))
-    columns: dict[str, list[Any]] = {name: [] for name in features.names}
     for row in body:
-        with located(source, row.line):
-            if row.length < len(head.cells) or len(row.cells) > head.length:
-                raise ParameterError(f"the row has {row.length} cells under {head.length} names")
-            for column, place, reader in zip(columns.values(), places, readers, strict=True):
-                column.append(reader(row.cells[place] if place < len(row.cells) else ""))
-    return columns
+        if row.length < len(head.cells) or len(row.cells) > head.length:
+            cause = f"the row has {row.length} cells under {head.length} names"
+            raise fault(source, row.line, cause)
+    cells = list(zip_longest(head.cells, *(row.cells for row in body), fillvalue=""))
+    columns: list[list[Any]] = [list(cells[place][1:]) for place in places]
+    numeric = (c for c, f in zip(columns, features, strict=True) if not isinstance(f, Category))
+    points = sheet.decimal_points(chain.from_iterable(numeric))
+    for j in features.checked(read):
+        columns[j] = _column(features[j], columns[j], points, source, body)
+    return dict(zip(features.names, columns, strict=True))
+
+
+def _column(
+    feature: Feature,
+    cells: list[str],
+    points: Mapping[str, str],
+    source: FilePath,
+    rows: list[sheet.Row],
+) -> list[Hashable]:
+    """Return a column's values. They are checked at once, and singly only to find a bad one."""
+    values = {cell: _reading(feature, cell, points) for cell in set(cells)}
+    try:
+        feature.encode(np.array(list(values.values()), object))
+    except ParameterError:
+        check = cache(partial(value_of, feature, points=points))
+        for cell, row in zip(cells, rows, strict=True):
+            with located(source, row.line):
+                check(cell)
+    return list(map(values.__getitem__, cells))
 
 
 def _place(name: str, header: list[str], features: Features) -> int:
@@ -138,17 +154,25 @@ def _place(name: str, header: list[str], features: Features) -> int:
 
 def value_of(feature: Feature, cell: str, points: Mapping[str, str]) -> Hashable:
     """Return the value that a cell spells, or raise `ParameterError`. ``points`` mend commas."""
-    readings: list[Hashable] = [cell] if isinstance(feature, Category) else []
-    for kind in (int, float):
-        with suppress(ValueError):
-            readings += [] if cell.lower() in _NO_VALUE else [kind(points.get(cell, cell))]
-    if isinstance(feature, Category):
-        with suppress(ParameterError):
-            readings += [bool(sheet.bit(cell))] * any(v is True for v in feature.values)
-        readings += [None] * (cell.lower() in _NO_VALUE)
-        listed = (value for value in readings if value in feature.values)
-        value = next(listed, cell or None if OTHER in feature.values else cell)
-    else:
-        value = None if cell.lower() in _NO_VALUE else next(iter(readings), cell)
+    value = _reading(feature, cell, points)
     feature.encode(np.array([value], object))
     return value
+
+
+def _reading(feature: Feature, cell: str, points: Mapping[str, str]) -> Hashable:
+    """Return the first reading of a cell that suits the feature, or else its text."""
+    absent = cell.lower() in _NO_VALUE
+    numbers = iter(()) if absent else _numbers(points.get(cell, cell))
+    if not isinstance(feature, Category):
+        return None if absent else next(numbers, cell)
+    readings: list[Hashable] = [cell, *numbers]
+    with suppress(ParameterError):
+        readings += [bool(sheet.bit(cell))] * feature.has_true
+    listed = (value for value in readings + [None] * absent if value in feature)
+    return next(listed, cell or None if OTHER in feature else cell)
+
+
+def _numbers(text: str) -> Iterator[float]:
+    for kind in (float,) if "." in text else (int, float):
+        with suppress(ValueError):
+            yield kind(text)

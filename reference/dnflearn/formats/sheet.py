@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -81,13 +81,15 @@ def plain_rest(text: str, line: int, width: int) -> Bits | None:
     return bits if delimited and (marks[:, -1] == ord("\n")).all() and bits.max() <= 1 else None
 
 
-def decimal_points(cells: set[str]) -> dict[str, str]:
+def decimal_points(texts: Iterable[str]) -> dict[str, str]:
     """Return the cells that have a decimal comma, each with its spelling with a point.
 
     None has if all may be thousands, such as 1,234, or if any number has a point.
     """
-    found = {cell: cell.replace(",", ".") for cell in cells if _DECIMAL_COMMA.fullmatch(cell)}
-    unclear = all(map(_THOUSANDS.fullmatch, found)) or any(map(_POINTED.fullmatch, cells))
+    cells = list(texts)
+    commas = {cell for cell in cells if "," in cell}
+    found = {cell: cell.replace(",", ".") for cell in commas if _DECIMAL_COMMA.fullmatch(cell)}
+    unclear = all(map(_THOUSANDS.fullmatch, found)) or any(map(_POINTED.fullmatch, set(cells)))
     return {} if unclear else found
 
 

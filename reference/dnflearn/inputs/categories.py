@@ -44,6 +44,7 @@ class Category:
             )
         self.count, self.missing = len(self.values), None in self._codes
         self.is_flag = all(isinstance(value, bool) for value in self.values) and self.count == 2
+        self.has_true = any(value is True for value in self.values)
         self._array = _array(self.values)
 
     def _plain(self, value: object) -> Hashable:
@@ -58,6 +59,9 @@ class Category:
             f"the feature {self.name!r} lists {reprlib.repr(value)}; a category is a string, "
             "a finite number, a boolean, None or a tuple of those"
         )
+
+    def __contains__(self, value: Hashable) -> bool:
+        return value in self._codes
 
     def code(self, value: object) -> int:
         """Return the code of one value, or raise `ParameterError`."""

@@ -26,6 +26,7 @@ MISSING_SHARE = 0.1
 """Of uniform draws: often enough to be learned, and still the exception."""
 
 _SIGN = np.uint64(1 << 63)
+_NUMBERS = float, int, Real  # The abstract class is many times slower to test for.
 
 
 class Numeric(ABC):
@@ -87,7 +88,7 @@ class Numeric(ABC):
     def _number(self, value: object) -> float:
         if is_missing(value):
             return math.nan
-        if not isinstance(value, Real) or not self.low <= value <= self.high:  # type: ignore[operator]
+        if not isinstance(value, _NUMBERS) or not self.low <= value <= self.high:  # type: ignore[operator]
             self._refuse(value)
         return float(value)
 
@@ -139,7 +140,9 @@ class Integers(Numeric):
         return ((values.astype(np.int64) - self.low) // self.step).astype(np.uint64)
 
     def _values(self, codes: Packed) -> NDArray[Any]:
-        return codes.astype(np.int64) * self.step + self.low
+        values = codes.astype(np.int64)  # For a batch of one row, each operation counts.
+        values = values * self.step if self.step > 1 else values
+        return values + self.low if self.low else values
 
     def uniform(self, rng: np.random.Generator, m: int, low: int, high: int) -> Packed:
         return rng.integers(low, high + 1, size=m, dtype=np.uint64)
