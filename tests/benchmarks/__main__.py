@@ -14,6 +14,7 @@ SECTIONS = [
     "methods",
     "scale",
     "speed",
+    "growth",
     "transform",
     "figures",
     "sieve_time",
