@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import dnflearn as dl
 from dnflearn.functions.term import agreeing, conjunction
+from support import all_points
 
 dicts = st.dictionaries(st.integers(0, 7), st.integers(0, 1))
 
@@ -58,3 +59,15 @@ def test_a_short_term_is_small_among_a_million_variables():
     finally:
         tracemalloc.stop()
     assert peak < 2000 * f.size  # One mask alone takes 125,000 bytes.
+
+
+def test_terms_are_disjoint_just_if_no_point_meets_two():
+    rng, seen = np.random.default_rng(0), set()
+    for _ in range(100):
+        terms = dl.TruthTable(rng.random(32) < 0.4).to_dnf().terms
+        terms.append({int(i): int(rng.integers(2)) for i in rng.permutation(5)[:4]})
+        formula = dl.DNF(5, terms)
+        counts = sum(dl.DNF(5, [t]).predict(all_points(5)).astype(int) for t in formula.terms)
+        assert formula.is_disjoint() == (counts.max() <= 1)
+        seen.add(formula.is_disjoint())
+    assert seen == {False, True}

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import reprlib
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import and_
 from typing import TypeAlias
 
 from dnflearn.base import validation
@@ -167,7 +169,24 @@ def agreeing(point: int, care: int) -> Term:
 
 
 def are_disjoint(terms: Sequence[Masks]) -> bool:
-    """Say whether no point satisfies two of some terms."""
+    """Say whether no point satisfies two of some terms.
+
+    They are first parted by the variables that all have, so the leaves of a tree need no pairs.
+    """
+    pending = [terms]
+    while pending:
+        group, parts = pending.pop(), defaultdict(list)
+        common = reduce(and_, (care for care, _ in group), -1)
+        for care, value in group:
+            parts[value & common].append((care, value))
+        if len(parts) > 1:
+            pending += parts.values()
+        elif not _pairs_conflict(group):
+            return False
+    return True
+
+
+def _pairs_conflict(terms: Sequence[Masks]) -> bool:
     return all(
         care & other_care & (value ^ other_value)
         for i, (care, value) in enumerate(terms)
