@@ -103,8 +103,10 @@ class Loop:
             shared=self._shared[search],
             room=self._room,
         )
-        steps, course = search.steps(task), Course(float(certificate.epsilon), task.outputs)
-        runner = Runner(search.name, output, steps, certificate, rng, course, search.rival)
+        course = Course(float(certificate.epsilon), task.outputs, certificate.reserve)
+        runner = Runner(
+            search.name, output, search.steps(task), certificate, rng, course, search.rival
+        )
         runner.resume(None)
         return runner
 

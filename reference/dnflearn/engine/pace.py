@@ -11,17 +11,17 @@ from typing import NamedTuple
 
 from dnflearn.searches.protocol import Proposal, Rival
 
-_TRIAL_PACE = 2  # Faster would cost the preferred search more than three times its own queries.
-_WINNING_PACE = 2.5  # A fifth or more of what a diagram asks is remembered, and so free.
+_FAST_PACE = 2  # Faster would cost the preferred search more than three times its own queries.
 _CATCHING_UP = 6  # Queries for each overdue one. A sudden rush is wasted if the end was near.
 _NOISY_PACE = 1 / 2  # Where noise leaves no end in sight, the budget is best spent on the formula.
 _IDLE_PACE = 1 / 32  # It adds 3% to the cost, and no search is ever shut out.
 _LEAD = 0.6  # Two rough estimates of one error seldom differ by more.
-_FEW_MISTAKES = 5  # Within so many times epsilon, one rare term can inflate a forecast tenfold.
+_NEAR = 5  # Within so many times epsilon, one rare term can inflate a forecast tenfold.
 _SHARED_CERTIFICATE = 6000  # Each of many outputs counts so much of a certificate as its own.
 
 # A forecast misses a long tail of ever smaller terms: the end then seems near for ever.
-_LEAST_DUE, _DUE_CERTIFICATES = 3000, 2  # No diagram is found for much less than either.
+_LEAST_DUE = 3000  # No diagram is found for much less,
+_DUE_CERTIFICATES = 2  # nor for less than so many certificates, which matters near epsilon.
 _DUE_AFTER_HALFWAY = 5  # A formula without a tail ends at two to four times its halfway mark.
 _ROUGH = 0.25  # With a larger error it is not halfway, whatever it forecasts.
 _PROMISE_AT, _DUE_AFTER_PROMISE = 12_000, 1.5  # By then a true forecast is within about a third.
@@ -48,45 +48,50 @@ class Standing(NamedTuple):
 
     def pace(self, rival: Rival, cost: int, error: float, others: float) -> float:
         """Return a rival's pace, from its cost after its next step, its error and the others'."""
-        pace = _TRIAL_PACE if cost < rival.trial * self.forecast else _IDLE_PACE
+        pace = _FAST_PACE if cost < rival.trial * self.forecast else _IDLE_PACE
         if self.forecast == math.inf and not self.overdue:
             pace = _NOISY_PACE
         leads = error < _LEAD * others
         if rival.heir:
-            due = min(_CATCHING_UP * self.overdue, _WINNING_PACE)
-            return _WINNING_PACE if leads or error < self.close else max(pace, due)
+            due = min(_CATCHING_UP * self.overdue, _FAST_PACE)
+            return _FAST_PACE if leads or error < self.close else max(pace, due)
         if leads:  # In a long tail, an early lead seldom lasts.
-            return 1 if self.overdue else _WINNING_PACE
+            return 1 if self.overdue else _FAST_PACE
         return pace
 
 
 class Course:
-    """What a search has said of its own cost, for one of so many outputs."""
+    """What a search has said of its own cost, for one of so many outputs.
 
-    def __init__(self, epsilon: float, outputs: int) -> None:
+    A first ``certificate`` takes at least so many queries.
+    """
+
+    def __init__(self, epsilon: float, outputs: int, certificate: int) -> None:
         self._epsilon, self._outputs = epsilon, outputs
-        self._spent = self._before_halfway = 0
-        self._forecast = self._promise = math.inf
+        self._certificate = max(certificate // outputs, min(certificate, _SHARED_CERTIFICATE), 1)
+        self._spent = self._before_halfway = self._floor = 0
+        self._error, self._forecast, self._promise = 1.0, math.inf, math.inf
 
     def note(self, spent: int, proposal: Proposal) -> None:
         """Take in a proposal that was made after so many queries."""
         if self._forecast > self._spent or proposal.error > _ROUGH:
             self._before_halfway += spent - self._spent
         self._spent, self._forecast = spent, proposal.forecast
+        self._error, self._floor = proposal.error, proposal.floor
         if spent <= _PROMISE_AT:
             self._promise = spent + proposal.forecast
 
-    def standing(self, proposal: Proposal, certificate: int) -> Standing:
-        """Judge the search by its latest proposal, and by the least cost of a certificate."""
-        own = max(certificate // self._outputs, min(certificate, _SHARED_CERTIFICATE), 1)
+    def standing(self) -> Standing:
+        """Judge the search by its latest proposal."""
+        near, close = self._error <= _NEAR * self._epsilon, _CLOSE * self._epsilon
         due = min(_DUE_AFTER_HALFWAY * self._before_halfway, _DUE_AFTER_PROMISE * self._promise)
-        due = max(due, _LEAST_DUE, _DUE_CERTIFICATES * own)
-        close = _CLOSE * self._epsilon
-        if proposal.error < close:
+        due = max(due, _LEAST_DUE, _DUE_CERTIFICATES * self._certificate if near else 0)
+        if self._error < close:
             due += max(due, _GRACE)
-        trusted = proposal.error > _FEW_MISTAKES * self._epsilon
-        cost = self._spent + (self._forecast if trusted else 0)
-        overdue = max(1 - due / max(self._spent, 1), 0)
-        # Alike outputs all fail their trials, so each gets a shorter one.
-        forecast = self._forecast / (1 + math.log10(self._outputs))
-        return Standing(forecast, cost / (proposal.floor + own), overdue, close)
+        cost = self._spent + (0 if near else self._forecast)
+        return Standing(
+            self._forecast / (1 + math.log10(self._outputs)),  # Like outputs fail trials alike.
+            excess=cost / (self._floor + self._certificate),
+            overdue=max(1 - due / max(self._spent, 1), 0),
+            close=close,
+        )

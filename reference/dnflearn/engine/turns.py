@@ -67,12 +67,6 @@ class Runner:
         """The error that it expects of its hypothesis."""
         return self.proposal.error if self.proposal else 1.0
 
-    def standing(self) -> Standing:
-        """Return how it is doing, as the search that the rivals are measured against."""
-        if not (self.request and self.proposal):
-            return Standing(overdue=0 if self.request else 1)
-        return self.course.standing(self.proposal, self.certificate.least_cost)
-
     def rank(self, standing: Standing, live: list[Runner]) -> float:
         """Return its place in the queue: what it will have spent, over its pace.
 
@@ -114,7 +108,8 @@ class Output:
 
     def _first_in_queue(self, live: list[Runner]) -> Runner:
         """Choose among the searches that the first, which is preferred, does not hold back."""
-        standing = self.runners[0].standing()
+        preferred = self.runners[0]
+        standing = preferred.course.standing() if preferred.request else Standing()
         queue = [r for r in live if not (r.rival and standing.holds_back(r.rival))]
         return min(queue, key=lambda r: r.rank(standing, live)) if len(queue) > 1 else queue[0]
 
