@@ -12,6 +12,7 @@ from typing import NamedTuple
 from dnflearn.searches.protocol import Proposal, Rival
 
 _FAST_PACE = 2  # Faster would cost the preferred search more than three times its own queries.
+_VICTOR_PACE = 5  # Terms that are both overdue and behind hardly ever win.
 _CATCHING_UP = 6  # Queries for each overdue one. A sudden rush is wasted if the end was near.
 _NOISY_PACE = 1 / 2  # Where noise leaves no end in sight, the budget is best spent on the formula.
 _IDLE_PACE = 1 / 32  # It adds 3% to the cost, and no search is ever shut out.
@@ -48,15 +49,15 @@ class Standing(NamedTuple):
 
     def pace(self, rival: Rival, cost: int, error: float, others: float) -> float:
         """Return a rival's pace, from its cost after its next step, its error and the others'."""
+        if error < _LEAD * others:
+            late = _VICTOR_PACE if rival.heir else 1  # In a long tail, only an heir's lead lasts.
+            return late if self.overdue else _FAST_PACE
         pace = _FAST_PACE if cost < rival.trial * self.forecast else _IDLE_PACE
         if self.forecast == math.inf and not self.overdue:
             pace = _NOISY_PACE
-        leads = error < _LEAD * others
         if rival.heir:
-            due = min(_CATCHING_UP * self.overdue, _FAST_PACE)
-            return _FAST_PACE if leads or error < self.close else max(pace, due)
-        if leads:  # In a long tail, an early lead seldom lasts.
-            return 1 if self.overdue else _FAST_PACE
+            earned = _FAST_PACE if error < self.close else _CATCHING_UP * self.overdue
+            return max(pace, min(earned, _FAST_PACE))
         return pace
 
 
@@ -86,11 +87,13 @@ class Course:
         near, close = self._error <= _NEAR * self._epsilon, _CLOSE * self._epsilon
         due = min(_DUE_AFTER_HALFWAY * self._before_halfway, _DUE_AFTER_PROMISE * self._promise)
         due = max(due, _LEAST_DUE, _DUE_CERTIFICATES * self._certificate if near else 0)
-        if self._error < close:
-            due += max(due, _GRACE)
+        # Like outputs fail their trials alike, so each of many gets a shorter one.
+        forecast = self._forecast / (1 + math.log10(self._outputs))
+        if self._error < close:  # Then it has little left to do, whatever it forecasts.
+            due, forecast = due + max(due, _GRACE), min(forecast, self._spent)
         cost = self._spent + (0 if near else self._forecast)
         return Standing(
-            self._forecast / (1 + math.log10(self._outputs)),  # Like outputs fail trials alike.
+            forecast,
             excess=cost / (self._floor + self._certificate),
             overdue=max(1 - due / max(self._spent, 1), 0),
             close=close,
