@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import dnflearn as dl
+from dnflearn.engine.learn import METHODS
 from support import random_dnf
 
 
@@ -63,3 +64,11 @@ def test_an_adder_of_many_outputs_costs_under_three_times_its_diagrams():
     f = dl.Oracle.multi(sums, 40, 5, deterministic=True)
     auto, alone = (dl.learn_outputs(f, 0.001, method=m, seed=0) for m in ("auto", "diagram"))
     assert auto.certified and auto.queries < 3 * alone.queries
+
+
+def test_a_vote_that_is_a_short_formula_comes_back_as_one(monkeypatch):
+    monkeypatch.setitem(METHODS, "auto", METHODS["vote"])  # Or else the terms mostly win.
+    f = dl.Vote(60, {3: 3, 7: -2, 11: 1, 20: 1}, 3)
+    result = dl.learn(dl.Oracle.boolean(f.evaluate, 60), 0.01, seed=0)
+    assert isinstance(result.hypothesis, dl.DNF) and result.hypothesis.size == 3
+    assert result.method == "vote" and dl.exact.distance(result.hypothesis, f) == 0

@@ -28,6 +28,7 @@ from dnflearn.functions.function import BooleanFunction, counted
 from dnflearn.functions.rules import Rules, without_ids
 from dnflearn.functions.table import TruthTable
 from dnflearn.functions.threshold import ParityThreshold
+from dnflearn.functions.vote import Vote
 from dnflearn.inputs.distribution import Distribution, Rows, Uniform, as_distribution
 from dnflearn.inputs.features import Features
 from dnflearn.inputs.space import Space
@@ -47,7 +48,7 @@ from dnflearn.searches.protocol import Search
 from dnflearn.searches.sieve.search import SIEVE
 from dnflearn.searches.terms.search import TERMS, TERMS_OR_CLAUSES
 from dnflearn.searches.terms.table import table_formula, vote_formula
-from dnflearn.searches.vote.formula import equal_vote, shorter_vote
+from dnflearn.searches.vote.formula import equal_vote, short_formula, shorter_vote
 from dnflearn.searches.vote.search import VOTE, VOTE_IF_LIKELY
 
 if TYPE_CHECKING:
@@ -370,6 +371,8 @@ def _result(
         hypothesis = table_formula(hypothesis) or hypothesis
     elif method == "auto" and isinstance(hypothesis, ParityThreshold) and output.certified:
         hypothesis = vote_formula(hypothesis) or hypothesis
+    elif method == "auto" and isinstance(hypothesis, Vote) and output.certified:
+        hypothesis = short_formula(hypothesis) or hypothesis
     elif _needs_scores(hypothesis, plan) and isinstance(verdict.evidence, Sample):
         hypothesis = hypothesis.scored(verdict.evidence.points, verdict.evidence.labels)
     if _needs_scores(hypothesis, plan) and bound == 0:  # It has no mistakes, so it labels draws.

@@ -1,4 +1,4 @@
-"""From a fitted plane, or from a small function that is already known, to a `Vote`."""
+"""From a fitted plane or a small known function to a `Vote`, and back to a short DNF."""
 
 from __future__ import annotations
 
@@ -9,7 +9,9 @@ import numpy as np
 from dnflearn.base.points import point_range, unpack
 from dnflearn.functions.dnf import DNF
 from dnflearn.functions.function import BooleanFunction, Variables
+from dnflearn.functions.table import TruthTable
 from dnflearn.functions.vote import Vote
+from dnflearn.searches.terms.table import table_formula
 from dnflearn.searches.vote import fit
 
 _TABULATED = 16  # The table of so many variables takes about a millisecond.
@@ -30,6 +32,21 @@ def shorter_vote(h: BooleanFunction) -> Vote | None:
     """Return an equal vote, if there is one and ``h`` has twice as many parts as it has voters."""
     few = h.size < max(_FEWEST_TERMS, 2 * len(h.mentioned()))
     return None if few or (isinstance(h, DNF) and _has_both_signs(h)) else equal_vote(h)
+
+
+def short_formula(vote: Vote) -> DNF | None:
+    """Return an equal DNF, if it is too short to give way to a vote.
+
+    >>> print(short_formula(Vote(100, {7: 2, 8: 1, 90: 1}, 2)))
+    x7 | x8 & x90
+    """
+    voters = sorted(vote.mentioned()) or [0]
+    if len(voters) > _TABULATED:
+        return None
+    weights = {voters.index(voter): weight for voter, weight in vote.weights.items()}
+    table = TruthTable.of(Vote(len(voters), weights, vote.threshold))
+    formula = table_formula(table, _FEWEST_TERMS - 1)
+    return None if formula is None else formula.renumbered(voters, vote.n, vote.names)
 
 
 def _has_both_signs(dnf: DNF) -> bool:
