@@ -9,6 +9,7 @@ from dnflearn.certificates.protocol import Sample
 from dnflearn.functions.diagram import Diagram
 
 STOCK_BYTES = 1 << 25  # Some 700,000 points of 256 inputs and 128 outputs.
+_BITS = (1 << np.arange(8)).astype(np.uint8)
 
 
 class Stock:
@@ -27,7 +28,8 @@ class Stock:
         """Keep a sample that has a column for each output, and forget the oldest if need be."""
         bits = np.hstack([unpack(sample.points, self._n), sample.labels])
         rows = word_count(len(bits))
-        self._bytes += pack(np.resize(bits, (64 * rows, self._width)).T).T.tobytes()
+        cubes = np.resize(bits, (rows, 8, 8, self._width))  # The last row is filled with repeats.
+        self._bytes += np.einsum("rbiv,i->rvb", cubes, _BITS).tobytes()  # Quicker than packbits.
         self.rows += rows
         row_bytes = WORD.itemsize * self._width
         del self._bytes[: -row_bytes * max(rows, STOCK_BYTES // row_bytes)]
@@ -40,5 +42,5 @@ class Stock:
         wrong = diagram.evaluate_sliced(columns) ^ words[:, self._n + output]
         rows = np.flatnonzero(wrong)[-most:]
         row, bit = np.argwhere(unpack(wrong[rows, None], 64))[-most:].T
-        bits = (words[rows[row]] >> bit[:, None].astype(WORD)).astype(np.uint8) & 1
-        return Sample(pack(bits[:, : self._n]), bits[:, self._n + output] == 1)
+        bits = words[:, :, None].view(np.uint8)[rows[row], :, bit // 8] & _BITS[bit % 8, None]
+        return Sample(pack(bits[:, : self._n]), bits[:, self._n + output] != 0)
