@@ -8,7 +8,8 @@ from dnflearn.base.points import pack, to_integers, unpack
 from dnflearn.certificates.protocol import Sample
 from dnflearn.searches import room
 from dnflearn.searches.diagram import stock
-from dnflearn.searches.diagram.alignment import Alignment
+from dnflearn.searches.diagram.alignment import Alignment, reordered
+from dnflearn.searches.diagram.finish import table_diagram
 from dnflearn.searches.diagram.ranking import Ranking
 from dnflearn.searches.diagram.sifting import sifted
 from dnflearn.searches.diagram.survey import Survey
@@ -179,6 +180,14 @@ def test_a_diagram_takes_an_earlier_ones_order_only_if_that_is_no_worse():
     small, _ = sifted(wide, lambda _: 0.5, power=0)
     assert list(map(Alignment().aligned, [small, wide])) == [small, small]
     assert list(map(Alignment().aligned, [wide, small])) == [wide, small]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_diagram_is_the_same_function_in_any_order(seed):
+    rng = np.random.default_rng(seed)
+    table, order = dl.TruthTable(rng.integers(2, size=128)), rng.permutation(7).tolist()
+    diagram = reordered(table_diagram(table), order)
+    assert list(diagram.order) == order and dl.TruthTable.of(diagram) == table
 
 
 def surveyed(find, fn, output):

@@ -400,7 +400,7 @@ def _result(
 
 
 def _aligned(alignment: Alignment, result: LearnResult) -> LearnResult:
-    if not isinstance(result.hypothesis, Diagram):
+    if not (result.certified and isinstance(result.hypothesis, Diagram)):
         return result
     return replace(result, hypothesis=alignment.aligned(result.hypothesis))
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 
 from dnflearn.base.errors import LimitError
 from dnflearn.functions.diagram import Diagram
 from dnflearn.functions.function import Branch
 from dnflearn.searches.diagram.order import completed
 
-_MOST_LEVELS = 200  # Each may take a call or two of Python's thousand.
+_MOST_LEVELS = 200  # Each may take two of the thousand calls that Python can nest.
 _STEPS_PER_NODE = 30  # An order that is as good takes fewer, so there is no need to go on.
 
 
@@ -39,33 +38,39 @@ def reordered(diagram: Diagram, order: Sequence[int]) -> Diagram | None:
     own = set(diagram.order)
     if (order := tuple(variable for variable in order if variable in own)) == diagram.order:
         return diagram
+    if len(order) > _MOST_LEVELS:
+        return None
+    levels = {variable: level for level, variable in enumerate(order)}
+    builder, numbers = _Builder(len(order), _STEPS_PER_NODE * diagram.size), [0, 1]
     try:
-        return _rebuilt(diagram, order) if len(order) <= _MOST_LEVELS else None
+        for variable, low, high in diagram.nodes:
+            numbers.append(builder.choice(levels[variable], numbers[low], numbers[high]))
     except LimitError:
         return None
+    nodes = [(order[level], low, high) for level, low, high in builder.nodes[2:]]
+    return Diagram(diagram.n, order, nodes, numbers[diagram.root], diagram.names)
 
 
-def _rebuilt(diagram: Diagram, order: Sequence[int]) -> Diagram:
-    """Build each node anew, from the bottom up. Raise `LimitError` if that takes many steps."""
-    levels = {variable: level for level, variable in enumerate(order)}
-    nodes: list[Branch] = [(len(order), 0, 0), (len(order), 1, 1)]
+class _Builder:
+    """Distinct nodes over so many levels. It raises `LimitError` after so many steps."""
 
-    @cache
-    def node(level: int, low: int, high: int) -> int:
-        nodes.append((level, low, high))
-        return len(nodes) - 1
+    def __init__(self, levels: int, steps: int) -> None:
+        self.nodes: list[Branch] = [(levels, 0, 0), (levels, 1, 1)]
+        self._made: dict[Branch, int] = {}
+        self._steps = steps
 
-    @cache
-    def choice(level: int, low: int, high: int) -> int:
-        if choice.cache_info().currsize > _STEPS_PER_NODE * diagram.size:
+    def choice(self, level: int, low: int, high: int) -> int:
+        """Return the node that chooses between two others by a level, which may lie below them."""
+        if low != high and (level, low, high) not in self._made:
+            self._made[level, low, high] = self._new(level, low, high)
+        return self._made.get((level, low, high), low)
+
+    def _new(self, level: int, low: int, high: int) -> int:
+        if len(self._made) > self._steps:
             raise LimitError("the order does not suit the diagram")
-        if low != high and (top := min(nodes[low][0], nodes[high][0])) < level:
-            (a, b), (c, d) = (nodes[i][1:] if nodes[i][0] == top else (i, i) for i in (low, high))
-            level, low, high = top, choice(level, a, c), choice(level, b, d)
-        return low if low == high else node(level, low, high)
-
-    numbers = [0, 1]
-    for variable, low, high in diagram.nodes:
-        numbers.append(choice(levels[variable], numbers[low], numbers[high]))
-    branches = [(order[level], low, high) for level, low, high in nodes[2:]]
-    return Diagram(diagram.n, order, branches, numbers[diagram.root], diagram.names)
+        nodes = self.nodes
+        if (top := min(nodes[low][0], nodes[high][0])) > level:
+            nodes.append((level, low, high))
+            return len(nodes) - 1
+        (a, b), (c, d) = (nodes[i][1:] if nodes[i][0] == top else (i, i) for i in (low, high))
+        return self.choice(top, self.choice(level, a, c), self.choice(level, b, d))
