@@ -8,7 +8,7 @@ from dnflearn.base.points import pack, to_integers, unpack
 from dnflearn.certificates.protocol import Sample
 from dnflearn.searches import room
 from dnflearn.searches.diagram import stock
-from dnflearn.searches.diagram.alignment import Alignment, reordered
+from dnflearn.searches.diagram.alignment import aligned, reordered
 from dnflearn.searches.diagram.finish import table_diagram
 from dnflearn.searches.diagram.ranking import Ranking
 from dnflearn.searches.diagram.sifting import sifted
@@ -175,11 +175,12 @@ def test_sifting_keeps_the_function_and_finds_the_order():
     assert dl.exact.distance(wide, small) == 0 and keeps_pairs_together(small.order)
 
 
-def test_a_diagram_takes_an_earlier_ones_order_only_if_that_is_no_worse():
+def test_a_diagram_takes_a_smaller_ones_order_only_if_that_is_no_worse():
     wide = pairs_apart()
     small, _ = sifted(wide, lambda _: 0.5, power=0)
-    assert list(map(Alignment().aligned, [small, wide])) == [small, small]
-    assert list(map(Alignment().aligned, [wide, small])) == [wide, small]
+    assert aligned({0: wide, 1: small}) == {0: small, 1: small}
+    conjunction = dl.Diagram(12, range(12)[::-1], [(v, 0, v + 1) for v in range(12)])
+    assert aligned({0: conjunction, 1: small}) == {0: conjunction, 1: small}
 
 
 @pytest.mark.parametrize("seed", range(5))

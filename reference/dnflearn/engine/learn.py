@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
@@ -41,7 +40,7 @@ from dnflearn.oracle.targets import (
     as_multi_oracle,
     require_target,
 )
-from dnflearn.searches.diagram.alignment import Alignment
+from dnflearn.searches.diagram.alignment import aligned
 from dnflearn.searches.diagram.finish import diagram_formula, smallest, table_diagram
 from dnflearn.searches.diagram.search import DIAGRAM
 from dnflearn.searches.protocol import Search
@@ -294,7 +293,7 @@ def _learn_each(
         _result(run, plan, j, out, epsilon, method, facts) for j, out in enumerate(outputs)
     )
     each = tuple(_with_excess_noted(_without_ids(result, each), max_terms) for result in each)
-    each = tuple(map(partial(_aligned, Alignment()), each))
+    each = _with_diagrams_aligned(each)
     shared = tuple(
         note for note in each[0].notes if note in (_REPEATED, *plan.notes, *queries.notes)
     )
@@ -399,10 +398,10 @@ def _result(
     )
 
 
-def _aligned(alignment: Alignment, result: LearnResult) -> LearnResult:
-    if not (result.certified and isinstance(result.hypothesis, Diagram)):
-        return result
-    return replace(result, hypothesis=alignment.aligned(result.hypothesis))
+def _with_diagrams_aligned(each: tuple[LearnResult, ...]) -> tuple[LearnResult, ...]:
+    certified = {j: result.hypothesis for j, result in enumerate(each) if result.certified}
+    new = aligned({j: h for j, h in certified.items() if isinstance(h, Diagram)})
+    return tuple(replace(r, hypothesis=new.get(j, r.hypothesis)) for j, r in enumerate(each))
 
 
 def _without_ids(result: LearnResult, each: tuple[LearnResult, ...]) -> LearnResult:

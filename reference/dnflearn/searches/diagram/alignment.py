@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from dnflearn.base.errors import LimitError
 from dnflearn.functions.diagram import Diagram
@@ -13,24 +13,20 @@ _MOST_LEVELS = 200  # Each may take two of the thousand calls that Python can ne
 _STEPS_PER_NODE = 30  # An order that is as good takes fewer, so there is no need to go on.
 
 
-class Alignment:
-    """The order of the diagrams that it has been given so far.
+def aligned(diagrams: Mapping[int, Diagram]) -> dict[int, Diagram]:
+    """Return equal diagrams, each in the order of the smaller ones if that takes no more nodes.
 
-    >>> align = Alignment().aligned
-    >>> for first, second in [(0, 1), (1, 0)]:
-    ...     print(align(Diagram(2, [first, second], [(second, 0, 1), (first, 0, 2)])).order)
-    (0, 1)
-    (0, 1)
+    >>> both = {v: Diagram(2, [v, 1 - v], [(1 - v, 0, 1), (v, 0, 2)]) for v in range(2)}
+    >>> [diagram.order for diagram in aligned(both).values()]
+    [(0, 1), (0, 1)]
     """
-
-    def __init__(self) -> None:
-        self._order: list[int] = []
-
-    def aligned(self, diagram: Diagram) -> Diagram:
-        """Return an equal diagram in the common order, if that takes no more nodes."""
-        self._order = completed(self._order, diagram.order)
-        other = reordered(diagram, self._order)
-        return other if other is not None and other.size <= diagram.size else diagram
+    result, order = dict(diagrams), list[int]()
+    for key, diagram in sorted(diagrams.items(), key=lambda pair: pair[1].size):
+        other = reordered(diagram, completed(order, diagram.order))
+        if other is not None and other.size <= diagram.size:
+            result[key] = other
+        order = completed(result[key].order, order)
+    return result
 
 
 def reordered(diagram: Diagram, order: Sequence[int]) -> Diagram | None:
