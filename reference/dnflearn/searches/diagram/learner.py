@@ -87,10 +87,11 @@ class Learner:
         self._note(Sample(sample.points[kept], sample.labels[kept]), probes=False)
         return len(wrong)
 
-    def review(self) -> None:
-        """Check all the draws and probes in stock, whichever output they were bought for."""
+    def review(self, *, probes: bool) -> None:
+        """Check the draws in stock, and perhaps the probes, whichever output bought them."""
         self._read(self._commons.draws, 0)
-        self._read(self._commons.probes, 0)
+        if probes:
+            self._read(self._commons.probes, 0)
 
     def _read(self, stock: Stock, since: int) -> None:
         most = _FEWEST_READ + len(self.graph.nodes)

@@ -76,10 +76,10 @@ class _DiagramSearch:
         learner, graph = self._learner, None
         while learner.graph is not graph and not self._at_limit:
             graph, goal = learner.graph, self._task.goal
-            learner.review()
+            learner.review(probes=True)
             yield from self._learn()
             yield from self._probe(min(goal.least_cost // 2, _LAST_PROBES_PER_NODE * self._size))
-            learner.review()
+            learner.review(probes=True)
             yield from self._learn()
 
     def _offer(self) -> Steps[Sample]:
@@ -97,7 +97,7 @@ class _DiagramSearch:
         while self._may_go_on() and (yield from learner.wave()):
             yield from self._ordering.review()
         if learner.graph is not graph:
-            learner.review()
+            learner.review(probes=False)  # Rare mistakes would keep it restarting, and not drawing.
             yield from self._learn()
 
     def _may_go_on(self) -> bool:
