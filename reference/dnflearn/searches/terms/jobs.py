@@ -9,7 +9,7 @@ from dnflearn.searches.terms.grow import Growth
 from dnflearn.searches.terms.knowledge import Knowledge, Questions
 
 _MOST_ACTIVE = 64  # Enough to keep the calls few; later jobs gain from earlier terms.
-_ACTIVE_BITS = 1 << 24  # A job holds up to a hundred sets of variables, so 200 MiB in all.
+_ACTIVE_BITS = 1 << 24  # A job holds up to a hundred sets of variables, so 200 MiB in a run.
 _LATEST = 64  # The positives that are looked at again when their term changes.
 _LOOK_AHEAD = 16  # The waiting mistakes that are tried for a free place in one round.
 
@@ -47,7 +47,7 @@ class Jobs:
         self.unprobed: list[tuple[Cube, int]] = []
         self.open_draws, self.tiny = 0, False
         self._repairs: dict[Cube, Job] = {}
-        self._most_active = max(1, min(_MOST_ACTIVE, _ACTIVE_BITS // known.n))
+        self._most_active = max(1, min(_MOST_ACTIVE, _ACTIVE_BITS // (known.n * known.outputs)))
 
     def __len__(self) -> int:
         return len(self.active) + len(self.waiting)
