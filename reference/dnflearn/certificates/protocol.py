@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from dnflearn.base.types import Packed
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Sample:
     """Points, with one output's answers."""
 

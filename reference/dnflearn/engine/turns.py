@@ -9,8 +9,9 @@ import numpy as np
 from dnflearn.certificates.protocol import Certificate, Verdict
 from dnflearn.engine.pace import Course, Standing
 from dnflearn.oracle.twins import Twins
-from dnflearn.searches.protocol import AskTable, Proposal, Request, Rival, Steps
+from dnflearn.searches.protocol import Ask, AskTable, Proposal, Request, Rival, Steps
 
+_TURN = 17 / 16  # A search goes on until its cost has grown so much, since choosing takes time.
 _NOISE_MARGIN = 1 / 2  # Two estimates of one rate of noise seldom differ by more.
 
 
@@ -56,11 +57,10 @@ class Runner:
     @property
     def price(self) -> int:
         """The queries of its next step, beyond those of a certificate that any search needs."""
-        if isinstance(self.request, Proposal):
-            return self.certificate.cost(self.request.hypothesis) - self.certificate.least_cost
-        return (
-            0 if self.request is None or isinstance(self.request, AskTable) else self.request.size
-        )
+        if isinstance(request := self.request, Proposal):
+            cost = self.certificate.cost(request.hypothesis) + request.surcharge
+            return cost - self.certificate.least_cost
+        return request.size if request else 0
 
     @property
     def error(self) -> float:
@@ -93,17 +93,20 @@ class Output:
     certified: bool = False
     twins: list[int] = field(default_factory=list)
     _chosen: tuple[Runner | None, Request | None] = (None, None)
+    _until: float = 0
 
     def turn(self) -> Runner | None:
         """Return the search that goes next, leaving out any that waits for the whole table."""
         last, request = self._chosen
         if last and last.request is request and not last.rehearsed:  # It still waits.
             return last
+        if last and isinstance(last.request, Ask) and last.spent + last.price < self._until:
+            return last
         live = [r for r in self.runners if r.request and not isinstance(r.request, AskTable)]
         if not live or any(runner.rehearsed for runner in live):
             return None
         runner = self._first_in_queue(live) if len(live) > 1 else live[0]
-        self._chosen = runner, runner.request
+        self._chosen, self._until = (runner, runner.request), runner.spent * _TURN
         return runner
 
     def _first_in_queue(self, live: list[Runner]) -> Runner:
@@ -125,7 +128,7 @@ class Output:
     @property
     def estimate(self) -> float:
         """The least error that any search expects of its hypothesis."""
-        return min((runner.error for runner in self.runners), default=1.0)
+        return min([r.proposal.error for r in self.runners if r.proposal], default=1.0)
 
     def note(self, queries: int, error: float) -> None:
         """Add an estimate of the error to the history, if it is news."""

@@ -11,7 +11,7 @@ import math
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, ClassVar, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,21 +27,19 @@ READY = 0.7
 """Below this share of epsilon, an estimated error is likely to pass a certificate of fair size."""
 
 
-@dataclass(frozen=True)
 class Ask:
     """These points, then so many draws from the distribution. The reply is a `Sample` of both.
 
     With ``all_outputs``, which costs no more, its labels have a column for each output.
     """
 
-    points: Packed | None = None
-    draws: int = 0
-    all_outputs: bool = False
+    __slots__ = "all_outputs", "draws", "points", "size"
 
-    @property
-    def size(self) -> int:
-        """The number of points."""
-        return self.draws + (0 if self.points is None else len(self.points))
+    def __init__(
+        self, points: Packed | None = None, draws: int = 0, all_outputs: bool = False
+    ) -> None:
+        self.points, self.draws, self.all_outputs = points, draws, all_outputs
+        self.size = draws if points is None else draws + len(points)
 
 
 @dataclass(frozen=True)
@@ -60,6 +58,7 @@ class AskTable:
     """
 
     again: bool = False
+    size: ClassVar[int] = 0
 
 
 @dataclass(frozen=True)
@@ -68,8 +67,8 @@ class Proposal:
 
     ``build`` makes the hypothesis, and is called only if it is needed. One that is ``ready`` goes
     to the certificate, and the reply is what a failed attempt saw. Any other is kept in case the
-    budget ends. If the target is ``noisy``, the certificate expects mistakes. It is ``complete``
-    if all of its mistakes were examined and found to be noise.
+    budget ends. If the target is ``noisy``, the certificate expects mistakes, which add about
+    ``surcharge`` points to it. It is ``complete`` if all of them were found to be noise.
 
     The rest steers the turns. ``forecast`` is about how many more queries the search needs,
     ``floor`` is about what any search must spend, and turns are in proportion to ``priority``.
@@ -79,6 +78,7 @@ class Proposal:
     error: float
     ready: bool = False
     noisy: bool = False
+    surcharge: int = 0
     forecast: float = math.inf
     floor: int = 0
     priority: float = 1

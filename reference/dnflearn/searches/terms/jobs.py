@@ -110,8 +110,12 @@ class Jobs:
             cube.anchor = next((x for x in positives if covering(x) == cube.slot), cube.anchor)
         return covering(cube.anchor) == cube.slot
 
-    def advance(self, answers: list[bool]) -> None:
-        """Give the running jobs the answers to their points, in order, and run them on."""
+    def points(self) -> list[int]:
+        """Return the questions of the running jobs."""
+        return [point for job in self.active for point in job.points]
+
+    def advance(self, answers: list[bool]) -> bool:
+        """Give the running jobs their answers, in order, and run them on. Say if any ended."""
         start, ended = 0, []
         for job in self.active:
             stop = start + len(job.points)
@@ -124,6 +128,7 @@ class Jobs:
             if job in self.active:
                 self.active.remove(job)
                 self._finish(job)
+        return bool(ended)
 
     def _finish(self, job: Job) -> None:
         cube, old = job.cube, job.old

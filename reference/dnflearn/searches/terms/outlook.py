@@ -108,6 +108,12 @@ class Outlook:
             return True
         return self._certificate(error) - self._certificate(error - self._gain) > price
 
+    @property
+    def surcharge(self) -> int:
+        """About how many points its mistakes will add to a certificate."""
+        error = min(self._known.error, READY * self._known.epsilon)
+        return int(self._certificate(error)) - self._goal.least_cost
+
     def _certificate(self, error: float) -> float:
         """Return about how many points it takes to certify a formula with that error."""
         ratio = max(error / self._known.epsilon, _TINY)

@@ -52,6 +52,10 @@ def _work(task: Task, sides: list[Side]) -> Steps[None]:
                 continue
         if points:
             side.answer(sample, len(points))
+        while not draws and side.unchanged:  # Most rounds only halve some groups.
+            points = side.jobs.points()
+            sample = yield Ask(from_integers(points, task.n))
+            side.answer(sample, len(points))
         if len(sample.labels) > len(points):
             for each in live:
                 each.draws.append(
@@ -89,7 +93,8 @@ def _proposal(task: Task, side: Side, sides: list[Side], *, ready: bool) -> Prop
         partial(_formula, task, best, either=len(sides) > 1),
         best.known.error,
         ready,
-        noisy=ready and side.outlook.patient,
+        noisy=(patient := ready and side.outlook.patient),
+        surcharge=side.outlook.surcharge if patient else 0,
         forecast=side.outlook.forecast,
         floor=2 * side.known.prior.relevant * task.n.bit_length(),  # Two bisections a variable.
         complete=complete,

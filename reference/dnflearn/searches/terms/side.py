@@ -39,6 +39,8 @@ class Side:
         self._checks = Checks(self.known, self.jobs)
         self.draws: list[Sample] = []
         self.positives = self._examples = 0
+        self.unchanged = False
+        """Whether the running jobs are all that there is to do, as they were a round ago."""
         self._hints = task.hints
         self._most_draws = _BATCH_WORDS // word_count(task.n)
         self.take_examples()
@@ -46,6 +48,7 @@ class Side:
     def plan(self) -> tuple[list[int], int]:
         """Return the next points to ask and how many to draw, or nothing if it is ready."""
         jobs, checks, outlook = self.jobs, self._checks, self.outlook
+        self.unchanged = False
         checks.review()
         while True:
             room, draws = self._room(), 0
@@ -57,7 +60,7 @@ class Side:
                 checks.probe()
                 draws = 0 if checks.points else self._draws(wanted)
             if jobs.active or checks.points or draws:
-                return [x for job in jobs.active for x in job.points] + checks.points, draws
+                return jobs.points() + checks.points, draws
             if not self._take_rare_points() and not checks.audit():
                 return [], 0
 
@@ -85,11 +88,13 @@ class Side:
             kept = [point not in known.passing for point in to_integers(points)]
             points, labels, known.passing = points[kept], labels[kept], set()
         known.evidence.add(points, labels)
-        self.jobs.advance(answers)
+        ended = self.jobs.advance(answers)
+        self.unchanged = not (ended or self._checks.points or self.jobs.waiting)
         if self._checks.points:
             self._checks.answer(answers[-len(self._checks.points) :])
         self.outlook.asked += count
-        self.outlook.update()
+        if not self.unchanged:
+            self.outlook.update()
 
     def catch_up(self) -> None:
         """Look at the draws that wait."""
