@@ -97,7 +97,7 @@ class Attempt:
         part, partial = self.delta / len(self.tallies), bool(self.open)
 
         def bound(tally: Tally) -> Fraction:
-            if tally.passed and partial:
+            if tally.passed and (partial or not self._reaches(tally, part)):
                 return self.epsilon
             least = _error_bound(tally.mistakes, tally.points, part)
             return min(least, self.epsilon) if tally.passed else least

@@ -10,8 +10,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from dnflearn.base.errors import ParameterError
+from dnflearn.base.types import Packed
 from dnflearn.certificates.error import ErrorCertificate
 from dnflearn.certificates.protocol import Certificate, Sample
+from dnflearn.engine.draws import SharedDraws
 from dnflearn.engine.examples import Examples
 from dnflearn.engine.judge import Judge
 from dnflearn.engine.pace import Course
@@ -25,6 +27,7 @@ from dnflearn.searches.room import Room
 Route: TypeAlias = tuple[Search, Certificate]
 """A search, and the certificate that judges its proposals."""
 
+_DRAWS_STREAM = 999  # Apart from the streams of the searches and of the run.
 _MOST_RESERVED = 3  # At most a third of a small budget is held back for the last attempt.
 _MANY_WORKERS = 16  # Fewer are seldom idle, and leave the turns as they are.
 _BATCH_BYTES = 1 << 25  # Points and answers. All outputs' draws at once grow with their square.
@@ -45,6 +48,10 @@ class Loop:
     ) -> None:
         self._queries, self._distribution = queries, distribution
         self._streams = {s.stream: np.random.SeedSequence([*seed, s.stream]) for s, _ in routes}
+        self._draws = SharedDraws(
+            queries, distribution, np.random.default_rng([*seed, _DRAWS_STREAM])
+        )
+        self._none = np.empty((0, queries.oracle.space.words), np.uint64)
         self._judge, self._room = judge, Room()
         self._shared: defaultdict[Search, list[Any]] = defaultdict(list)
         self._variables = Variables(queries.oracle.n, queries.oracle.names)
@@ -245,15 +252,28 @@ class Loop:
             self._answer_together(batch[:half])
             self._answer_together(batch[half:])
             return
-        parts = []
-        for runner, ask in batch:
-            if ask.points is not None and not ask.draws:
-                parts.append(ask.points)
-                continue
-            drawn = self._distribution.draw(runner.rng, ask.draws)
-            parts.append(drawn if ask.points is None else np.concatenate([ask.points, drawn]))
-        answers, start = self._queries.ask(np.concatenate(parts)), 0
+        booked = {r: self._draws.book(r, ask.draws) for r, ask in batch if ask.draws}
+        parts = [self._own_points(r, ask, shared=bool(booked.get(r))) for r, ask in batch]
+        new = self._draws.missing() if any(booked.values()) else None
+        answers = self._queries.ask(np.concatenate(parts if new is None else [*parts, new]))
+        if new is not None:
+            self._draws.keep(new, answers[len(answers) - len(new) :])
+        start = 0
         for (runner, ask), points in zip(batch, parts, strict=True):
-            rows = answers[start : start + len(points)]
-            runner.resume(Sample(points, rows if ask.all_outputs else rows[:, runner.output]))
-            start += len(points)
+            rows, start = answers[start : start + len(points)], start + len(points)
+            columns = slice(None) if ask.all_outputs else runner.output
+            labels = rows[:, columns]
+            if places := booked.get(runner):
+                drawn, rows = self._draws.at(places)
+                points, labels = (
+                    np.concatenate([points, drawn]),
+                    np.concatenate([labels, rows[:, columns]]),
+                )
+            runner.resume(Sample(points, labels))
+
+    def _own_points(self, runner: Runner, ask: Ask, *, shared: bool) -> Packed:
+        """Return a request's points, with its draws unless those are shared."""
+        points = self._none if ask.points is None else ask.points
+        if shared or not ask.draws:
+            return points
+        return np.concatenate([points, self._distribution.draw(runner.rng, ask.draws)])

@@ -88,7 +88,7 @@ class Course:
         due = min(_DUE_AFTER_HALFWAY * self._before_halfway, _DUE_AFTER_PROMISE * self._promise)
         due = max(due, _LEAST_DUE, _DUE_CERTIFICATES * self._certificate if near else 0)
         # Like outputs fail their trials alike, so each of many gets a shorter one.
-        forecast = self._forecast / (1 + math.log10(self._outputs))
+        forecast = self._forecast / math.sqrt(self._outputs)
         if self._error < close:  # Then it has little left to do, whatever it forecasts.
             due, forecast = due + max(due, _GRACE), min(forecast, self._spent)
         cost = self._spent + (0 if near else self._forecast)

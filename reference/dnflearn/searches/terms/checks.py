@@ -93,7 +93,7 @@ def dispensable(known: Knowledge) -> list[Cube]:
     for cube in sorted(known.cover.cubes, key=lambda cube: -cube.care.bit_count()):
         others = kept ^ cube.slot
         if covering(cube.anchor) & others and all(
-            covering(point) & others for point in known.evidence.positives.inside(cube)
+            covering(point) & others for point in reversed(known.evidence.positives.inside(cube))
         ):
             spare.append(cube)
             kept = others
