@@ -119,12 +119,16 @@ class Growth:
                 return likely
         return suspects
 
+    @property
+    def _checks(self) -> int:
+        """So many positive answers are seldom all due to unknown terms."""
+        return ceil(log(_MISSED) / log(min(max(self._known.error, _MISSED), _MOST_HIDDEN)))
+
     def _check(self) -> Questions[bool]:
         """Say if the cube is positive far from the anchor, but where the inputs go."""
         cube, known = self._cube, self._known
-        count = ceil(log(_MISSED) / log(min(max(known.error, _MISSED), _MOST_HIDDEN)))
         ways = [known.free(cube)] if known.inputs.uniform else []
-        while len(ways) < max(count, _NOISY_CHECKS * bool(known.doubts.dismissed)):
+        while len(ways) < max(self._checks, _NOISY_CHECKS * bool(known.doubts.dismissed)):
             paired = known.inputs.uniform and len(ways) % 2 == 0  # A pair flips every variable.
             ways.append(ways[-1] ^ known.free(cube) if paired else known.random_flips(cube))
         points = [x for flips in ways if (x := known.private_point(cube, flips)) is not None]
@@ -134,12 +138,14 @@ class Growth:
         """Seek for each idle literal a negative that only it keeps out; failing that, drop it."""
         cube, known, points = self._cube, self._known, list[int]()
         for bit in single_bits(idle & ~self._refuted):
-            flips = (bit | known.random_flips(cube) for _ in range(_PRIVATE_TRIES))
+            count = self._checks if bit & self._flips.granted else 1  # It is likely to be needed.
+            flips = (bit | known.random_flips(cube) for _ in range(_PRIVATE_TRIES * count))
             tries = (known.private_point(cube, flip) for flip in flips)
-            points += islice((point for point in tries if point is not None), 1)
-        if points:
-            yield points
-        for _, bit in known.prior.parts(cube, idle):
+            points += islice((point for point in tries if point is not None), count)
+        for point, positive in zip(points, (yield points) if points else (), strict=True):
+            if not positive:
+                idle &= ~((point ^ cube.anchor) & cube.care)
+        for _, bit in known.prior.parts(cube, idle) if idle else ():
             if not self._witness(bit):
                 cube.care ^= bit
                 cube.verified &= ~bit

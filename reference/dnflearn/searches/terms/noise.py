@@ -64,7 +64,7 @@ def _neighbours(
     """Return new points on the way to random inputs, after halving that way so many times."""
     movable, rng, found = known.free(cube), known.rng, list[int]()
     if len(asked) < _IDLE_NEIGHBOURS:
-        idle = known.prior.unlikely(Cube(point, cube.care), movable)
+        idle = known.prior.unlikely(movable)
         movable = idle if idle.bit_count() >= _IDLE_NEIGHBOURS else movable
     # Another term would explain a positive neighbour. Under noise it may itself be a mere splinter.
     others = 0 if halvings == _FAR else ~(cube.slot | known.cover.covering(point))

@@ -95,10 +95,10 @@ class Prior:
         parts.sort(key=_WEIGHT)
         return parts
 
-    def unlikely(self, cube: Cube, variables: int) -> int:
-        """Return those of some variables that are unseen, and the lighter half of the others."""
-        seen = self.parts(cube, variables & ~self._unseen)
-        return variables & self._unseen | union(seen[: len(seen) // 2])
+    def unlikely(self, variables: int) -> int:
+        """Return some variables without the half of those known that terms have used most."""
+        common = self._found.most_common()[: (self.relevant + 1) // 2]
+        return variables & ~sum([self._counts[length][0] for length, _ in common])
 
     def _unseen_parts(self, variables: int, expected: float, most: float) -> list[Part]:
         """Cut the unseen variables into blocks of neighbours, ``expected`` of them to matter."""
