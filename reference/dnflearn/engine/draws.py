@@ -1,4 +1,4 @@
-"""Random points that the searches of many outputs all read, in the same order."""
+"""Random points that all the searches of all outputs read, in the same order."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class SharedDraws:
     ) -> None:
         oracle, self._distribution, self._rng = queries.oracle, distribution, rng
         row = 8 * oracle.space.words + np.dtype(oracle.dtype).itemsize * oracle.outputs
-        room = _KEPT_BYTES // row if oracle.outputs > 1 else 0
+        room = _KEPT_BYTES // row
         self._points = np.empty((room, oracle.space.words), np.uint64)
         self._answers = np.empty((room, oracle.outputs), oracle.dtype)
         self._read: Counter[Hashable] = Counter()
