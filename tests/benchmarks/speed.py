@@ -22,7 +22,7 @@ import dnflearn as dl
 
 TESTS = Path(__file__).resolve().parents[1]
 DATA = TESTS.parents[1] / "shared" / "data"
-WORKERS, SEEDS = 64, 5
+WORKERS, SEEDS = 64, 25
 PATIENCE = 100  # Seconds, after which a job is given up.
 
 

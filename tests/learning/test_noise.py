@@ -36,13 +36,13 @@ def noisy(f, rate, inputs=None):
 def test_the_clean_formula_comes_back_at_a_few_times_its_price(shape, rate, inputs):
     """Noise that ignores 60 inputs passes for structure in one run of eight; all else is exact."""
     ratios, exact = [], []
-    for seed in range(5):
+    for seed in range(7):
         f = random_dnf(*shape, seed)
         result = dl.learn(noisy(f, rate, inputs), 0.01, seed=seed)
         assert result.certified
         exact.append(sorted(result.hypothesis.cubes) == sorted(f.cubes))
         ratios.append(result.queries / dl.learn(f, 0.01, seed=seed).queries)
-    assert median(ratios) <= 4 and sum(exact) >= (3 if inputs else 5)
+    assert median(ratios) <= 4 and sum(exact) >= (4 if inputs else 7)
 
 
 def test_noise_just_below_epsilon_is_still_certified():

@@ -24,9 +24,9 @@ class SharedDraws:
     ) -> None:
         oracle, self._distribution, self._rng = queries.oracle, distribution, rng
         row = 8 * oracle.space.words + np.dtype(oracle.dtype).itemsize * oracle.outputs
-        room = _KEPT_BYTES // row
-        self._points = np.empty((room, oracle.space.words), np.uint64)
-        self._answers = np.empty((room, oracle.outputs), oracle.dtype)
+        self._room = _KEPT_BYTES // row
+        self._points = np.empty((0, oracle.space.words), np.uint64)
+        self._answers = np.empty((0, oracle.outputs), oracle.dtype)
         self._read: Counter[Hashable] = Counter()
         self._kept = self._wanted = 0
 
@@ -34,7 +34,7 @@ class SharedDraws:
         """Return the places of a reader's next draws, or None if there is no room for them."""
         start = self._read[reader]
         stop = self._read[reader] = start + count
-        if stop > len(self._points):
+        if stop > self._room:
             return None
         self._wanted = max(self._wanted, stop)
         return slice(start, stop)
@@ -45,6 +45,10 @@ class SharedDraws:
 
     def keep(self, points: Packed, answers: NDArray[Any]) -> None:
         """Take the answers at the missing points."""
+        if self._wanted > len(self._points):
+            size = min(2 * self._wanted, self._room)
+            self._points = np.resize(self._points, (size, points.shape[1]))
+            self._answers = np.resize(self._answers, (size, answers.shape[1]))
         new = slice(self._kept, self._wanted)
         self._points[new], self._answers[new], self._kept = points, answers, self._wanted
 
