@@ -68,8 +68,8 @@ class Memory(Generic[Answer]):
             parts.append(self._runs.pop())
         keys = np.concatenate([part.keys for part in parts])
         order = np.argsort(keys, kind="stable")
-        points = np.concatenate([part.points for part in parts])[order]
-        answers = np.concatenate([part.answers for part in parts])[order]
+        points = np.concatenate([part.points for part in parts]).take(order, axis=0)
+        answers = np.concatenate([part.answers for part in parts]).take(order, axis=0)
         self._runs.append(_Run(keys[order], points, answers))
 
     def sample(self, rng: np.random.Generator, count: int) -> tuple[Packed, NDArray[Answer]]:
@@ -154,7 +154,7 @@ class RunMemory(Generic[Answer]):
         if len(new := np.flatnonzero(~self._recall(unique, answers))):
             answers[new] = bought = buy(rows[new])
             self._add(unique[new], bought)
-        return answers[place]
+        return answers.take(place, axis=0)
 
     def _recall(self, points: Packed, answers: NDArray[Answer]) -> Booleans:
         known = self._whole.recall(points, answers)

@@ -19,7 +19,7 @@ from dnflearn.functions.term import Term, agreeing
 
 MAX_TERMS = 1 << 12  # Nobody reads a longer formula, and every point is compared with each term.
 _STEERING_MOVES = 12  # A point that is still covered is given up: another start costs no query.
-_WORTH_A_TABLE = 2  # To keep and read one takes about as long as comparing so many cubes.
+_WORTH_A_TABLE = 3  # To keep and read one takes about as long as comparing so many cubes.
 _FEW_BITS = 8  # So many are cleared one by one sooner than a mask is halved.
 _BLOCK_WORDS = 1 << 17  # Points are compared in blocks of 1 MiB, which stay in the cache.
 

@@ -10,7 +10,6 @@ from dnflearn.searches.terms.prior import Part, halves, lightest, union
 
 _GROUP_WEIGHT = 0.4  # Under ln 2: small groups stray into unknown terms less often.
 _GROUPS_AT_ONCE = 12  # The weights of a first term are a guess, and are revised after so many.
-_FEW_LEFT = 1.5  # One literal is found by one bisection, and a second would take another.
 _REWEIGH = 9 / 8  # The weights are stale once the variables that matter have grown this much.
 
 _Test: TypeAlias = tuple[int, int, list[Part], list[Part]]
@@ -45,8 +44,8 @@ class Flips:
         If they are nearly all of a term, old answers also lead to the rest sooner than a sweep.
         """
         cube, prior = self._cube, self._known.prior
-        cube.care = self.granted = 0 if self._known.doubts.dismissed else prior.usual
-        if not cube.care or prior.unusual_literals > _FEW_LEFT:
+        cube.care = self.granted = 0 if self._known.doubts.dismissed else prior.grant()
+        if not (cube.care and prior.usual.nearly_all):
             self._sweeping, self._untested = True, prior.parts(cube, self._known.free(cube))
 
     def isolate(self, suspects: int) -> None:

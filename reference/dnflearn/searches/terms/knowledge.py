@@ -14,6 +14,7 @@ from dnflearn.searches.terms.cover import MAX_TERMS, Cover, Cube
 from dnflearn.searches.terms.evidence import Evidence, Tally
 from dnflearn.searches.terms.inputs import FairBits, Pool
 from dnflearn.searches.terms.prior import Prior
+from dnflearn.searches.terms.usual import Usual
 
 Result = TypeVar("Result")
 Questions: TypeAlias = Generator[list[int], list[bool], Result]
@@ -59,12 +60,13 @@ class Knowledge:
     to be no evidence. ``drawn`` counts the draws, which so many ``outputs`` share.
     """
 
-    def __init__(self, task: Task, seed: int) -> None:
+    def __init__(self, task: Task, seed: int, *, label: bool) -> None:
         self.n, self.epsilon = task.n, float(task.goal.epsilon)
         if not task.shared:
-            task.shared.append(Tally())
-        self.cover, self.prior = Cover(self.n), Prior(self.n)
-        self.evidence = Evidence(self.n, task.shared[0])
+            task.shared.extend([Tally(), {False: Usual(), True: Usual()}])
+        tally, usual = task.shared
+        self.cover, self.prior = Cover(self.n), Prior(self.n, usual[label])
+        self.evidence = Evidence(self.n, tally)
         self.rng = random.Random(seed)
         self.inputs = (
             FairBits(self.n, self.rng)

@@ -7,7 +7,8 @@ from math import ceil, log1p
 from operator import itemgetter
 from typing import TypeAlias
 
-from dnflearn.searches.terms.cover import Cube
+from dnflearn.searches.terms.cover import Cube, single_bits
+from dnflearn.searches.terms.usual import Usual
 
 Part: TypeAlias = tuple[float, int]
 """A weight and some variables, none of which is in the term with a chance of exp(-weight)."""
@@ -15,7 +16,7 @@ Part: TypeAlias = tuple[float, int]
 _WEIGHT = itemgetter(0)
 _FIRST_WIDTH = 4  # The guess at a term's width before any is found; rules are mostly short.
 _SMOOTHING = 3  # A variable's own counts outweigh the average after this many terms.
-_USUAL = 0.7  # Taking a variable for granted is then cheaper than testing it. It takes four terms.
+_OWN_TERMS = 32  # The first terms of a selector often lack a literal, and would mislead.
 _SUREST = 0.9  # No variable is taken to be certain, which would give it an infinite weight.
 _BLOCK_WEIGHT = 0.08  # Blocks of unseen variables this light can be dealt into even groups.
 _MOST_BLOCKS = 64  # Each takes a bit for every variable.
@@ -24,15 +25,15 @@ _MOST_BLOCKS = 64  # Each takes a bit for every variable.
 class Prior:
     """Counts of how often each value of each variable was in an anchor, and then in its term.
 
-    Only the variables that are known to matter have counts, so idle inputs take no time. The
-    ``usual`` ones are in most terms, as an enabling input or the address of a selector is.
+    Only the variables that are known to matter have counts, so idle inputs take no time.
     """
 
-    def __init__(self, n: int) -> None:
+    def __init__(self, n: int, pooled: Usual) -> None:
+        self._own, self._pooled = Usual(), pooled
         self._n, self._unseen = n, (1 << n) - 1
         self._found: Counter[int] = Counter()
         self._anchors: list[int] = []
-        self._literals = self._notes = self._rare = self.usual = 0
+        self._literals = self._notes = self._rare = 0
         self._counts: dict[int, list[int]] = {}  # A variable's bit, ones, zeros used and ones used.
 
     @property
@@ -55,19 +56,25 @@ class Prior:
         anchor, care = cube.anchor, cube.care
         self._anchors.append(anchor)
         self._literals += care.bit_count()
-        self._notes += (care & self.usual).bit_count()
-        candidates, self.usual = care | self.usual, 0
+        self._notes += (care & self.usual.variables).bit_count()
+        self._own.add(care)
+        self._pooled.add(care)
         for counts in self._counts.values():
-            if anchor & (bit := counts[0]):
+            if anchor & counts[0]:
                 counts[1] += 1
-            if candidates & bit:
-                counts[3 if anchor & bit else 2] += care & bit > 0
-                self.usual |= bit * (counts[2] + counts[3] > _USUAL * len(self._anchors) + 1)
+            if care & counts[0]:
+                counts[3 if anchor & counts[0] else 2] += 1
 
     @property
-    def unusual_literals(self) -> float:
-        """How many literals a term has beside the usual ones, on average."""
-        return self._literals / len(self._anchors) - self.usual.bit_count()
+    def usual(self) -> Usual:
+        """What most terms have: those of all the outputs, until it has enough of its own."""
+        return self._pooled if self._own.terms < _OWN_TERMS else self._own
+
+    def grant(self) -> int:
+        """Return the usual variables, which from now on are known to matter."""
+        for bit in single_bits((variables := self.usual.variables) & self._unseen):
+            self.note(bit)
+        return variables
 
     def parts(self, cube: Cube, variables: int) -> list[Part]:
         """Weigh some variables by their chance of being in a cube's term, the lightest first.

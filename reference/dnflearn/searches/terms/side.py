@@ -19,6 +19,8 @@ _KEPT_DRAWS = 1 << 13  # More would slow every look at the evidence, for little.
 _MOST_MISTAKES = 1 << 10  # Of one sample; their terms would cover most further ones.
 _BATCH_WORDS = 1 << 18  # 2 MiB of draws at a time.
 _FIRST_DRAWS = 16  # Later batches add at most a half, so that few draws are wasted or calls made.
+_TELLING_DRAWS = 16  # For each term. One output alone is spared only about four questions by them.
+_DENSE = 0.1  # With a smaller error, few draws fall near a missing term.
 _FEW_JOBS = 4  # So many seldom find the same term, even near the end.
 _BUSY_WORKERS = 8  # So many are busy anyway. Each further two get a job, which asks about as much.
 
@@ -33,7 +35,7 @@ class Side:
 
     def __init__(self, task: Task, seed: int, *, label: bool) -> None:
         self._task, self.label = task, label
-        self.known = Knowledge(task, seed)
+        self.known = Knowledge(task, seed, label=label)
         self.jobs = Jobs(self.known)
         self.outlook = Outlook(self.known, self.jobs, task)
         self._checks = Checks(self.known, self.jobs)
@@ -75,10 +77,18 @@ class Side:
         known = self.known
         wanted = known.drawn / 2
         if known.error:
-            wanted = min(wanted, max(1, jobs) / known.error)
+            wanted = max(min(wanted, max(1, jobs) / known.error), self._telling() - known.drawn)
         elif (missing := self.outlook.least_draws - known.drawn) > 0:
             wanted = min(4 * known.drawn, missing)
         return min(max(_FIRST_DRAWS, self._task.width, math.ceil(wanted)), self._most_draws)
+
+    def _telling(self) -> float:
+        """Return the draws that would nearly give away each term of a selector, if it is one."""
+        known, usual = self.known, self.known.prior.usual
+        if not usual.nearly_all or known.error < _DENSE:
+            return 0
+        terms = min(self.outlook.terms_left, 1 << usual.variables.bit_count())
+        return min(terms * min(_TELLING_DRAWS, 4 * known.outputs), _KEPT_DRAWS)
 
     def answer(self, sample: Sample, count: int) -> None:
         """Take the answers to the points of its plan, which are the first of a sample."""
