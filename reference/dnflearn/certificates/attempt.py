@@ -134,11 +134,12 @@ def begin(
     share = account.withdraw("error")
     cost, tallies = planned_points(0, epsilon, share.delta), []
     for claim in claims:
-        patience = int(_RESTART * cost) + claim.effort // _EFFORT_SHARE
+        patience = int(_RESTART * (cost + claim.surcharge)) + claim.effort // _EFFORT_SHARE
         if last:  # It samples enough for a useful bound, even if it cannot pass.
             least, patience = min(2 * cost, claim.effort + _LAST_POINTS), 2 * patience
         else:
-            patience <<= min(len(account.shares) + 1, _NOISY_DOUBLINGS) if claim.noisy else 0
+            if claim.noisy and not claim.surcharge:
+                patience <<= min(len(account.shares) + 1, _NOISY_DOUBLINGS)
             least = patience // _STEP_SHARE + 1
         tallies.append(Tally(claim, least, patience))
     return Attempt(tallies, epsilon, share.delta), share.rng

@@ -27,7 +27,8 @@ class Claim:
     About a twin that is its opposite, the claim is the hypothesis's negation.
 
     The other fields only size the sample. ``effort`` is what the output's searches have cost, and
-    ``noisy`` says that even the best hypothesis will make mistakes.
+    ``noisy`` says that even the best hypothesis will make mistakes. The search may know about
+    how many points those add, as the ``surcharge``.
     """
 
     output: int
@@ -35,6 +36,7 @@ class Claim:
     effort: int = 0
     noisy: bool = False
     twins: Sequence[int] = ()
+    surcharge: int = 0
 
 
 @dataclass(frozen=True)

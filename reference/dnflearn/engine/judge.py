@@ -58,7 +58,9 @@ class Judge:
                 hypothesis = self.examples.patched(hypothesis, wrong)
         effort = sum(other.spent for other in output.runners)
         noisy = runner.proposal.noisy or self.queries.flaky
-        return Claim(runner.output, hypothesis, effort, noisy, output.twins)
+        return Claim(
+            runner.output, hypothesis, effort, noisy, output.twins, runner.proposal.surcharge
+        )
 
     def _settle(
         self,

@@ -17,6 +17,7 @@ _LEAST_PRICE = 20  # The questions that a term takes, until that is known.
 _SMALL_TERM = 1 / 32  # Of epsilon: a larger term always spares a certificate more than it costs.
 _SURE_STRAYS = 64  # The share of noise is then known to within a quarter.
 _FAINT_TERMS = 1 / 8  # Of epsilon: under heavy noise, terms are sought until so little is missed.
+_MOST_NOISE = 0.9  # Of epsilon: the cost of a certificate has no bound as the error nears it.
 _TINY = 1e-30  # Stands in for zero under a logarithm.
 
 
@@ -111,7 +112,7 @@ class Outlook:
     @property
     def surcharge(self) -> int:
         """About how many points its mistakes will add to a certificate."""
-        error = min(self._known.error, READY * self._known.epsilon)
+        error = min(self._known.error, _MOST_NOISE * self._known.epsilon)
         return int(self._certificate(error)) - self._goal.least_cost
 
     def _certificate(self, error: float) -> float:
