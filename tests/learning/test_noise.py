@@ -87,8 +87,8 @@ def test_a_real_hole_that_is_taken_for_noise_does_not_stall_the_search():
     assert dl.learn(noisy(f, 0.0005), 0.002, method="terms", seed=0, max_queries=60_000).certified
 
 
-def flaky(f, rate):
-    rng = np.random.default_rng(0)
+def flaky(f, rate, seed=0):
+    rng = np.random.default_rng(seed)
     return dl.Oracle.boolean(lambda X: f.evaluate(X) ^ (rng.random(len(X)) < rate), f.n)
 
 
@@ -108,3 +108,22 @@ def test_noise_is_told_from_terms_under_other_inputs(rows):
     table = np.random.default_rng(0).random((20_000, 80)) < 0.2
     result = dl.learn(noisy(f, 0.02), 0.05, seed=0, distribution=table if rows else 0.2)
     assert result.certified and sorted(result.hypothesis.cubes) == sorted(f.cubes)
+
+
+def test_a_tighter_bound_on_a_large_hypothesis_does_not_displace_the_clean_formula():
+    f = dl.DNF(40, [{0: 1, 1: 1}, {2: 1, 3: 0, 4: 1}, {5: 1, 6: 1, 7: 1, 8: 0}])
+    for seed in (4, 9, 11):  # At these, a vote or a diagram has had a long attempt.
+        with pytest.raises(dl.OutOfReachError) as caught:
+            dl.learn(flaky(f, 0.02, seed), 0.01, seed=seed)
+        assert caught.value.best.hypothesis == f
+
+
+def test_slight_noise_leaves_no_rule_inside_another():
+    space = dl.Features({"load": (0.0, 1.0), "mfa": bool})
+    for seed in (2, 4):
+        rng = np.random.default_rng(seed)
+
+        def fn(X, rng=rng):
+            return (X["mfa"] & (X["load"] < 0.75)) ^ (rng.random(len(X["mfa"])) < 0.005)
+
+        assert dl.learn(dl.Oracle.over(space, fn), 0.01, seed=seed).hypothesis.size == 1

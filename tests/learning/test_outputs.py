@@ -118,3 +118,9 @@ def test_a_certificates_first_point_does_not_decide_which_outputs_are_opposite()
         decoder, 0.01, seed=0, max_queries=5, distribution=[0.5] * 39 + [0.3]
     )
     assert all(str(r.hypothesis) != "true" or r.error_bound > 1023 / 1024 for r in results)
+
+
+def test_forgetting_the_outputs_of_an_oracle_over_features_names_the_remedy():
+    f = dl.Oracle.over(dl.Features({"a": bool}), lambda X: {"y": X["a"]})
+    with pytest.raises(dl.ParameterError, match="`outputs`"):
+        dl.learn_outputs(f, 0.1)

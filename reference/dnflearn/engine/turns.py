@@ -162,5 +162,15 @@ class Output:
         ]
 
     def best(self) -> tuple[str, Verdict] | None:
-        """Return the verdict with the lowest bound, and of equals the latest."""
-        return min(reversed(self.verdicts), key=lambda pair: pair[1].bound, default=None)
+        """Return the verdict with the lowest bound, and of equals the latest.
+
+        A formula with only noise left yields only to a verdict that shows a smaller error. A bound
+        that is merely tighter, from a longer attempt, is no reason to return a larger hypothesis.
+        """
+        lowest = min(reversed(self.verdicts), key=lambda pair: pair[1].bound, default=None)
+        if lowest is None or lowest[1].certified:
+            return lowest
+        name, latest = self.verdicts[-1]
+        own = (r.proposal for r in self.runners if r.name == name and r.proposal)
+        noise = min((proposal.error for proposal in own if proposal.complete), default=1)
+        return (name, latest) if noise < lowest[1].bound and latest.observed else lowest

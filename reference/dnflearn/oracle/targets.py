@@ -97,6 +97,8 @@ def as_multi_oracle(target: MultiTarget) -> MultiOracle:
         return target
     if isinstance(target, BooleanOracle) and target.classes:
         raise ParameterError("two classes, or a positive one, make a single output; call learn")
+    if isinstance(target, BooleanOracle) and not isinstance(target.space, BitSpace):
+        raise ParameterError("this has one output; call learn, or give Oracle.over its `outputs`")
     outputs = target if isinstance(target, Sequence) else []
     circuit = outputs if isinstance(outputs, Circuit) else Circuit(outputs)
     if isinstance(first := circuit[0], Rules):

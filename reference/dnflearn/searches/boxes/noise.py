@@ -8,7 +8,7 @@ import numpy as np
 
 from dnflearn.base.types import Packed
 from dnflearn.certificates.protocol import Sample
-from dnflearn.inputs.box import Box, Side, Span, inside, whole
+from dnflearn.inputs.box import Box, Side, Span, common, inside, whole
 from dnflearn.inputs.features import Features
 
 _MOST_FALSE = 0.25  # Of the draws that a widening lets in; past a real condition most are false.
@@ -39,7 +39,12 @@ def smoothed(boxes: Sequence[Box], features: Features, draws: Sample, epsilon: f
         if 2 * draws.labels[own].sum() - own.sum() >= _LEAST_GAIN:
             kept.append(box)
             left &= ~own
-    return kept
+    return [box for i, box in enumerate(kept) if not any(_within(box, b) for b in kept[i + 1 :])]
+
+
+def _within(inner: Box, outer: Box) -> bool:
+    """Say whether a box lies in another, as it may in one that was widened after it."""
+    return all(j in inner and common(inner[j], side) == inner[j] for j, side in outer.items())
 
 
 def _wider(side: Side, widest: Side) -> Iterator[Side]:
