@@ -212,7 +212,7 @@ class Loop:
         if queries.watched:
             worst = max(output.estimate for output in self._distinct if not output.certified)
             queries.report(asking[0].name, worst)
-        remaining = queries.remaining
+        remaining, earlier = queries.remaining, [runner.proposal for runner in asking]
         for runner in asking:
             request, price, reserve = runner.request, runner.price, runner.certificate.reserve
             if reserve * _MOST_RESERVED > remaining:
@@ -232,8 +232,9 @@ class Loop:
             width = queries.workers.count if queries.workers.count >= _MANY_WORKERS else 1
             idle = min(-promised % width, remaining - reserve - promised)
             self._answer_together(batch + self._riders(asking, idle))
-        for output in self._busy:
-            output.note(queries.spent, output.estimate)
+        for output, runner, proposal in zip(self._busy, asking, earlier, strict=True):
+            if runner.proposal is not proposal:
+                output.note(queries.spent, output.estimate)
 
     def _riders(self, asking: list[Runner], idle: int) -> list[tuple[Runner, Ask]]:
         """Return requests that are out of turn, but fit on workers that would be idle."""
@@ -248,7 +249,7 @@ class Loop:
 
     def _answer_together(self, batch: list[tuple[Runner, Ask]]) -> None:
         row = 8 * self._queries.oracle.space.words + self._queries.oracle.outputs
-        if (half := len(batch) // 2) and row * sum(ask.size for _, ask in batch) > _BATCH_BYTES:
+        if (half := len(batch) // 2) and row * sum([ask.size for _, ask in batch]) > _BATCH_BYTES:
             self._answer_together(batch[:half])
             self._answer_together(batch[half:])
             return

@@ -61,7 +61,7 @@ class AskTable:
     size: ClassVar[int] = 0
 
 
-@dataclass(frozen=True)
+@dataclass
 class Proposal:
     """The search's present hypothesis, with an estimate of its ``error``.
 
@@ -114,7 +114,7 @@ class Budget(Protocol):
         """Whether the function has answered a point in two ways."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Task:
     """All that a search is given. It has no way to reach the oracle.
 

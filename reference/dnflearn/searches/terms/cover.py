@@ -118,9 +118,11 @@ class Cover:
 
     def covering(self, point: int) -> int:
         """Return the set of the cubes that hold a point."""
-        octets, slots, found = point.to_bytes(self._bytes, "little"), self._live, 0
-        for place, table in self._tables.items():
-            slots &= table[octets[place]]
+        slots, found = self._live, 0
+        if self._tables:
+            octets = point.to_bytes(self._bytes, "little")
+            for place, table in self._tables.items():
+                slots &= table[octets[place]]
         while slots:
             cube = self._cubes[slots.bit_length()]
             slots ^= cube.slot

@@ -82,9 +82,9 @@ class Points:
             return
         batches, answers, kinds = zip(*self.pending, strict=True)
         self.pending.clear()
-        labels = np.concatenate(answers)
-        chosen = labels if self._label else ~labels
-        points = np.concatenate(batches).compress(chosen, axis=0)
+        labels = np.concatenate(answers) if len(answers) > 1 else answers[0]
+        points = np.concatenate(batches) if len(batches) > 1 else batches[0]
+        points = points.compress(chosen := labels if self._label else ~labels, axis=0)
         start, self._size = self._size, self._size + len(points)
         if self._size > len(self._drawn):
             rows, drawn = self._rows[:, :start], self._drawn[:start]

@@ -52,9 +52,12 @@ class Jobs:
     def __len__(self) -> int:
         return len(self.active) + len(self.waiting)
 
-    def note(self, point: int, *, label: bool, drawn: bool) -> None:
-        """Queue what an answer calls for, if anything. Repairs and examples go first."""
-        slots = self._known.cover.covering(point)
+    def note(self, point: int, *, label: bool, drawn: bool, missed: bool = False) -> None:
+        """Queue what an answer calls for, if anything. Repairs and examples go first.
+
+        A ``missed`` point is known to be in no cube.
+        """
+        slots = 0 if missed else self._known.cover.covering(point)
         if label and not slots:
             first = not drawn and point in self._known.examples
             self.waiting.insert(0 if first else len(self.waiting), Job(Cube(point), drawn))

@@ -129,7 +129,7 @@ class Side:
         self.positives += int(np.count_nonzero(labels))
         jobs.singles -= needed
         for point, label in zip(to_integers(points[wrong]), labels[wrong].tolist(), strict=True):
-            jobs.note(point, label=label, drawn=True)
+            jobs.note(point, label=label, drawn=True, missed=label)
 
     def take_examples(self) -> bool:
         """Take up the task's examples, and say whether any was new."""
