@@ -59,7 +59,7 @@ class Loop:
         if routes[0] not in usable:
             raise ParameterError(f"{routes[0][0].name} needs uniform bits, not {distribution.name}")
         self._routes, count = usable, queries.oracle.outputs
-        self._distinct = [Output([self._start(route, 0) for route in usable])]
+        self._distinct = [Output(self._runners(0))]
         self._distinct[0].twins = list(range(1, count))
         self.outputs, self._partings, self._busy = self._distinct * count, 0, self._distinct
         self._part_twins()
@@ -81,10 +81,8 @@ class Loop:
         unsettled = [group for group in groups.values() if not self.outputs[group[0]].certified]
         for first, *others in unsettled:
             if (old := self.outputs[first]).runners[0].output != first:
-                runners = [self._start(route, first) for route in self._routes]
-                new = Output(
-                    runners, old.verdicts_for(first, twins), list(old.history), twins=others
-                )
+                verdicts = old.verdicts_for(first, twins)
+                new = Output(self._runners(first), verdicts, list(old.history), twins=others)
                 self._distinct.append(new)
                 for j in (first, *others):
                     self.outputs[j] = new
@@ -92,7 +90,11 @@ class Loop:
         for first, *others in unsettled:
             self.outputs[first].twins = others
 
-    def _start(self, route: Route, output: int) -> Runner:
+    def _runners(self, output: int) -> list[Runner]:
+        hints = self._hints(examples, output) if (examples := self._judge.examples) else None
+        return [self._start(route, output, hints) for route in self._routes]
+
+    def _start(self, route: Route, output: int, hints: Sample | None) -> Runner:
         search, certificate = route
         rng, queries = np.random.default_rng(self._streams[search.stream]), self._queries
         examples = self._judge.examples
@@ -103,7 +105,7 @@ class Loop:
             certificate,
             queries,
             required=partial(examples.required, output) if examples else None,
-            hints=self._hints(examples, output) if examples else None,
+            hints=hints,
             width=queries.workers.count,
             output=output,
             outputs=queries.oracle.outputs,
