@@ -4,33 +4,23 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
-
-import numpy as np
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Number, Packed, Seed
-from dnflearn.certificates.protocol import Sample, Verdict
+from dnflearn.certificates.protocol import Verdict
 from dnflearn.engine import rows
 from dnflearn.engine.examples import Examples
 from dnflearn.engine.flakiness import FlakinessWatch
 from dnflearn.engine.plan import Plan, make_plan
+from dnflearn.engine.reporting import constant_false, results_of
 from dnflearn.engine.results import Interrupted, LearnResult, OutOfReachError, OutputsResult
 from dnflearn.engine.run import Run, open_run
 from dnflearn.engine.turns import Output
-from dnflearn.functions.diagram import Diagram
-from dnflearn.functions.dnf import DNF
-from dnflearn.functions.function import BooleanFunction, counted
-from dnflearn.functions.rules import Rules, without_ids
-from dnflearn.functions.table import TruthTable
-from dnflearn.functions.threshold import ParityThreshold
-from dnflearn.functions.vote import Vote
-from dnflearn.inputs.distribution import Distribution, Rows, Uniform, as_distribution
+from dnflearn.inputs.distribution import Distribution, Rows, as_distribution
 from dnflearn.inputs.features import Features
-from dnflearn.inputs.space import Space
 from dnflearn.oracle.dataset import Dataset
 from dnflearn.oracle.queries import Progress
 from dnflearn.oracle.targets import (
@@ -40,14 +30,10 @@ from dnflearn.oracle.targets import (
     as_multi_oracle,
     require_target,
 )
-from dnflearn.searches.diagram.alignment import aligned
-from dnflearn.searches.diagram.finish import diagram_formula, smallest, table_diagram
 from dnflearn.searches.diagram.search import DIAGRAM
 from dnflearn.searches.protocol import Search
 from dnflearn.searches.sieve.search import SIEVE
 from dnflearn.searches.terms.search import TERMS, TERMS_OR_CLAUSES
-from dnflearn.searches.terms.table import table_formula, vote_formula
-from dnflearn.searches.vote.formula import equal_vote, short_formula, shorter_vote
 from dnflearn.searches.vote.search import VOTE, VOTE_IF_LIKELY
 
 if TYPE_CHECKING:
@@ -61,11 +47,6 @@ METHODS: dict[str, list[Search]] = {
     "vote": [VOTE],
     "diagram": [DIAGRAM],
 }
-
-_SCORING_DRAWS = 10_000  # For a coverage to within about 1%.
-_REPEATED = (
-    "An error of 0 assumes that the function always repeats itself, as it did when re-asked."
-)
 
 
 def learn(
@@ -284,20 +265,8 @@ def _learn_each(
         and not isinstance(distribution, Rows)
     )
     outputs = plan.settled or _solve(run, plan, _example_points(run, examples, distribution))
-    facts: dict[str, Any] = {
-        "seed": run.seed,
-        "distribution": plan.inputs,
-        "flaky": queries.flaky,
-    }
-    each = tuple(
-        _result(run, plan, j, out, epsilon, method, facts) for j, out in enumerate(outputs)
-    )
-    each = tuple(_with_excess_noted(_without_ids(result, each), max_terms) for result in each)
-    each = _with_diagrams_aligned(each)
-    shared = tuple(
-        note for note in each[0].notes if note in (_REPEATED, *plan.notes, *queries.notes)
-    )
-    results = OutputsResult(each, queries.bought, oracle.output_names, notes=shared, **facts)
+    first = _searches(run, method)[0].name
+    results = results_of(run, plan, outputs, epsilon, method, first, max_terms)
     best = results if oracle.row_shape else results[0]
     if run.interrupted:
         raise Interrupted(best)
@@ -320,17 +289,11 @@ def _solve(run: Run, plan: Plan, examples: Packed) -> list[Output]:
     outputs = run.solve(plan.distribution, plan.routes, required, watch.look)
     for output in outputs if len(examples) else ():
         if not output.verdicts:  # No search got as far as a proposal, but the examples are known.
-            runner, false = output.runners[0], _false(run)
+            runner, false = output.runners[0], constant_false(run)
             wrong = required.mistakes(runner.output, false, last=True)
             answer = required.patched(false, wrong) if len(wrong.points) else false
             output.verdicts.append((runner.name, Verdict(answer, certified=False)))
     return outputs
-
-
-def _false(run: Run) -> BooleanFunction:
-    oracle = run.queries.oracle
-    space = oracle.space
-    return Rules(space) if isinstance(space, Features) else DNF(oracle.n, [], oracle.names)
 
 
 def _example_points(run: Run, examples: object, distribution: Distribution) -> Packed:
@@ -343,98 +306,6 @@ def _example_points(run: Run, examples: object, distribution: Distribution) -> P
     if len(points) > run.queries.limit - run.queries.bought:
         raise ParameterError(f"{len(points):,} examples take more queries than max_queries allows")
     return points
-
-
-def _result(
-    run: Run,
-    plan: Plan,
-    number: int,
-    output: Output,
-    epsilon: Fraction,
-    method: str,
-    facts: dict[str, Any],
-) -> LearnResult:
-    """Return an output's best hypothesis, as an equal DNF where that is short and was wanted."""
-    queries, oracle = run.queries, run.queries.oracle
-    space, false = oracle.space, _false(run)
-    output = replace(output, verdicts=output.verdicts_for(number, queries.twins))
-    found_by, verdict = output.best() or (_searches(run, method)[0].name, Verdict(false, False))
-    hypothesis, bound = verdict.answer, verdict.bound
-    if method == "vote" and isinstance(hypothesis, TruthTable):
-        hypothesis = equal_vote(hypothesis) or hypothesis
-    elif method == "diagram" and isinstance(hypothesis, TruthTable):
-        hypothesis = table_diagram(hypothesis) or hypothesis
-    elif isinstance(hypothesis, Diagram) and output.certified:
-        hypothesis = (method == "auto" and diagram_formula(hypothesis)) or smallest(hypothesis)
-    elif method != "sieve" and isinstance(hypothesis, TruthTable):
-        hypothesis = table_formula(hypothesis) or hypothesis
-    elif method == "auto" and isinstance(hypothesis, ParityThreshold) and output.certified:
-        hypothesis = vote_formula(hypothesis) or hypothesis
-    elif method == "auto" and isinstance(hypothesis, Vote) and output.certified:
-        hypothesis = short_formula(hypothesis) or hypothesis
-    elif _needs_scores(hypothesis, plan) and isinstance(verdict.evidence, Sample):
-        hypothesis = hypothesis.scored(verdict.evidence.points, verdict.evidence.labels)
-    if _needs_scores(hypothesis, plan) and bound == 0:  # It has no mistakes, so it labels draws.
-        points = plan.distribution.draw(run.stream(4), _SCORING_DRAWS)
-        hypothesis = hypothesis.scored(points, hypothesis.evaluate(space.decode(points)))
-    if method == "auto" and output.certified and not isinstance(hypothesis, Rules):
-        hypothesis = shorter_vote(hypothesis) or hypothesis
-    notes = [_REPEATED] if bound == 0 and not oracle.deterministic else []
-    notes += [*plan.notes, *queries.notes, *(oracle.classes.notes if oracle.classes else ())]
-    if bound and not hypothesis.mentioned() and queries.spent:
-        notes.append(_constant_note(hypothesis, space, int(queries.trues[number]), queries.spent))
-    return LearnResult(
-        hypothesis,
-        float(bound),
-        bound <= epsilon,
-        queries.bought,
-        float(epsilon),
-        float(run.account.delta),
-        found_by,
-        tuple(output.history),
-        error_by_terms=output.curve(hypothesis),
-        notes=tuple(notes),
-        **facts,
-    )
-
-
-def _with_diagrams_aligned(each: tuple[LearnResult, ...]) -> tuple[LearnResult, ...]:
-    certified = {j: result.hypothesis for j, result in enumerate(each) if result.certified}
-    new = aligned({j: h for j, h in certified.items() if isinstance(h, Diagram)})
-    return tuple(replace(r, hypothesis=new.get(j, r.hypothesis)) for j, r in enumerate(each))
-
-
-def _without_ids(result: LearnResult, each: tuple[LearnResult, ...]) -> LearnResult:
-    if not isinstance(rules := result.hypothesis, Rules):
-        return result
-    return replace(result, hypothesis=without_ids(rules, (other.hypothesis for other in each)))
-
-
-def _with_excess_noted(result: LearnResult, max_terms: int | None) -> LearnResult:
-    if max_terms is None or result.hypothesis.size <= max_terms:
-        return result
-    note = f"The examples did not fit into max_terms = {max_terms}, and were added as exceptions."
-    return replace(result, notes=(*result.notes, note))
-
-
-def _needs_scores(hypothesis: BooleanFunction, plan: Plan) -> bool:
-    """Say whether terms lack scores. On uniform bits a term's exact share is shown instead."""
-    has_terms = isinstance(hypothesis, DNF | Rules) and hypothesis.scores is None
-    return has_terms and not isinstance(plan.distribution, Uniform)
-
-
-def _constant_note(constant: BooleanFunction, space: Space, trues: int, asked: int) -> str:
-    """Say what a constant hypothesis rests on, since it may only mean that the rest is rare."""
-    value = bool(constant.evaluate(space.decode(np.zeros((1, space.words), np.uint64)))[0])
-    seen, other = (asked - trues, "false") if value else (trues, "true")
-    count = (
-        f"{counted(seen, f'{other} point was', f'{other} points were')}"
-        if seen
-        else f"no {other} point was"
-    )
-    advice = f" To learn a rare case, give a {other} point in examples, or another distribution."
-    note = f"The hypothesis is the constant {str(value).lower()}: {count} seen among {asked:,}."
-    return note + advice * (10 * seen < asked)  # More are not rare: the run was cut short.
 
 
 def _shortfall(results: OutputsResult, method: str) -> str:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from dnflearn.base import validation
 from dnflearn.base.errors import ParameterError
 from dnflearn.base.types import Booleans
-from dnflearn.functions.dnf import DNF, Together
+from dnflearn.functions.dnf import DNF, FormulaBank
 from dnflearn.functions.function import (
     BooleanFunction,
     Hypothesis,
@@ -114,15 +114,15 @@ class Circuit(Hypothesis, Sequence[Output_co], kind="circuit"):
         return self._outputs[key]
 
     @cached_property
-    def _together(self) -> Together | None:
+    def _bank(self) -> FormulaBank | None:
         ons = [f.on if isinstance(f, PartialFunction) else f for f in self._outputs]
         formulas = [f for f in ons if isinstance(f, DNF)]
-        return Together(formulas) if len(formulas) == len(ons) > 1 else None
+        return FormulaBank(formulas) if len(formulas) == len(ons) > 1 else None
 
     def evaluate(self, bits: Any) -> Booleans:
         """Do the work of `predict` on a batch that is known to be valid."""
-        if self._together:
-            return self._together.evaluate(bits)
+        if self._bank:
+            return self._bank.evaluate(bits)
         # Each output then reads its variables contiguously; features come by column already.
         columns: Any = bits if isinstance(bits, dict) else np.asfortranarray(bits)
         return np.stack([output.evaluate(columns) for output in self._outputs], axis=1)

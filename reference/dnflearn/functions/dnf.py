@@ -41,7 +41,7 @@ def _and_gates(terms: Iterable[Term]) -> Gates:
     return Gates(np.bitwise_and, literals)
 
 
-class Together:
+class FormulaBank:
     """Many DNFs that are evaluated in one pass, with each shared term once."""
 
     def __init__(self, formulas: Sequence[DNF]) -> None:

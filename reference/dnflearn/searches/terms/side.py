@@ -19,7 +19,7 @@ _KEPT_DRAWS = 1 << 13  # More would slow every look at the evidence, for little.
 _MOST_MISTAKES = 1 << 10  # Of one sample; their terms would cover most further ones.
 _BATCH_WORDS = 1 << 18  # 2 MiB of draws at a time.
 _FIRST_DRAWS = 16  # Later batches add at most a half, so that few draws are wasted or calls made.
-_TELLING_DRAWS = 16  # For each term. One output alone is spared only about four questions by them.
+_DRAWS_PER_TERM = 16  # They spare an output about four questions, so a lone one takes only four.
 _DENSE = 0.1  # With a smaller error, few draws fall near a missing term.
 _FEW_JOBS = 4  # So many seldom find the same term, even near the end.
 _BUSY_WORKERS = 8  # So many are busy anyway. Each further two get a job, which asks about as much.
@@ -77,18 +77,23 @@ class Side:
         known = self.known
         wanted = known.drawn / 2
         if known.error:
-            wanted = max(min(wanted, max(1, jobs) / known.error), self._telling() - known.drawn)
+            wanted = max(
+                min(wanted, max(1, jobs) / known.error), self._selector_draws() - known.drawn
+            )
         elif (missing := self.outlook.least_draws - known.drawn) > 0:
             wanted = min(4 * known.drawn, missing)
         return min(max(_FIRST_DRAWS, self._task.width, math.ceil(wanted)), self._most_draws)
 
-    def _telling(self) -> float:
-        """Return the draws that would nearly give away each term of a selector, if it is one."""
+    def _selector_draws(self) -> float:
+        """Return how many draws to have if the target is a selector, and otherwise 0.
+
+        The false draws at one address then leave few candidates for the input that it selects.
+        """
         known, usual = self.known, self.known.prior.usual
         if not usual.nearly_all or known.error < _DENSE:
             return 0
         terms = min(self.outlook.terms_left, 1 << usual.variables.bit_count())
-        return min(terms * min(_TELLING_DRAWS, 4 * known.outputs), _KEPT_DRAWS)
+        return min(terms * min(_DRAWS_PER_TERM, 4 * known.outputs), _KEPT_DRAWS)
 
     def answer(self, sample: Sample, count: int) -> None:
         """Take the answers to the points of its plan, which are the first of a sample."""

@@ -11,7 +11,10 @@ _FEW_LEFT = 1.5  # One literal is found by one bisection, and a second would tak
 
 
 class Usual:
-    """Counts so many ``terms``. The usual ``variables`` are ``nearly_all`` of a term, or not."""
+    """The mask of the ``variables`` that are in most of the ``terms`` counted so far.
+
+    ``nearly_all`` says that an average term has only about one literal beside those.
+    """
 
     def __init__(self) -> None:
         self._uses: Counter[int] = Counter()
