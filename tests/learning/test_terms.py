@@ -31,10 +31,11 @@ def test_random_formulas_come_back_short_in_few_queries_and_calls(shape, queries
     for seed in range(5):
         f = random_dnf(*shape, seed)
         oracle = dl.Oracle.boolean(lambda X, f=f: calls.append(1) or f.evaluate(X), f.n)
+        calls.clear()
         runs.append(dl.learn(oracle, 0.01, seed=seed))
-        assert runs[-1].certified and runs[-1].hypothesis.size <= terms
+        assert runs[-1].certified and runs[-1].hypothesis.size <= terms and len(calls) <= 500
         assert len(set(runs[-1].hypothesis.cubes) & set(f.cubes)) >= shape[0] - 2
-    assert median(run.queries for run in runs) <= queries and len(calls) <= 500 * len(runs)
+    assert median(run.queries for run in runs) <= queries
 
 
 def test_a_small_epsilon_gives_the_very_formula():

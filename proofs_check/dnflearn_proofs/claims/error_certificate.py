@@ -167,7 +167,7 @@ def _ever_excluded(p: Fraction, delta: Fraction, length: int) -> Fraction:
     "Over all attempts, a bound at or below the true error has probability at most delta.",
     source=SOURCE,
     method="exhaustive",
-    scope="every sample of 4 attempts and a last one; epsilon = 1/4, 3 errors",
+    scope="every sample of 6 attempts and a last one; epsilon = 1/4, 3 errors",
     deep_scope="every sample of 12 attempts and a last one; epsilon = 1/4, 3 errors",
     control="every attempt may use the whole of delta",
     functions=("dnflearn.certificates.account.Account", f"{ATTEMPT}.Attempt"),
@@ -177,7 +177,7 @@ def retries(run: Run) -> None:
     for giving up. Each attempt's hypothesis has the same error, at or above epsilon. The chances
     are added over the attempts, so it does not matter which hypothesis is returned.
     """
-    epsilon, delta, count = Fraction(1, 4), Fraction(1, 5), run.pick(4, 12)
+    epsilon, delta, count = Fraction(1, 4), Fraction(1, 5), run.pick(6, 12)
     account, claims = Account(delta, [0]), [Claim(0, DNF(1, []))]
     trials = [
         sampling.begin(claims, epsilon, account, last=j == count)[0] for j in range(count + 1)
